@@ -1,0 +1,66 @@
+/* Command-line words to options: "--name value", "--name=value", "-o value" and "--no-name". */
+#include "cli/command.h"
+
+static const fw_option *find_letter(const fw_option_group *groups, char letter)
+{
+    for (const fw_option_group *group = groups; group->table; group++) {
+        for (const fw_option *option = group->table; option->name; option++) {
+            if (option->letter == letter) {
+                return option;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Takes the option at words[*at], and its value if that is the next word. */
+static bool take_option(fw_invocation *invocation, const fw_option_group *groups, size_t *at,
+                        fw_error *error)
+{
+    const char *word = invocation->words[*at];
+    fw_text name = {0};
+    fw_text value = {0};
+    const fw_option *option;
+    if (word[1] == '-') {
+        value = fw_text_of(word + 2);
+        fw_text_next_item(&value, '=', &name);
+        option = fw_options_find(groups, name);
+    } else {
+        option = word[2] ? NULL : find_letter(groups, word[1]);
+        name = option ? fw_text_of(option->name) : name;
+    }
+    if (!option) {
+        return fw_fail(error, FW_BAD_USAGE, "unknown option %s; `farrow %s --help` lists them",
+                       word, invocation->command->name);
+    }
+    if (!value.data && option->kind != FW_OPTION_FLAG && *at + 1 < invocation->word_count) {
+        value = fw_text_of(invocation->words[++*at]);
+    }
+    return fw_options_set(groups, name, value, &invocation->arena, error);
+}
+
+bool fw_parse_arguments(fw_invocation *invocation, void *const *values, size_t least, size_t most,
+                        fw_error *error)
+{
+    const fw_command *command = invocation->command;
+    fw_option_group groups[FW_COUNT(command->options) + 1] = {0};
+    for (size_t i = 0; i < FW_COUNT(command->options) && command->options[i]; i++) {
+        groups[i] = (fw_option_group){command->options[i], values[i]};
+    }
+    size_t kept = 0;
+    bool options_ended = false;
+    for (size_t at = 0; at < invocation->word_count; at++) {
+        char *word = invocation->words[at];
+        if (options_ended || word[0] != '-' || word[1] == '\0') {
+            invocation->words[kept++] = word;
+        } else if (strcmp(word, "--") == 0) {
+            options_ended = true;
+        } else if (!take_option(invocation, groups, &at, error)) {
+            return false;
+        }
+    }
+    invocation->word_count = kept;
+    return (kept >= least && kept <= most) ||
+           fw_fail(error, FW_BAD_USAGE, "too %s arguments; usage: farrow %s %s",
+                   kept < least ? "few" : "many", command->name, command->usage);
+}

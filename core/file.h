@@ -1,0 +1,38 @@
+/* Whole files, files that appear whole or not at all, and private scratch files. */
+#pragma once
+
+#include "core/buffer.h"
+
+#include <stdint.h>
+
+/* Appends the file's content. */
+FW_MUST_USE bool fw_file_read(const char *path, fw_buffer *content, fw_error *error);
+
+/* Replaces the file atomically. */
+FW_MUST_USE bool fw_file_write(const char *path, fw_text content, fw_error *error);
+
+/* `name` is for messages. Reading fails if the file ends early. */
+FW_MUST_USE bool fw_read_at(int descriptor, void *data, size_t size, uint64_t offset,
+                            const char *name, fw_error *error);
+FW_MUST_USE bool fw_write_all(int descriptor, fw_text data, const char *name, fw_error *error);
+
+/* A file in TMPDIR that has no name, so that nothing outlives the process. Returns -1 on failure.
+ */
+FW_MUST_USE int fw_scratch_file(fw_error *error);
+
+/* A file being written. Its path keeps the old content until fw_output_commit, even through a
+ * crash. "-" is standard output; it, pipes and devices are written directly. */
+typedef struct {
+    int descriptor;
+    char *path;      /* as given */
+    char *target;    /* with links resolved; NULL when writing directly */
+    char *temporary; /* the name that the content has meanwhile, if it has one */
+} fw_output;
+
+/* Whether or not this succeeds, release with fw_output_close. */
+FW_MUST_USE bool fw_output_open(fw_output *output, const char *path, fw_error *error);
+FW_MUST_USE bool fw_output_write(fw_output *output, fw_text data, fw_error *error);
+FW_MUST_USE bool fw_output_commit(fw_output *output, fw_error *error);
+
+/* Discards whatever was not committed. Harmless on `{0}`. */
+void fw_output_close(fw_output *output);

@@ -1,0 +1,38 @@
+#include "core/memory.h"
+
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+void *fw_allocate(size_t count, size_t item_size, fw_error *error)
+{
+    void *memory = calloc(count ? count : 1, item_size ? item_size : 1);
+    if (!memory) {
+        fw_fail_memory(error);
+    }
+    return memory;
+}
+
+void *fw_allocate_table(size_t count, size_t item_size, fw_error *error)
+{
+    size_t size;
+    void *memory;
+    if (__builtin_mul_overflow(count, item_size, &size) ||
+        posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, size ? size : 1)) {
+        fw_fail_memory(error);
+        return NULL;
+    }
+    if (size >= HUGE_PAGE) {
+        madvise(memory, size, MADV_HUGEPAGE); /* only a hint: a refusal costs speed alone */
+    }
+    return memset(memory, 0, size);
+}
+
+char *fw_copy_text(fw_text text, fw_error *error)
+{
+    char *copy = fw_allocate(text.size + 1, 1, error);
+    if (copy && text.size) {
+        memcpy(copy, text.data, text.size);
+    }
+    return copy;
+}

@@ -1,0 +1,46 @@
+/* Options, declared once in a table and set by name from a flag, a Pig argument, a SQL string or
+ * a Python keyword. In a name, "-" and "_" are the same. */
+#pragma once
+
+#include "core/arena.h"
+#include "core/buffer.h"
+
+typedef enum {
+    FW_OPTION_FLAG,    /* bool; "name", "no_name" or "name=false" */
+    FW_OPTION_INTEGER, /* int64_t within [least, most] */
+    FW_OPTION_NUMBER,  /* double within [least, most] */
+    FW_OPTION_BYTES,   /* int64_t within [least, most]; "512MB", "2G" */
+    FW_OPTION_TEXT,    /* const char * */
+    FW_OPTION_LIST,    /* const char *, with commas between items; a repeat adds to it */
+    FW_OPTION_CHOICE,  /* an int or an enum: the index within `choices` */
+} fw_option_kind;
+
+/* A table of these ends with a row whose name is NULL. */
+typedef struct {
+    const char *name;
+    fw_option_kind kind;
+    size_t offset;           /* of the field in the struct of values */
+    const char *placeholder; /* how help shows the value: "N", "COL" */
+    const char *help;
+    double least, most;
+    const char *const *choices; /* ends with NULL */
+    char letter;                /* a short flag on the command line, or 0 */
+} fw_option;
+
+/* A table, and the struct that it describes. A list of these ends with a NULL table. */
+typedef struct {
+    const fw_option *table;
+    void *values;
+} fw_option_group;
+
+/* The option of this name (or "no_" and a flag's name), or NULL. */
+const fw_option *fw_options_find(const fw_option_group *groups, fw_text name);
+
+/* Sets one option. `value.data` is NULL where none was given. Texts are copied into `arena`. */
+FW_MUST_USE bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value,
+                                fw_arena *arena, fw_error *error);
+
+/* Sets the options of a string such as "passes=3, ignore=id,zip label='is spam' no_shuffle".
+ * Within quotes, a doubled quote stands for itself. */
+FW_MUST_USE bool fw_options_parse(const fw_option_group *groups, fw_text text, fw_arena *arena,
+                                  fw_error *error);

@@ -1,0 +1,173 @@
+#include "core/pipeline.h"
+
+#include "core/cpu.h"
+#include "core/memory.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t next; /* the item that this lane commits next */
+    bool busy;
+} lane_state;
+
+/* Everything but `pipeline` and the two counts is guarded by `lock`. */
+typedef struct {
+    const fw_pipeline *pipeline;
+    size_t slot_count;
+    size_t lane_count;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t started; /* items below this have a slot */
+    size_t end;     /* the number of items, once known, or the earliest item that failed */
+    bool taking;
+    bool *worked; /* by slot */
+    lane_state *lanes;
+    fw_error failure;
+} scheduler;
+
+static size_t thread_count(size_t threads) { return threads ? threads : fw_cpu_count(); }
+
+size_t fw_pipeline_slots(size_t threads)
+{
+    size_t count = thread_count(threads);
+    return count == 1 ? 1 : count + 2; /* spares, so that one slow item does not stall the rest */
+}
+
+static void record_failure(scheduler *run, size_t item, const fw_error *error)
+{
+    if (item < run->end) {
+        run->end = item;
+        run->failure = *error;
+    }
+}
+
+/* The first item that some lane has yet to commit. */
+static size_t oldest_item(const scheduler *run)
+{
+    size_t oldest = SIZE_MAX;
+    for (size_t i = 0; i < run->lane_count; i++) {
+        oldest = FW_MIN(oldest, run->lanes[i].next);
+    }
+    return oldest;
+}
+
+/* The idle lane that is furthest behind among those whose next item is ready, or NULL. */
+static lane_state *ready_lane(const scheduler *run)
+{
+    lane_state *best = NULL;
+    for (lane_state *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
+        if (!lane->busy && lane->next < FW_MIN(run->started, run->end) &&
+            run->worked[lane->next % run->slot_count] && (!best || lane->next < best->next)) {
+            best = lane;
+        }
+    }
+    return best;
+}
+
+/* Like start_item, this is entered and left holding the lock, and drops it around the step. */
+static void commit_item(scheduler *run, lane_state *lane)
+{
+    const fw_pipeline *pipeline = run->pipeline;
+    fw_step step = {lane->next, lane->next % run->slot_count, (size_t)(lane - run->lanes)};
+    fw_error error;
+    lane->busy = true;
+    pthread_mutex_unlock(&run->lock);
+    bool ok = !pipeline->commit || pipeline->commit(pipeline->context, step, &error);
+    pthread_mutex_lock(&run->lock);
+    if (!ok) {
+        record_failure(run, step.item, &error);
+    }
+    lane->busy = false;
+    lane->next++;
+}
+
+static void start_item(scheduler *run)
+{
+    const fw_pipeline *pipeline = run->pipeline;
+    fw_step step = {.item = run->started, .slot = run->started % run->slot_count};
+    fw_error error;
+    bool ok = true;
+    bool finished = false;
+    run->started++;
+    run->worked[step.slot] = false;
+    if (pipeline->take) {
+        run->taking = true;
+        pthread_mutex_unlock(&run->lock);
+        ok = pipeline->take(pipeline->context, step, &finished, &error);
+        pthread_mutex_lock(&run->lock);
+        run->taking = false;
+        pthread_cond_broadcast(&run->changed);
+    }
+    if (ok && finished) {
+        run->end = FW_MIN(run->end, step.item);
+        return;
+    }
+    if (ok && pipeline->work) {
+        pthread_mutex_unlock(&run->lock);
+        ok = pipeline->work(pipeline->context, step, &error);
+        pthread_mutex_lock(&run->lock);
+    }
+    if (!ok) {
+        record_failure(run, step.item, &error);
+    }
+    run->worked[step.slot] = ok;
+}
+
+static void *serve(void *argument)
+{
+    scheduler *run = argument;
+    pthread_mutex_lock(&run->lock);
+    for (size_t oldest = oldest_item(run); oldest < run->end; oldest = oldest_item(run)) {
+        lane_state *lane = ready_lane(run);
+        if (lane) { /* commits come first: they are the serial part */
+            commit_item(run, lane);
+        } else if (!run->taking && run->started < FW_MIN(run->end, oldest + run->slot_count)) {
+            start_item(run);
+        } else {
+            pthread_cond_wait(&run->changed, &run->lock);
+            continue;
+        }
+        pthread_cond_broadcast(&run->changed);
+    }
+    pthread_mutex_unlock(&run->lock);
+    return NULL;
+}
+
+bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error)
+{
+    scheduler run = {
+        .pipeline = pipeline,
+        .slot_count = fw_pipeline_slots(pipeline->threads),
+        .lane_count = FW_MAX(pipeline->lanes, 1),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .end = pipeline->take ? SIZE_MAX : pipeline->item_count,
+    };
+    size_t wanted = thread_count(pipeline->threads);
+    if (run.end < wanted) {
+        wanted = FW_MIN(wanted, FW_MAX(run.end, 1) * run.lane_count);
+    }
+    pthread_t *helpers = fw_allocate(wanted, sizeof *helpers, &run.failure);
+    run.worked = fw_allocate(run.slot_count, sizeof *run.worked, &run.failure);
+    run.lanes = fw_allocate(run.lane_count, sizeof *run.lanes, &run.failure);
+    if (helpers && run.worked && run.lanes) {
+        size_t started = 0; /* a thread that cannot start leaves its share to the others */
+        while (started + 1 < wanted && pthread_create(&helpers[started], NULL, serve, &run) == 0) {
+            started++;
+        }
+        serve(&run);
+        while (started) {
+            pthread_join(helpers[--started], NULL);
+        }
+    }
+    free(helpers);
+    free(run.worked);
+    free(run.lanes);
+    pthread_cond_destroy(&run.changed);
+    pthread_mutex_destroy(&run.lock);
+    if (run.failure.status != FW_OK) {
+        *error = run.failure;
+    }
+    return run.failure.status == FW_OK;
+}
