@@ -1,0 +1,81 @@
+/* Loaders turn blocks of bytes into rows. Each format is one row of `fw_loaders`, which the command
+ * line, Pig, SQL and Spark all read. A parser never opens its input: loaders/reader.h does that.
+ *
+ *   name       Pig               SQL             columns
+ *   libsvm     SVMLightStorage   read_libsvm     label:text, features:map<ulong,float>
+ *                                                and with label_weights, weight:float
+ *   tsv                          read_tsv        text, named by the header; empty is null
+ *   fasttext                     read_fasttext   label:text, text:text
+ *   pig        PigStorage        read_pig        c0, c1, ...: text; or fields:list<text>
+ *   text       TextLoader        read_lines      text:text
+ *
+ * Text columns always hold UTF-8: a byte that is not is read as U+FFFD. */
+#pragma once
+
+#include "core/rows.h"
+#include "loaders/settings.h"
+
+/* Past these an input is refused. */
+enum { FW_LONGEST_RECORD = 128 << 20, FW_MOST_COLUMNS = 100000 };
+
+/* Whole records. Lines all end in '\n', and FW_BUFFER_PADDING bytes after the end can be read. */
+typedef struct {
+    fw_text bytes;
+    uint64_t position; /* of the first byte; a row's position is that of its own first byte */
+    size_t failed_at;  /* after a failure: where in `bytes` the bad record starts */
+} fw_block;
+
+typedef struct fw_parser fw_parser;
+
+typedef struct {
+    const char *name;
+    const char *pig_names;     /* with commas between, and no Java package; or NULL */
+    const char *pig_arguments; /* the options that Pig's arguments set, in order; or NULL */
+    const char *sql_name;      /* or NULL */
+    const char *options;       /* the names of those that apply; see loaders/settings.h */
+    const char *help;
+
+    /* Sets parser->schema, and perhaps parser->state. `sample` is the start of the first file. */
+    bool (*prepare)(fw_parser *parser, fw_text sample, fw_error *error);
+    /* Gives the size of what precedes the rows of the file that starts with `head`. May be NULL. */
+    bool (*preamble)(const fw_parser *parser, fw_text head, size_t *size, fw_error *error);
+    /* Appends the block's rows and their positions. Safe on any thread. */
+    bool (*parse)(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error);
+    bool needs_sample; /* otherwise the schema follows from the settings alone */
+    bool binary;       /* its files may hold Elephant Bird's blocks instead of lines */
+} fw_loader;
+
+/* Every loader, then NULL. */
+extern const fw_loader *const fw_loaders[];
+
+/* By its name, its SQL name or one of its Pig names, with or without a package; or NULL. */
+const fw_loader *fw_loader_find(fw_text name);
+
+/* Sets an option by name, or says that this loader has no such option. */
+FW_MUST_USE bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
+                               fw_text value, fw_arena *arena, fw_error *error);
+
+/* The same for a string of options, such as "delimiter=';' header=no". */
+FW_MUST_USE bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings,
+                                         fw_text options, fw_arena *arena, fw_error *error);
+
+/* A loader that is set up for one input. Once batches are being parsed it does not change. */
+struct fw_parser {
+    const fw_loader *loader;
+    fw_input_settings settings; /* its `report` is never NULL */
+    fw_column schema;
+    void *state;
+    fw_arena arena; /* holds the parser and its state */
+};
+
+FW_MUST_USE fw_parser *fw_parser_create(const fw_loader *loader, const fw_input_settings *settings,
+                                        fw_text sample, fw_error *error);
+void fw_parser_destroy(fw_parser *parser);
+
+/* Turns each column that is not `wanted` into one of type FW_NULL, which costs nothing to read. */
+void fw_parser_project(fw_parser *parser, const bool *wanted);
+
+/* Replaces the batch's rows with those of whole records in memory, which need no padding or last
+ * newline. Position 0 is the start of a file. Messages name `name` and the record's position. */
+FW_MUST_USE bool fw_parse_bytes(const fw_parser *parser, fw_text bytes, uint64_t position,
+                                const char *name, fw_batch *batch, fw_error *error);
