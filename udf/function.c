@@ -1,0 +1,50 @@
+/* The list of the function tables. */
+#include "udf/function.h"
+
+extern const fw_function fw_model_functions[] __attribute__((weak));
+extern const fw_function fw_scoring_functions[] __attribute__((weak));
+extern const fw_function fw_training_functions[] __attribute__((weak));
+extern const fw_function fw_metric_functions[] __attribute__((weak));
+extern const fw_function fw_feature_functions[] __attribute__((weak));
+extern const fw_function fw_sampling_functions[] __attribute__((weak));
+extern const fw_function fw_emoticon_functions[] __attribute__((weak));
+extern const fw_function fw_pair_functions[] __attribute__((weak));
+extern const fw_function fw_pig_functions[] __attribute__((weak));
+
+const fw_function *const fw_function_groups[] = {
+    fw_training_functions, fw_model_functions,
+    fw_scoring_functions,  fw_metric_functions,
+    fw_feature_functions,  fw_sampling_functions,
+    fw_emoticon_functions, fw_pair_functions,
+    fw_pig_functions,      NULL,
+};
+
+const fw_function *fw_function_next(fw_function_cursor *cursor)
+{
+    for (; cursor->group < FW_COUNT(fw_function_groups); cursor->group++, cursor->row = 0) {
+        const fw_function *table = fw_function_groups[cursor->group];
+        if (table && table[cursor->row].help) {
+            return &table[cursor->row++];
+        }
+    }
+    return NULL;
+}
+
+size_t fw_function_arity(const fw_function *function)
+{
+    size_t count = 0;
+    while (count < FW_MAX_ARGUMENTS && function->arguments[count]) {
+        count++;
+    }
+    return count;
+}
+
+bool fw_call_has_null(const fw_call *call, size_t row)
+{
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (fw_column_is_null(&call->arguments[i], row)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,36 @@
+/* What the functions of one engine share across threads: loaded models, counters, permissions.
+ * Every call here is thread-safe. */
+#pragma once
+
+#include "core/rows.h"
+
+typedef struct fw_session fw_session;
+
+/* `monitor` may be NULL, and must outlive the session. */
+FW_MUST_USE fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error);
+
+/* Adds an owner, and returns the session. The last release destroys it. */
+fw_session *fw_session_retain(fw_session *session);
+void fw_session_release(fw_session *session);
+
+/* The session's monitor, which any number of threads may report to at once. */
+const fw_monitor *fw_session_monitor(fw_session *session);
+
+/* Counts something that the user should hear of, such as "values that were not an int became
+ * null". It takes a lock, so add up within a batch. */
+void fw_session_count(fw_session *session, const char *warning, uint64_t count);
+
+/* Appends a line "count\twarning\n" for each warning, and forgets them. */
+void fw_session_take_warnings(fw_session *session, fw_buffer *lines);
+
+/* From now on, and for good, the session's functions and loaders touch no file that SQL names. */
+void fw_session_forbid_files(fw_session *session);
+
+/* Call it before touching a path that came from SQL. */
+FW_MUST_USE bool fw_session_check_files(const fw_session *session, fw_error *error);
+
+/* The models that the session has loaded (udf/model_cache.h). */
+struct fw_model_cache *fw_session_models(fw_session *session);
+
+/* The memory budget that all groups of all aggregates share (core/spool.h). */
+FW_MUST_USE struct fw_spool_store *fw_session_spools(fw_session *session, fw_error *error);
