@@ -1,0 +1,207 @@
+/* The ranking of learners/metrics.h: a hash table from each distinct score to the weight of its
+ * positive and negative rows. A score's key is an integer in the same order. When the table passes
+ * its limit, keys lose low bits, as few as will make it fit. */
+#include "core/hash.h"
+#include "core/memory.h"
+#include "learners/metrics.h"
+
+#include <math.h>
+
+enum { LEAST_CAPACITY = 8 };
+
+typedef struct fw_ranking_cell {
+    uint64_t key; /* 0 in an empty cell */
+    fw_cut weight;
+} cell;
+
+static uint64_t bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* A double's bits are dense near 0 and sparse near 1, but probabilities crowd at both ends. So from
+ * 1/2 to 1 the key follows the distance to 1. The room for that comes from beyond 2^900. */
+static uint64_t key_of(double score)
+{
+    const uint64_t zero = UINT64_C(1) << 63;
+    const uint64_t top = zero + 2 * bits_of(0.5) - bits_of(0x1p-54); /* the key of 1 */
+    double size = FW_MIN(fabs(score), 0x1p900);
+    if (score < 0) {
+        return zero - bits_of(size);
+    }
+    if (size < 0.5) {
+        return zero + bits_of(size);
+    }
+    return size < 1 ? top - (bits_of(1 - size) - bits_of(0x1p-54))
+                    : top + bits_of(size) - bits_of(1);
+}
+
+/* Dropped bits become ones, so that no key turns into the mark of an empty cell. */
+static uint64_t coarsen(uint64_t key, unsigned dropped_bits)
+{
+    return key | ((UINT64_C(1) << dropped_bits) - 1);
+}
+
+/* The table must have an empty cell. */
+static void deposit(fw_ranking *ranking, cell from)
+{
+    uint64_t key = coarsen(from.key, ranking->dropped_bits);
+    size_t at = fw_hash_integer(key) & (ranking->capacity - 1);
+    while (ranking->cells[at].key != key && ranking->cells[at].key != 0) {
+        at = (at + 1) & (ranking->capacity - 1);
+    }
+    cell *to = &ranking->cells[at];
+    ranking->cell_count += to->key == 0;
+    to->key = key;
+    to->weight.positive += from.weight.positive;
+    to->weight.negative += from.weight.negative;
+}
+
+static bool rebuild(fw_ranking *ranking, size_t capacity, unsigned dropped_bits, fw_error *error)
+{
+    fw_ranking fresh = {
+        .limit = ranking->limit, .capacity = capacity, .dropped_bits = dropped_bits};
+    fresh.cells = fw_allocate(capacity, sizeof(cell), error);
+    if (!fresh.cells) {
+        return false;
+    }
+    for (size_t i = 0; i < ranking->capacity; i++) {
+        if (ranking->cells[i].key) {
+            deposit(&fresh, ranking->cells[i]);
+        }
+    }
+    free(ranking->cells);
+    *ranking = fresh;
+    return true;
+}
+
+/* The cells that are in use, by falling key; a radix sort, a byte at a time. Free the result. */
+static cell *sorted_cells(const fw_ranking *ranking, fw_error *error)
+{
+    size_t count = ranking->cell_count;
+    cell *from = fw_allocate(2 * count + 1, sizeof(cell), error);
+    if (!from) {
+        return NULL;
+    }
+    cell *to = from + count;
+    for (size_t i = 0, used = 0; i < ranking->capacity; i++) {
+        from[used] = ranking->cells[i];
+        used += from[used].key != 0;
+    }
+    for (unsigned shift = 0; shift < 64; shift += 8) { /* an even number of swaps */
+        size_t next[256] = {0};
+        for (size_t i = 0; i < count; i++) {
+            next[(uint8_t)(from[i].key >> shift)]++;
+        }
+        for (size_t digit = 0, end = count; digit < 256; digit++) {
+            next[digit] = end -= next[digit];
+        }
+        for (size_t i = 0; i < count; i++) {
+            to[next[(uint8_t)(from[i].key >> shift)]++] = from[i];
+        }
+        cell *swap = from;
+        from = to;
+        to = swap;
+    }
+    return from;
+}
+
+/* Drops the fewest bits that make two keys meet, which a table one over its limit needs. */
+static bool shrink(fw_ranking *ranking, fw_error *error)
+{
+    cell *sorted = sorted_cells(ranking, error);
+    if (!sorted) {
+        return false;
+    }
+    uint64_t closest = UINT64_MAX;
+    for (size_t i = 1; i < ranking->cell_count; i++) {
+        closest = FW_MIN(closest, sorted[i - 1].key ^ sorted[i].key);
+    }
+    free(sorted);
+    return rebuild(ranking, ranking->capacity, 64 - (unsigned)__builtin_clzll(closest), error);
+}
+
+static bool add_cell(fw_ranking *ranking, cell from, fw_error *error)
+{
+    if (2 * ranking->cell_count > ranking->capacity || !ranking->capacity) {
+        if (!rebuild(ranking, FW_MAX(2 * ranking->capacity, LEAST_CAPACITY), ranking->dropped_bits,
+                     error)) {
+            return false;
+        }
+    }
+    deposit(ranking, from);
+    return ranking->cell_count <= (ranking->limit ? ranking->limit : FW_RANKING_LIMIT) ||
+           shrink(ranking, error);
+}
+
+bool fw_ranking_add(fw_ranking *ranking, double score, bool positive, double weight,
+                    fw_error *error)
+{
+    fw_cut share = {weight * positive, weight * !positive};
+    return weight == 0 || add_cell(ranking, (cell){key_of(score), share}, error);
+}
+
+bool fw_ranking_merge(fw_ranking *ranking, const fw_ranking *other, fw_error *error)
+{
+    if (other->dropped_bits > ranking->dropped_bits &&
+        !rebuild(ranking, FW_MAX(ranking->capacity, LEAST_CAPACITY), other->dropped_bits, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < other->capacity; i++) {
+        /* A scattered walk: in hash order, cells would pile up in one part of the table. */
+        size_t at = i * 0x9e3779b1U & (other->capacity - 1);
+        if (other->cells[at].key && !add_cell(ranking, other->cells[at], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *error)
+{
+    cell *sorted = sorted_cells(ranking, error);
+    if (!sorted) {
+        return false;
+    }
+    fw_buffer_clear(curve);
+    fw_cut above = {0};
+    for (size_t i = 0; i < ranking->cell_count; i++) {
+        above.positive += sorted[i].weight.positive;
+        above.negative += sorted[i].weight.negative;
+        FW_PUSH(fw_cut, curve, above);
+    }
+    free(sorted);
+    return fw_buffer_check(curve, error);
+}
+
+double fw_curve_auc(const fw_buffer *curve)
+{
+    double area = 0;
+    fw_cut last = {0};
+    for (size_t i = 0; i < FW_ITEM_COUNT(fw_cut, *curve); i++) {
+        fw_cut cut = FW_ITEMS(fw_cut, *curve)[i];
+        area += (cut.negative - last.negative) * (cut.positive + last.positive) / 2;
+        last = cut;
+    }
+    return last.positive > 0 && last.negative > 0 ? area / (last.positive * last.negative) : NAN;
+}
+
+double fw_curve_average_precision(const fw_buffer *curve)
+{
+    double area = 0;
+    fw_cut last = {0};
+    for (size_t i = 0; i < FW_ITEM_COUNT(fw_cut, *curve); i++) {
+        fw_cut cut = FW_ITEMS(fw_cut, *curve)[i];
+        area += (cut.positive - last.positive) * cut.positive / (cut.positive + cut.negative);
+        last = cut;
+    }
+    return last.positive > 0 ? area / last.positive : NAN;
+}
+
+void fw_ranking_free(fw_ranking *ranking)
+{
+    free(ranking->cells);
+    *ranking = (fw_ranking){0};
+}
