@@ -43,7 +43,7 @@ typedef struct {
     struct fw_ranking_cell *cells;
     size_t cell_count;
     size_t capacity;
-    unsigned dropped_bits; /* 0 while exact */
+    unsigned dropped_bits;
 } fw_ranking;
 
 /* The weight of the rows that score at or above some threshold. */

@@ -1,6 +1,7 @@
 /* The ranking of learners/metrics.h: a hash table from each distinct score to the weight of its
- * positive and negative rows. A score's key is an integer in the same order. When the table passes
- * its limit, keys lose low bits, as few as will make it fit. */
+ * positive and negative rows. A score's key is an integer in the same order. Past the limit, keys
+ * lose low bits, as few as will make them fit. The table runs well over its limit before it does
+ * that, since it takes a sort, and the curve drops whatever more is due. */
 #include "core/hash.h"
 #include "core/memory.h"
 #include "learners/metrics.h"
@@ -108,32 +109,44 @@ static cell *sorted_cells(const fw_ranking *ranking, fw_error *error)
     return from;
 }
 
-/* Drops the fewest bits that make two keys meet, which a table one over its limit needs. */
-static bool shrink(fw_ranking *ranking, fw_error *error)
+static size_t limit_of(const fw_ranking *ranking)
 {
-    cell *sorted = sorted_cells(ranking, error);
-    if (!sorted) {
-        return false;
-    }
-    uint64_t closest = UINT64_MAX;
+    return ranking->limit ? ranking->limit : FW_RANKING_LIMIT;
+}
+
+/* The fewest dropped bits that leave no more distinct keys than the limit. */
+static unsigned bits_to_drop(const fw_ranking *ranking, const cell *sorted)
+{
+    size_t meeting[65] = {0}; /* neighbours, by the dropped bits at which they become one */
     for (size_t i = 1; i < ranking->cell_count; i++) {
-        closest = FW_MIN(closest, sorted[i - 1].key ^ sorted[i].key);
+        meeting[64 - __builtin_clzll(sorted[i - 1].key ^ sorted[i].key)]++;
     }
+    unsigned bits = ranking->dropped_bits;
+    for (size_t left = ranking->cell_count; left > limit_of(ranking);) {
+        left -= meeting[++bits];
+    }
+    return bits;
+}
+
+static bool make_room(fw_ranking *ranking, fw_error *error)
+{
+    if (2 * ranking->cell_count < 3 * limit_of(ranking)) {
+        return rebuild(ranking, FW_MAX(2 * ranking->capacity, LEAST_CAPACITY),
+                       ranking->dropped_bits, error);
+    }
+    cell *sorted = sorted_cells(ranking, error);
+    bool ok = sorted && rebuild(ranking, ranking->capacity, bits_to_drop(ranking, sorted), error);
     free(sorted);
-    return rebuild(ranking, ranking->capacity, 64 - (unsigned)__builtin_clzll(closest), error);
+    return ok;
 }
 
 static bool add_cell(fw_ranking *ranking, cell from, fw_error *error)
 {
-    if (2 * ranking->cell_count > ranking->capacity || !ranking->capacity) {
-        if (!rebuild(ranking, FW_MAX(2 * ranking->capacity, LEAST_CAPACITY), ranking->dropped_bits,
-                     error)) {
-            return false;
-        }
+    if (4 * ranking->cell_count >= 3 * ranking->capacity && !make_room(ranking, error)) {
+        return false;
     }
     deposit(ranking, from);
-    return ranking->cell_count <= (ranking->limit ? ranking->limit : FW_RANKING_LIMIT) ||
-           shrink(ranking, error);
+    return true;
 }
 
 bool fw_ranking_add(fw_ranking *ranking, double score, bool positive, double weight,
@@ -166,11 +179,15 @@ bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *err
         return false;
     }
     fw_buffer_clear(curve);
+    unsigned bits = bits_to_drop(ranking, sorted);
     fw_cut above = {0};
     for (size_t i = 0; i < ranking->cell_count; i++) {
         above.positive += sorted[i].weight.positive;
         above.negative += sorted[i].weight.negative;
-        FW_PUSH(fw_cut, curve, above);
+        if (i + 1 == ranking->cell_count ||
+            coarsen(sorted[i].key, bits) != coarsen(sorted[i + 1].key, bits)) {
+            FW_PUSH(fw_cut, curve, above);
+        }
     }
     free(sorted);
     return fw_buffer_check(curve, error);

@@ -1,0 +1,1 @@
+"""farrow's benchmarks. `./dev bench --help` runs them; docs/benchmarks/README.md describes them."""
