@@ -14,8 +14,10 @@ add_project_arguments(
   '-D_GNU_SOURCE',
   '-DFARROW_VERSION="@0@"'.format(meson.project_version()),
   '-fvisibility=hidden',
+  '-ffp-contract=off', # so that vector and portable kernels round alike
   '-fno-math-errno',
   '-Wconversion',
+  '-Wno-psabi', # vectors are passed only to functions that are inlined
   '-Wno-sign-conversion',
   '-Wformat=2',
   '-Wno-format-nonliteral',

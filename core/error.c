@@ -23,12 +23,14 @@ void fw_error_set(fw_error *error, fw_status status, const char *format, ...)
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
+    error->row = 0;
 }
 
 void fw_error_set_errno(fw_error *error, const char *format, ...)
 {
     char description[128];
     error->status = errno == ENOMEM ? FW_NO_MEMORY : FW_IO_ERROR;
+    error->row = 0;
     const char *cause = strerror_r(errno, description, sizeof description);
     va_list arguments;
     va_start(arguments, format);

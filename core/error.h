@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define FW_MUST_USE __attribute__((warn_unused_result))
 #define FW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -19,6 +20,7 @@ typedef enum {
 /* Holds its message inline, so that reporting a failure never allocates. */
 typedef struct {
     fw_status status;
+    size_t row; /* where one row of a batch is at fault, its index plus one; else 0 */
     char message[1024];
 } fw_error;
 
@@ -35,6 +37,8 @@ void fw_error_prefix(fw_error *error, const char *format, ...) FW_PRINTF(2);
 #define fw_fail(...) (fw_error_set(__VA_ARGS__), fw_failure())
 #define fw_fail_errno(...) (fw_error_set_errno(__VA_ARGS__), fw_failure())
 #define fw_fail_within(...) (fw_error_prefix(__VA_ARGS__), fw_failure())
+#define fw_fail_row(error, index, ...)                                                             \
+    (fw_error_set(error, FW_BAD_INPUT, __VA_ARGS__), (error)->row = (index) + 1, fw_failure())
 #define fw_fail_memory(error) fw_fail(error, FW_NO_MEMORY, "out of memory")
 
 static inline bool fw_failure(void) { return false; }

@@ -13,6 +13,39 @@ void fw_batch_free(fw_batch *batch)
     fw_buffer_free(&batch->block);
 }
 
+static bool blames_row(const fw_batch *batch, const fw_error *error)
+{
+    return error->row && error->row <= FW_ITEM_COUNT(uint64_t, batch->positions);
+}
+
+static bool fail_at(fw_buffer *place, fw_error *error)
+{
+    fw_error_prefix(error, "%s", fw_buffer_string(place));
+    fw_buffer_free(place);
+    error->row = 0;
+    return false;
+}
+
+bool fw_stream_blame(const fw_stream *stream, const fw_batch *batch, fw_error *error)
+{
+    if (!blames_row(batch, error)) {
+        return false;
+    }
+    fw_buffer place = {0};
+    stream->locate(stream, FW_ITEMS(const uint64_t, batch->positions)[error->row - 1], &place);
+    return fail_at(&place, error);
+}
+
+bool fw_source_blame(const fw_source *source, const fw_batch *batch, fw_error *error)
+{
+    if (!blames_row(batch, error)) {
+        return false;
+    }
+    fw_buffer place = {0};
+    source->locate(source, FW_ITEMS(const uint64_t, batch->positions)[error->row - 1], &place);
+    return fail_at(&place, error);
+}
+
 void fw_stream_destroy(fw_stream *stream)
 {
     if (stream) {

@@ -51,6 +51,10 @@ struct fw_source {
     void (*destroy)(fw_source *source);
 };
 
+/* Where `error` blames a row of `batch`, these put its place before the message. Always false. */
+bool fw_stream_blame(const fw_stream *stream, const fw_batch *batch, fw_error *error);
+bool fw_source_blame(const fw_source *source, const fw_batch *batch, fw_error *error);
+
 /* These accept NULL. */
 void fw_stream_destroy(fw_stream *stream);
 void fw_source_destroy(fw_source *source);

@@ -1,0 +1,20 @@
+/* One value of a column, read as a number, a time or a category whatever the column's type. So a
+ * model that learned from typed columns scores the same rows as text alike, and the reverse. */
+#pragma once
+
+#include "core/column.h"
+
+typedef enum { FW_CELL_PRESENT, FW_CELL_MISSING, FW_CELL_MALFORMED } fw_cell_state;
+
+/* Null, NaN and the usual words for them ("NA", "?") are missing. Infinity is malformed. */
+fw_cell_state fw_cell_number(const fw_column *column, size_t row, double *value);
+
+/* Seconds since 1970, UTC, from a timestamp, a date as text, or seconds or milliseconds. */
+fw_cell_state fw_cell_time(const fw_column *column, size_t row, bool day_first, double *seconds);
+
+/* Without spaces around it, and with one spelling for a boolean or a number: "3.0" is "3". Digits
+ * alone are kept as they are, since "007" may be a code. Empty when missing. */
+fw_text fw_cell_category(const fw_column *column, size_t row, char room[FW_NUMBER_SIZE]);
+
+/* Fails with a message that says which column holds what, where `expected` was wanted. */
+bool fw_cell_fail(const fw_column *column, size_t row, const char *expected, fw_error *error);

@@ -1,0 +1,20 @@
+/* The table of learners. A row here is a `--learner`, a Pig store function and a SQL option. */
+#pragma once
+
+#include "learners/problem.h"
+
+typedef struct {
+    const char *name;
+    const char *pig_name; /* "LR" gives FeaturesLRClassifierBuilder and ClassifyWithLRClassifier */
+    const char *help;
+    fw_loss loss;        /* when the user names none */
+    unsigned losses;     /* a bit for each fw_loss that it can minimise */
+    const char *options; /* which of passes, rate, l1, l2, cost, trees and depth it takes */
+    /* Adds a part to problem->model. problem->settings->loss is never FW_LOSS_DEFAULT. */
+    bool (*train)(fw_problem *problem, fw_error *error);
+} fw_learner;
+
+/* Every learner, then NULL. The first is the default. */
+extern const fw_learner *const fw_learners[];
+
+FW_MUST_USE const fw_learner *fw_learner_find(const char *name, fw_error *error);
