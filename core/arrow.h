@@ -26,3 +26,6 @@ FW_MUST_USE bool fw_arrow_export(fw_column *column, struct ArrowArray *array, fw
 
 /* An array over the column's own memory, so the column must outlive it. */
 FW_MUST_USE bool fw_arrow_lend(const fw_column *column, struct ArrowArray *array, fw_error *error);
+
+/* Releases whichever of the two is not released yet. */
+void fw_arrow_release(struct ArrowSchema *schema, struct ArrowArray *array);

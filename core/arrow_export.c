@@ -5,9 +5,9 @@
 #include "core/memory.h"
 
 static const char *const formats[] = {
-    [FW_NULL] = "n",   [FW_BOOL] = "b",  [FW_INT32] = "i",  [FW_INT64] = "l",
-    [FW_UINT64] = "L", [FW_FLOAT] = "f", [FW_DOUBLE] = "g", [FW_TIMESTAMP] = "tsu:UTC",
-    [FW_TEXT] = "u",   [FW_BYTES] = "z", [FW_LIST] = "+l",  [FW_MAP] = "+m",
+    [FW_NULL] = "n",    [FW_BOOL] = "b",  [FW_INT32] = "i",  [FW_INT64] = "l",
+    [FW_UINT64] = "L",  [FW_FLOAT] = "f", [FW_DOUBLE] = "g", [FW_TIMESTAMP] = "tsu:UTC",
+    [FW_TEXT] = "u",    [FW_BYTES] = "z", [FW_LIST] = "+l",  [FW_MAP] = "+m",
     [FW_STRUCT] = "+s",
 };
 
@@ -119,7 +119,8 @@ static fw_buffer take(const fw_buffer *buffer, bool move)
         return fw_buffer_borrow(buffer->data, buffer->size);
     }
     fw_buffer taken = *buffer;
-    *(fw_buffer *)buffer = (fw_buffer){0}; /* only fw_arrow_export moves, and its column is mutable */
+    *(fw_buffer *)buffer =
+        (fw_buffer){0}; /* only fw_arrow_export moves, and its column is mutable */
     return taken;
 }
 
@@ -188,4 +189,14 @@ bool fw_arrow_export(fw_column *column, struct ArrowArray *array, fw_error *erro
 bool fw_arrow_lend(const fw_column *column, struct ArrowArray *array, fw_error *error)
 {
     return export_array(column, false, array, error);
+}
+
+void fw_arrow_release(struct ArrowSchema *schema, struct ArrowArray *array)
+{
+    if (schema->release) {
+        schema->release(schema);
+    }
+    if (array->release) {
+        array->release(array);
+    }
 }

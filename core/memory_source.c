@@ -1,5 +1,6 @@
 #include "core/memory_source.h"
 
+#include "core/column_compare.h"
 #include "core/memory.h"
 
 #include <inttypes.h>
@@ -89,31 +90,6 @@ static void destroy(fw_source *source)
 {
     fw_column_free(&source->schema);
     free(source);
-}
-
-static bool same_type(const fw_column *a, const fw_column *b)
-{
-    bool same = a->type == b->type && a->child_count == b->child_count &&
-                strcmp(fw_column_name(a), fw_column_name(b)) == 0;
-    for (size_t i = 0; same && i < a->child_count; i++) {
-        same = same_type(&a->children[i], &b->children[i]);
-    }
-    return same;
-}
-
-bool fw_check_same_columns(const fw_column *first, const fw_column *batch, fw_error *error)
-{
-    if (same_type(first, batch)) {
-        return true;
-    }
-    fw_buffer types = {0};
-    fw_column_describe_type(batch, &types);
-    fw_buffer_append_string(&types, " follows ");
-    fw_column_describe_type(first, &types);
-    fw_fail(error, FW_BAD_USAGE, "every batch must have the same columns, but %s",
-            fw_buffer_string(&types));
-    fw_buffer_free(&types);
-    return false;
 }
 
 fw_source *fw_memory_source(const fw_column *const *batches, size_t count, fw_error *error)

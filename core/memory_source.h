@@ -7,7 +7,3 @@
  * are cut into batches does not show in it. A row's position is its number, from 0. */
 FW_MUST_USE fw_source *fw_memory_source(const fw_column *const *batches, size_t count,
                                         fw_error *error);
-
-/* Fails, naming both types, unless `batch` has the columns of `first`. */
-FW_MUST_USE bool fw_check_same_columns(const fw_column *first, const fw_column *batch,
-                                       fw_error *error);
