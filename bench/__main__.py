@@ -37,7 +37,7 @@ def chosen_jobs(names: Sequence[str]) -> Iterator[tuple[str, Job]]:
         if module_name not in modules():
             sys.exit(f"there is no bench/{module_name}.py; --list names the jobs")
         module = importlib.import_module(f"bench.{module_name}")
-        jobs = getattr(module, "jobs", list)()
+        jobs = module.jobs() if hasattr(module, "jobs") else []
         matching = [job for job in jobs if words.lower() in job.name.lower()]
         if names and not hasattr(module, "jobs") and hasattr(module, "main"):
             module.main(*words.split())

@@ -20,19 +20,14 @@ double fw_log_loss(double probability)
 
 /* ---- Confusion ---- */
 
-typedef struct {
-    size_t actual;
-    size_t predicted;
-} class_pair;
-
-static fw_text pair_key(const class_pair *pair)
+static fw_text pair_key(const fw_class_pair *pair)
 {
     return (fw_text){(const char *)pair, sizeof *pair};
 }
 
-static class_pair pair_at(const fw_confusion *confusion, size_t number)
+fw_class_pair fw_confusion_pair(const fw_confusion *confusion, size_t number)
 {
-    class_pair pair;
+    fw_class_pair pair;
     memcpy(&pair, fw_dictionary_text(&confusion->pairs, number).data, sizeof pair);
     return pair;
 }
@@ -46,8 +41,8 @@ bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t predicted, 
     if (!room) {
         return fw_fail_memory(error);
     }
-    if (!fw_dictionary_add(&confusion->pairs, pair_key(&(class_pair){actual, predicted}), &number,
-                           error)) {
+    if (!fw_dictionary_add(&confusion->pairs, pair_key(&(fw_class_pair){actual, predicted}),
+                           &number, error)) {
         return false;
     }
     if (number == FW_ITEM_COUNT(double, confusion->weights)) {
@@ -67,7 +62,7 @@ static bool adopt_class(fw_confusion *confusion, const fw_confusion *other, size
 bool fw_confusion_merge(fw_confusion *confusion, const fw_confusion *other, fw_error *error)
 {
     for (size_t i = 0; i < other->pairs.count; i++) {
-        class_pair pair = pair_at(other, i);
+        fw_class_pair pair = fw_confusion_pair(other, i);
         if (!adopt_class(confusion, other, &pair.actual, error) ||
             !adopt_class(confusion, other, &pair.predicted, error) ||
             !fw_confusion_add(confusion, pair.actual, pair.predicted,
@@ -81,7 +76,7 @@ bool fw_confusion_merge(fw_confusion *confusion, const fw_confusion *other, fw_e
 double fw_confusion_weight(const fw_confusion *confusion, size_t actual, size_t predicted)
 {
     size_t number =
-        fw_dictionary_find(&confusion->pairs, pair_key(&(class_pair){actual, predicted}));
+        fw_dictionary_find(&confusion->pairs, pair_key(&(fw_class_pair){actual, predicted}));
     return number == FW_NOT_FOUND ? 0 : FW_ITEMS(double, confusion->weights)[number];
 }
 
@@ -93,7 +88,7 @@ static double weigh_classes(const fw_confusion *confusion, fw_class_figures *by_
         by_class[i] = (fw_class_figures){0};
     }
     for (size_t i = 0; i < confusion->pairs.count; i++) {
-        class_pair pair = pair_at(confusion, i);
+        fw_class_pair pair = fw_confusion_pair(confusion, i);
         double weight = FW_ITEMS(double, confusion->weights)[i];
         by_class[pair.actual].actual += weight;
         by_class[pair.predicted].predicted += weight;

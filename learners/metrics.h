@@ -73,6 +73,11 @@ typedef struct {
 } fw_confusion;
 
 typedef struct {
+    size_t actual;
+    size_t predicted;
+} fw_class_pair;
+
+typedef struct {
     double actual; /* the weight of this class's rows */
     double predicted;
     double correct;
@@ -94,6 +99,9 @@ FW_MUST_USE bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t
 FW_MUST_USE bool fw_confusion_merge(fw_confusion *confusion, const fw_confusion *other,
                                     fw_error *error);
 double fw_confusion_weight(const fw_confusion *confusion, size_t actual, size_t predicted);
+
+/* One of the pairs that occurred; `number` is below confusion->pairs.count. */
+fw_class_pair fw_confusion_pair(const fw_confusion *confusion, size_t number);
 
 /* Fills `by_class`, which has room for each class, and returns the overall figures. */
 fw_confusion_figures fw_confusion_measure(const fw_confusion *confusion,
