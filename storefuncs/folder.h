@@ -8,11 +8,15 @@ typedef struct {
     char *path;
     char *temporary; /* write the files here */
     int lock;        /* on the temporary folder, to show that its writer lives */
+    bool replaces;
 } fw_folder;
 
 /* Makes the missing parents, and fails if `path` exists. Either way, release with
  * fw_folder_close. */
 FW_MUST_USE bool fw_folder_open(fw_folder *folder, const char *path, fw_error *error);
+
+/* The same for a path that may exist, and is then replaced by the commit. */
+FW_MUST_USE bool fw_folder_open_replacing(fw_folder *folder, const char *path, fw_error *error);
 
 /* Adds the _SUCCESS file and moves the folder to its path, unless another writer got there. */
 FW_MUST_USE bool fw_folder_commit(fw_folder *folder, fw_error *error);

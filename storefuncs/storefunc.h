@@ -45,6 +45,8 @@ struct fw_storefunc {
     /* Checks the arguments and the rows' shape before any work starts. May be NULL. */
     bool (*check)(const fw_storefunc *function, const fw_store_job *job, const fw_column *schema,
                   fw_error *error);
+    /* Whether the arguments ask to replace an existing folder. May be NULL. */
+    bool (*overwrites)(const fw_store_job *job);
     /* Writes its files into `folder`, which exists and is not yet at job->path. */
     bool (*write)(const fw_storefunc *function, const fw_store_job *job, const char *folder,
                   fw_store_outcome *outcome, fw_error *error);

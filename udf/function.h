@@ -19,6 +19,7 @@ typedef struct {
     /* Starts as NULL. What a kernel leaves here comes back in later calls of the same row of the
      * table, to one thread at a time, and ends in `free_scratch`. */
     void **scratch;
+    const fw_text *first_views; /* NULL but for `views_first` */
 } fw_call;
 
 /* A group's state starts as NULL, and stays so if no row reaches it. */
@@ -50,7 +51,9 @@ struct fw_function {
     const char *parameters[FW_MAX_PARAMETERS];
     bool reads_path;      /* the first argument names a path, which an earlier STORE may write */
     bool packs_arguments; /* a Pig call with several arguments passes one struct, by their names */
-    bool is_volatile;     /* it has an effect or reads a file, so an engine must not fold it */
+    bool is_volatile;     /* it has an effect, so an engine must not fold it */
+    bool is_table;        /* its one argument gives a list of structs, which FROM reads as rows */
+    bool views_first; /* its first argument is read by fw_call_first_text, so need not be copied */
 
     /* Appends call->rows rows to `result`, which is empty and of the declared type. */
     bool (*kernel)(const fw_call *call, fw_column *result, fw_error *error);
@@ -78,3 +81,8 @@ size_t fw_function_arity(const fw_function *function);
 
 /* Whether any argument of the call is null in this row. */
 bool fw_call_has_null(const fw_call *call, size_t row);
+
+static inline fw_text fw_call_first_text(const fw_call *call, size_t row)
+{
+    return call->first_views ? call->first_views[row] : fw_column_text(&call->arguments[0], row);
+}

@@ -9,7 +9,7 @@ typedef struct fw_session fw_session;
 /* `monitor` may be NULL, and must outlive the session. */
 FW_MUST_USE fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error);
 
-/* Adds an owner, and returns the session. The last release destroys it. */
+/* Adds an owner, and returns the session. The last release destroys it. Release accepts NULL. */
 fw_session *fw_session_retain(fw_session *session);
 void fw_session_release(fw_session *session);
 
@@ -29,8 +29,12 @@ void fw_session_forbid_files(fw_session *session);
 /* Call it before touching a path that came from SQL. */
 FW_MUST_USE bool fw_session_check_files(const fw_session *session, fw_error *error);
 
-/* The models that the session has loaded (udf/model_cache.h). */
-struct fw_model_cache *fw_session_models(fw_session *session);
+/* Something that a group of functions keeps for the life of a session, such as loaded models. */
+typedef struct {
+    void *(*create)(fw_error *error);
+    void (*destroy)(void *shared);
+} fw_shared_kind;
 
-/* The memory budget that all groups of all aggregates share (core/spool.h). */
-FW_MUST_USE struct fw_spool_store *fw_session_spools(fw_session *session, fw_error *error);
+/* The session's one object of this kind, which is made on first use. */
+FW_MUST_USE void *fw_session_shared(fw_session *session, const fw_shared_kind *kind,
+                                    fw_error *error);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/options.h"
+#include "engines/duckdb/scan.h"
 #include "udf/function.h"
 
 typedef struct fw_engine fw_engine;
@@ -32,6 +33,20 @@ const char *fw_engine_scratch_folder(const fw_engine *engine);
 
 /* Registers a further table of functions, such as a plug-in's. It must outlive the engine. */
 FW_MUST_USE bool fw_engine_register(fw_engine *engine, const fw_function *table, fw_error *error);
+
+/* Registers one row under `name`, with `result` as its type (NULL for the declared one). A kernel
+ * takes any arguments. Its messages begin with `prefix`, which may be NULL. */
+FW_MUST_USE bool fw_engine_define_function(fw_engine *engine, const char *name,
+                                           const fw_function *function, const fw_column *result,
+                                           const char *prefix, fw_error *error);
+
+/* Makes `FROM name()` read the scan, whose context and position must last as long as the engine. */
+FW_MUST_USE bool fw_engine_define_scan(fw_engine *engine, const char *name, const fw_scan *scan,
+                                       fw_error *error);
+
+/* Makes `FROM name()` read a stream, once. It is borrowed until that statement ends. */
+FW_MUST_USE bool fw_engine_attach_stream(fw_engine *engine, const char *name, fw_stream *stream,
+                                         fw_error *error);
 
 /* Runs statements and discards their rows. Messages leave out DuckDB's echo of the SQL. */
 FW_MUST_USE bool fw_engine_execute(fw_engine *engine, const char *sql, fw_error *error);

@@ -1,0 +1,143 @@
+/* A query's result as a stream. */
+#include "core/memory.h"
+#include "engines/duckdb/statement.h"
+#include "engines/duckdb/vector.h"
+
+#include <inttypes.h>
+
+/* A batch ends with the chunk that takes it past either. */
+enum { BATCH_ROWS = 8192, BATCH_BYTES = 1 << 20 };
+
+typedef struct {
+    fw_stream stream;
+    fw_engine *engine;
+    duckdb_result result;
+    uint64_t rows_taken;
+    bool finished;
+} query_stream;
+
+static size_t bytes_held(const fw_column *column)
+{
+    size_t bytes = column->values.size + column->offsets.size;
+    for (size_t i = 0; i < column->child_count; i++) {
+        bytes += bytes_held(&column->children[i]);
+    }
+    return bytes;
+}
+
+/* An interrupted or failed query ends as a finished one does, but for the result's error. */
+static bool append_chunk(query_stream *self, fw_column *rows, fw_error *error)
+{
+    duckdb_data_chunk chunk = duckdb_fetch_chunk(self->result);
+    if (!chunk) {
+        self->finished = true;
+        const char *problem = duckdb_result_error(&self->result);
+        return !problem || fw_statement_fail(self->engine, problem, error);
+    }
+    size_t count = duckdb_data_chunk_get_size(chunk);
+    bool ok = true;
+    for (size_t i = 0; ok && i < rows->child_count; i++) {
+        ok = fw_duckdb_read(&rows->children[i], duckdb_data_chunk_get_vector(chunk, i), count,
+                            false, error);
+    }
+    rows->length += count;
+    duckdb_destroy_data_chunk(&chunk);
+    return ok && fw_statement_report(self->engine, error);
+}
+
+/* Copying a chunk costs little beside making it, so it is done here, while it is in the cache. */
+static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
+{
+    query_stream *self = (query_stream *)stream;
+    fw_column *rows = &batch->rows;
+    fw_column_clear(rows);
+    while (!self->finished && rows->length < BATCH_ROWS && bytes_held(rows) < BATCH_BYTES) {
+        if (!append_chunk(self, rows, error)) {
+            return false;
+        }
+    }
+    *finished = rows->length == 0;
+    uint64_t *positions =
+        fw_buffer_scratch(&batch->positions, rows->length * sizeof *positions, error);
+    for (size_t i = 0; positions && i < rows->length; i++) {
+        positions[i] = self->rows_taken++;
+    }
+    return positions != NULL;
+}
+
+static bool decode_nothing(fw_stream *stream, fw_batch *batch, fw_error *error)
+{
+    (void)stream, (void)batch, (void)error;
+    return true;
+}
+
+static void locate_row(const fw_stream *stream, uint64_t position, fw_buffer *place)
+{
+    (void)stream;
+    fw_buffer_printf(place, "row %" PRIu64, position + 1);
+}
+
+static void destroy_query(fw_stream *stream)
+{
+    duckdb_destroy_result(&((query_stream *)stream)->result);
+    fw_column_free(&stream->schema);
+    free(stream);
+}
+
+static bool read_schema(duckdb_result *result, fw_column *schema, fw_error *error)
+{
+    bool ok = fw_column_init(schema, FW_STRUCT, NULL, error);
+    for (size_t i = 0; ok && i < duckdb_column_count(result); i++) {
+        fw_column *column =
+            fw_column_add_child(schema, FW_NULL, duckdb_column_name(result, i), error);
+        duckdb_logical_type type = duckdb_column_logical_type(result, i);
+        ok = column && fw_duckdb_shape(column, type, error);
+        duckdb_destroy_logical_type(&type);
+    }
+    return ok;
+}
+
+fw_stream *fw_statement_rows(fw_engine *engine, duckdb_result *result, fw_error *error)
+{
+    query_stream *self = fw_allocate(1, sizeof *self, error);
+    if (!self) {
+        duckdb_destroy_result(result);
+        return NULL;
+    }
+    *self = (query_stream){
+        .stream = {.take = take_rows,
+                   .decode = decode_nothing,
+                   .locate = locate_row,
+                   .destroy = destroy_query},
+        .engine = engine,
+        .result = *result,
+    };
+    *result = (duckdb_result){0};
+    if (!read_schema(&self->result, &self->stream.schema, error)) {
+        destroy_query(&self->stream);
+        return NULL;
+    }
+    return &self->stream;
+}
+
+fw_stream *fw_engine_query(fw_engine *engine, const char *sql, fw_error *error)
+{
+    duckdb_result result;
+    if (!fw_statement_run(engine, sql, true, &result, error)) {
+        duckdb_destroy_result(&result);
+        return NULL;
+    }
+    return fw_statement_rows(engine, &result, error);
+}
+
+bool fw_engine_fetch(fw_engine *engine, const char *sql, fw_column *rows, fw_error *error)
+{
+    *rows = (fw_column){0};
+    query_stream *self = (query_stream *)fw_engine_query(engine, sql, error);
+    bool ok = self && fw_column_init_like(rows, &self->stream.schema, error);
+    while (ok && !self->finished) {
+        ok = append_chunk(self, rows, error);
+    }
+    fw_stream_destroy((fw_stream *)self);
+    return ok;
+}

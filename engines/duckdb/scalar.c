@@ -1,0 +1,61 @@
+/* A kernel as a DuckDB scalar function. */
+#include "engines/duckdb/binding.h"
+
+static void run_kernel(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output)
+{
+    fw_binding *binding = duckdb_scalar_function_get_extra_info(info);
+    fw_error error;
+    fw_workspace *workspace = fw_binding_enter(binding, &error);
+    bool ok = workspace && fw_workspace_read(workspace, input, &error) &&
+              binding->function->kernel(&workspace->call, &workspace->result, &error) &&
+              fw_column_check(&workspace->result, &error) &&
+              (workspace->result.length == workspace->call.rows ||
+               fw_fail(&error, FW_BAD_USAGE, "the function gave %zu rows for %zu",
+                       workspace->result.length, workspace->call.rows)) &&
+              fw_duckdb_write(output, 0, &workspace->result, 0, workspace->call.rows, &error);
+    fw_binding_leave(binding, workspace);
+    if (!ok) {
+        duckdb_scalar_function_set_error(info, fw_binding_message(binding, &error));
+    }
+}
+
+static bool declare_arguments(duckdb_scalar_function scalar, const fw_function *function,
+                              fw_error *error)
+{
+    size_t arity = fw_function_arity(function);
+    for (size_t i = 0; i < arity; i++) {
+        duckdb_logical_type type = fw_duckdb_argument_type(function->arguments[i], error);
+        if (!type) {
+            return false;
+        }
+        if (function->variadic && i + 1 == arity) {
+            duckdb_scalar_function_set_varargs(scalar, type);
+        } else {
+            duckdb_scalar_function_add_parameter(scalar, type);
+        }
+        duckdb_destroy_logical_type(&type);
+    }
+    return true;
+}
+
+duckdb_scalar_function fw_duckdb_scalar(fw_binding *binding, const char *name, bool any_arguments,
+                                        fw_error *error)
+{
+    static const fw_function untyped = {.arguments = {"any"}, .variadic = true};
+    duckdb_scalar_function scalar = duckdb_create_scalar_function();
+    duckdb_scalar_function_set_extra_info(scalar, binding, fw_binding_destroy);
+    duckdb_scalar_function_set_name(scalar, name);
+    duckdb_scalar_function_set_function(scalar, run_kernel);
+    duckdb_scalar_function_set_special_handling(scalar);
+    if (binding->function->is_volatile) {
+        duckdb_scalar_function_set_volatile(scalar);
+    }
+    duckdb_logical_type result = fw_duckdb_type(&binding->result, error);
+    if (result && declare_arguments(scalar, any_arguments ? &untyped : binding->function, error)) {
+        duckdb_scalar_function_set_return_type(scalar, result);
+    } else {
+        duckdb_destroy_scalar_function(&scalar);
+    }
+    duckdb_destroy_logical_type(&result);
+    return scalar;
+}

@@ -1,0 +1,114 @@
+/* Statements run a task at a time on the caller's thread, beside DuckDB's own, so that the monitor
+ * is heard between tasks with no thread to watch it. */
+#include "engines/duckdb/statement.h"
+
+#include "core/memory.h"
+
+#include <time.h>
+
+bool fw_statement_report(fw_engine *engine, fw_error *error)
+{
+    double percentage = duckdb_query_progress(engine->connection).percentage;
+    return fw_monitor_report(fw_session_monitor(engine->session), "running",
+                             percentage > 0 ? percentage / 100 : -1, error);
+}
+
+bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error)
+{
+    static const struct {
+        const char *prefix;
+        fw_status status;
+    } kinds[] = {
+        {"Invalid Input Error: ", FW_BAD_INPUT},
+        {"Binder Error: ", FW_BAD_INPUT},
+        {"IO Error: ", FW_IO_ERROR},
+        {"Out of Memory Error: ", FW_NO_MEMORY},
+    };
+    if (!fw_statement_report(engine, error)) {
+        return false;
+    }
+    fw_text text = fw_text_of(message ? message : "DuckDB failed, and gave no reason");
+    const char *echo = strstr(text.data, "\nLINE ");
+    text.size = echo ? (size_t)(echo - text.data) : text.size;
+    fw_status status = FW_BAD_INPUT;
+    for (size_t i = 0; i < FW_COUNT(kinds); i++) {
+        if (fw_text_starts_with(text, kinds[i].prefix)) {
+            size_t skipped = strlen(kinds[i].prefix);
+            text = (fw_text){text.data + skipped, text.size - skipped};
+            status = kinds[i].status;
+        }
+    }
+    text = fw_text_trim(text);
+    return fw_fail(error, status, "%s%.*s", status == FW_NO_MEMORY ? "out of memory: " : "",
+                   (int)FW_MIN(text.size, sizeof error->message), text.data);
+}
+
+static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error *error)
+{
+    enum { FIRST_PAUSE = 20000, LONGEST_PAUSE = 1000000 }; /* nanoseconds */
+    for (long pause = FIRST_PAUSE;;) {
+        duckdb_pending_state state = duckdb_pending_execute_task(pending);
+        if (state == DUCKDB_PENDING_ERROR) {
+            return fw_statement_fail(engine, duckdb_pending_error(pending), error);
+        }
+        if (state == DUCKDB_PENDING_RESULT_READY) {
+            return true;
+        }
+        if (!fw_statement_report(engine, error)) {
+            duckdb_interrupt(engine->connection);
+            return false;
+        }
+        if (state == DUCKDB_PENDING_NO_TASKS_AVAILABLE) {
+            nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+            pause = FW_MIN(pause + pause / 4, LONGEST_PAUSE);
+        } else {
+            pause = FIRST_PAUSE;
+        }
+    }
+}
+
+bool fw_statement_run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
+                               bool streaming, duckdb_result *result, fw_error *error)
+{
+    *result = (duckdb_result){0};
+    duckdb_pending_result pending = NULL;
+    duckdb_state state = streaming ? fw_duckdb_start_streaming(statement, &pending)
+                                   : duckdb_pending_prepared(statement, &pending);
+    bool ok = (state == DuckDBSuccess ||
+               fw_statement_fail(engine, duckdb_pending_error(pending), error)) &&
+              run_tasks(engine, pending, error) &&
+              (duckdb_execute_pending(pending, result) == DuckDBSuccess ||
+               fw_statement_fail(engine, duckdb_result_error(result), error));
+    duckdb_destroy_pending(&pending);
+    return ok;
+}
+
+bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb_result *result,
+                      fw_error *error)
+{
+    *result = (duckdb_result){0};
+    duckdb_extracted_statements statements = NULL;
+    size_t count = duckdb_extract_statements(engine->connection, sql, &statements);
+    const char *problem = count ? NULL : duckdb_extract_statements_error(statements);
+    bool ok = !problem || fw_statement_fail(engine, problem, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        duckdb_destroy_result(result);
+        duckdb_prepared_statement statement = NULL;
+        ok = (duckdb_prepare_extracted_statement(engine->connection, statements, i, &statement) ==
+                  DuckDBSuccess ||
+              fw_statement_fail(engine, duckdb_prepare_error(statement), error)) &&
+             fw_statement_run_prepared(engine, statement, streaming && i + 1 == count, result,
+                                       error);
+        duckdb_destroy_prepare(&statement);
+    }
+    duckdb_destroy_extracted(&statements);
+    return ok;
+}
+
+bool fw_engine_execute(fw_engine *engine, const char *sql, fw_error *error)
+{
+    duckdb_result result;
+    bool ok = fw_statement_run(engine, sql, false, &result, error);
+    duckdb_destroy_result(&result);
+    return ok;
+}
