@@ -1,0 +1,211 @@
+/* Lays a forest out for the vector kernel. */
+#include "learners/trees/sweep.h"
+
+#include "core/memory.h"
+
+/* A distinct test of one feature. Those of categories have no threshold, and come first. */
+typedef struct {
+    uint32_t feature;
+    bool has_set;
+    float threshold;
+    uint32_t scale;
+    uint32_t rank;
+} cut;
+
+typedef struct {
+    const fw_forest *forest;
+    fw_sweep *sweep;
+    fw_buffer cuts;
+
+    const fw_node *nodes; /* of the tree in hand */
+    float leaves[FW_SWEEP_LEAVES];
+    uint32_t leaf_count;
+} compiler;
+
+static cut cut_of(const fw_node *node)
+{
+    return (cut){node->feature, node->has_set, node->has_set ? 0 : node->threshold, 0, 0};
+}
+
+static int compare_cuts(const void *first, const void *second)
+{
+    const cut *a = first, *b = second;
+    if (a->feature != b->feature) {
+        return a->feature < b->feature ? -1 : 1;
+    }
+    if (a->has_set != b->has_set) {
+        return a->has_set ? -1 : 1;
+    }
+    return (a->threshold > b->threshold) - (a->threshold < b->threshold);
+}
+
+static const uint32_t *set_of(const fw_forest *forest, const fw_node *node)
+{
+    return FW_ITEMS(const uint32_t, forest->sets) + node->set;
+}
+
+static bool fits_in_bytes(const fw_forest *forest, const fw_tree *tree)
+{
+    const fw_node *nodes = fw_forest_root(forest, tree);
+    for (size_t i = 0; i < tree->node_count; i++) {
+        const uint32_t *set = nodes[i].has_set ? set_of(forest, &nodes[i]) : NULL;
+        if (set && (set[0] > 256 / 32 || fw_set_has(set, FW_SWEEP_OTHER_CODE) ||
+                    fw_set_has(set, FW_SWEEP_MISSING_CODE))) {
+            return false;
+        }
+    }
+    return tree->node_count < 2 * FW_SWEEP_LEAVES;
+}
+
+static void collect_cuts(compiler *c)
+{
+    for (size_t t = 0; t < fw_forest_tree_count(c->forest); t++) {
+        const fw_tree *tree = &FW_ITEMS(const fw_tree, c->forest->trees)[t];
+        const fw_node *nodes = fw_forest_root(c->forest, tree);
+        size_t count = fits_in_bytes(c->forest, tree) ? tree->node_count : 0;
+        for (size_t i = 0; i < count; i++) {
+            if (fw_node_is_split(&nodes[i])) {
+                FW_PUSH(cut, &c->cuts, cut_of(&nodes[i]));
+            }
+        }
+    }
+    cut *cuts = FW_ITEMS(cut, c->cuts);
+    size_t count = FW_ITEM_COUNT(cut, c->cuts), distinct = 0;
+    if (count > 0) {
+        qsort(cuts, count, sizeof *cuts, compare_cuts);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (distinct == 0 || compare_cuts(&cuts[distinct - 1], &cuts[i]) != 0) {
+            cuts[distinct++] = cuts[i];
+        }
+    }
+    c->cuts.size = distinct * sizeof *cuts;
+}
+
+static void make_scales(compiler *c)
+{
+    cut *next = FW_ITEMS(cut, c->cuts);
+    for (size_t left = FW_ITEM_COUNT(cut, c->cuts); left > 0;) {
+        const cut first = *next;
+        fw_scale scale = {.feature = first.feature};
+        for (size_t i = 0; i < FW_COUNT(scale.thresholds); i++) {
+            scale.thresholds[i] = NAN;
+        }
+        for (uint32_t rank = 0; left > 0 && rank < FW_SWEEP_THRESHOLDS &&
+                                next->feature == first.feature && next->has_set == first.has_set;
+             rank++, next++, left--) {
+            next->scale = (uint32_t)FW_ITEM_COUNT(fw_scale, c->sweep->scales);
+            next->rank = rank;
+            scale.thresholds[rank] = next->threshold;
+            scale.threshold_count += !first.has_set;
+        }
+        for (size_t i = 0; i < FW_COUNT(scale.pivots); i++) {
+            scale.pivots[i] = scale.thresholds[16 * i + 15];
+        }
+        FW_PUSH(fw_scale, &c->sweep->scales, scale);
+    }
+}
+
+static uint32_t repeated(uint32_t byte) { return byte * 0x01010101U; }
+
+static uint32_t add_mask(compiler *c, const fw_node *node)
+{
+    const uint32_t *set = set_of(c->forest, node);
+    fw_code_mask mask = {0};
+    memcpy(mask.bits, set + 1, set[0] * sizeof *set);
+    mask.bits[FW_SWEEP_MISSING_CODE / 8] |= node->missing_goes_right ? 0x80 : 0;
+    FW_PUSH(fw_code_mask, &c->sweep->masks, mask);
+    return (uint32_t)FW_ITEM_COUNT(fw_code_mask, c->sweep->masks) - 1;
+}
+
+/* Numbers the leaves from left to right, and adds the splits parent first. */
+static void add_subtree(compiler *c, uint32_t index)
+{
+    const fw_node *node = &c->nodes[index];
+    if (!fw_node_is_split(node)) {
+        c->leaves[c->leaf_count++] = node->value;
+        return;
+    }
+    cut wanted = cut_of(node);
+    const cut *found =
+        bsearch(&wanted, c->cuts.data, FW_ITEM_COUNT(cut, c->cuts), sizeof wanted, compare_cuts);
+    fw_sweep_split split = {
+        .plane = (2 * found->scale + (node->missing_goes_right && !node->has_set)) * FW_TREE_BLOCK,
+        .rank = node->has_set ? add_mask(c, node) : repeated(found->rank ^ 0x80),
+        .here = repeated(c->leaf_count),
+        .has_set = node->has_set,
+    };
+    size_t place = FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits);
+    FW_PUSH(fw_sweep_split, &c->sweep->splits, split);
+    add_subtree(c, node->left);
+    if (!c->sweep->splits.failed) {
+        FW_ITEMS(fw_sweep_split, c->sweep->splits)[place].right = repeated(c->leaf_count);
+    }
+    add_subtree(c, node->left + 1);
+}
+
+static void add_leaves(compiler *c)
+{
+    for (size_t first = 0; first < c->leaf_count; first += 16) {
+        fw_leaf_group group = {0};
+        for (size_t i = 0; i < 16 && first + i < c->leaf_count; i++) {
+            const uint8_t *bytes = (const uint8_t *)&c->leaves[first + i];
+            for (size_t byte = 0; byte < 4; byte++) {
+                group.bytes[byte][i] = bytes[byte];
+            }
+        }
+        FW_PUSH(fw_leaf_group, &c->sweep->groups, group);
+    }
+}
+
+static void add_tree(compiler *c, const fw_tree *tree)
+{
+    fw_sweep_tree laid_out = {
+        .first_split = (uint32_t)FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits),
+        .first_group = (uint32_t)FW_ITEM_COUNT(fw_leaf_group, c->sweep->groups),
+    };
+    if (fits_in_bytes(c->forest, tree)) {
+        c->nodes = fw_forest_root(c->forest, tree);
+        c->leaf_count = 0;
+        add_subtree(c, 0);
+        add_leaves(c);
+        laid_out.split_count = c->leaf_count - 1;
+        laid_out.group_count = (c->leaf_count + 15) / 16;
+    }
+    FW_PUSH(fw_sweep_tree, &c->sweep->trees, laid_out);
+}
+
+fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
+{
+    fw_sweep *sweep = fw_allocate(1, sizeof *sweep, error);
+    if (!sweep) {
+        return NULL;
+    }
+    compiler c = {.forest = forest, .sweep = sweep};
+    collect_cuts(&c);
+    make_scales(&c);
+    for (size_t i = 0; i < fw_forest_tree_count(forest) && !c.cuts.failed; i++) {
+        add_tree(&c, &FW_ITEMS(const fw_tree, forest->trees)[i]);
+    }
+    bool failed = c.cuts.failed || sweep->scales.failed || sweep->trees.failed ||
+                  sweep->splits.failed || sweep->masks.failed || sweep->groups.failed;
+    fw_buffer_free(&c.cuts);
+    if (failed) {
+        fw_sweep_destroy(sweep);
+        (void)fw_fail_memory(error);
+        return NULL;
+    }
+    return sweep;
+}
+
+void fw_sweep_destroy(fw_sweep *sweep)
+{
+    if (sweep) {
+        fw_buffer_free(&sweep->scales);
+        fw_buffer_free(&sweep->trees);
+        fw_buffer_free(&sweep->splits);
+        fw_buffer_free(&sweep->masks);
+        fw_buffer_free(&sweep->groups);
+        free(sweep);
+    }
+}
