@@ -32,3 +32,10 @@ fw_text fw_get_text(fw_decoder *in);
 
 /* A u32 that must be at most `most`. */
 uint32_t fw_get_bounded(fw_decoder *in, size_t most);
+
+/* Fails, calling the file damaged, if a read went past the end or a value was out of bounds. */
+FW_MUST_USE static inline bool fw_decoder_check(const fw_decoder *in, fw_error *error)
+{
+    return !in->failed ||
+           fw_fail(error, FW_BAD_INPUT, "the file is damaged; copy or make it again");
+}

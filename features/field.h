@@ -29,5 +29,10 @@ typedef struct {
 
 const char *fw_kind_name(fw_kind kind);
 
+static inline bool fw_kind_is_scalar(fw_kind kind)
+{
+    return kind <= FW_KIND_CATEGORY || kind == FW_KIND_TIME;
+}
+
 /* The field that a column's type alone suggests, for hashing without a look at the data. */
 fw_field fw_field_of_type(const fw_column *column);

@@ -1,0 +1,67 @@
+#include "features/date.h"
+
+#include "core/error.h"
+
+#include <locale.h>
+#include <time.h>
+
+enum { LONGEST_DATE = 48, YEARS_FROM_1900 = 300 };
+
+/* Tries each format on the start of `text`, and returns what follows the first that fits. */
+static const char *match(const char *text, const char *const *formats, size_t count,
+                         struct tm *fields, locale_t locale)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct tm trial = *fields;
+        const char *rest = strptime_l(text, formats[i], &trial, locale);
+        if (rest && trial.tm_year >= 0 && trial.tm_year < YEARS_FROM_1900) {
+            *fields = trial;
+            return rest;
+        }
+    }
+    return NULL;
+}
+
+static bool parse(const char *text, bool day_first, struct tm *fields, locale_t locale)
+{
+    const char *const dates[] = {
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        day_first ? "%d/%m/%Y" : "%m/%d/%Y",
+        day_first ? "%d-%m-%Y" : "%m-%d-%Y",
+        "%d.%m.%Y",
+        "%d %b %Y",
+        "%d-%b-%Y",
+        "%b %d, %Y",
+        "%a %b %d %T %z %Y",
+        "%a, %d %b %Y",
+    };
+    static const char *const times[] = {"T%T", " %I:%M:%S %p", " %I:%M %p", " %T",
+                                        "T%R", " %R",          ""};
+    static const char *const zones[] = {"%z", " UTC", " GMT", ""};
+    const char *rest = match(text, dates, FW_COUNT(dates), fields, locale);
+    if (!rest) {
+        return false;
+    }
+    rest = match(rest, times, FW_COUNT(times), fields, locale);
+    if (*rest == '.') {
+        rest += 1 + strspn(rest + 1, "0123456789");
+    }
+    return *match(rest, zones, FW_COUNT(zones), fields, locale) == '\0';
+}
+
+bool fw_parse_date(fw_text text, bool day_first, double *seconds)
+{
+    char copy[LONGEST_DATE + 1] = {0};
+    locale_t locale = text.size <= LONGEST_DATE ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : NULL;
+    if (!locale) {
+        return false;
+    }
+    memcpy(copy, text.data, text.size);
+    struct tm fields = {0};
+    bool parsed = parse(copy, day_first, &fields, locale);
+    freelocale(locale);
+    long offset = fields.tm_gmtoff; /* timegm clears it */
+    *seconds = (double)(timegm(&fields) - offset);
+    return parsed;
+}

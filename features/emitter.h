@@ -1,0 +1,76 @@
+/* Builds one row's vector from the features that its fields emit. Internal to features/. */
+#pragma once
+
+#include "core/hash.h"
+#include "features/featuriser.h"
+
+typedef struct {
+    const fw_featuriser *featuriser;
+    fw_feature_workspace *workspace;
+    fw_vectors *vectors;
+    uint64_t *seen;
+    size_t field;            /* the one that is emitting */
+    fw_vector_extent extent; /* of the row so far, but for its size */
+    bool has_repeats;
+} fw_emitter;
+
+FW_MUST_USE bool fw_emitter_start(fw_emitter *emitter, const fw_featuriser *featuriser,
+                                  fw_feature_workspace *workspace, fw_vectors *vectors,
+                                  fw_error *error);
+
+static inline uint32_t fw_slot_of(const fw_emitter *emitter, uint64_t hash)
+{
+    return (uint32_t)(hash >> (64 - emitter->featuriser->bits));
+}
+
+/* Marks a slot as used by this row, and says whether it was already. */
+static inline bool fw_mark_seen(uint64_t *seen, uint32_t slot)
+{
+    uint64_t word = seen[slot / 64];
+    seen[slot / 64] = word | (uint64_t)1 << (slot % 64);
+    return (word >> (slot % 64)) & 1;
+}
+
+/* Tells the listener, if there is one. In `format`, %c is the column and %d is `detail`. */
+static inline void fw_announce(const fw_emitter *emitter, uint32_t slot, const char *format,
+                               fw_text detail)
+{
+    const fw_feature_listener *listener = emitter->workspace->listener;
+    if (listener) {
+        listener->hear(listener->context, slot, emitter->field, format, detail);
+    }
+}
+
+/* Adds `value` to the row at `slot`. */
+static inline void fw_emit(fw_emitter *emitter, uint32_t slot, float value, const char *format,
+                           fw_text detail)
+{
+    emitter->has_repeats |= fw_mark_seen(emitter->seen, slot);
+    FW_PUSH(uint32_t, &emitter->vectors->indices, slot);
+    FW_PUSH(float, &emitter->vectors->values, value);
+    fw_announce(emitter, slot, format, detail);
+}
+
+/* Ends a row that fw_emit built: sums repeats, and drops the values if they are all equal. */
+void fw_end_row(fw_emitter *emitter);
+
+/* Ends a row whose distinct slots were appended directly, with values unless `uniform` is set. */
+void fw_end_direct_row(fw_emitter *emitter, float uniform);
+
+void fw_forget_slots(fw_emitter *emitter);
+
+/* ---- The kinds of field ---- */
+
+/* Appends the text's slots that the row does not have yet, and returns the value of each. */
+float fw_append_text_slots(fw_emitter *emitter, uint64_t seed, fw_text text);
+
+/* For a number, code, category or time. *token identifies its bin, value or hour, for crosses. */
+FW_MUST_USE bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, size_t row,
+                                uint64_t *token, fw_error *error);
+
+FW_MUST_USE bool fw_emit_nested(fw_emitter *emitter, const fw_column *column, size_t row,
+                                fw_error *error);
+
+/* The short cut for a row that is only a map from rising, small integers to finite floats, as in a
+ * libsvm file. Makes the whole row, or else does nothing and returns false. */
+bool fw_copy_sparse_row(fw_emitter *emitter, const fw_column *column, size_t row);

@@ -1,0 +1,168 @@
+/* The loop over rows and fields. */
+#include "features/cell.h"
+#include "features/emitter.h"
+
+#include "core/memory.h"
+#include "core/printable.h"
+
+static fw_text text_of_row(const fw_column *column, size_t row, char room[FW_NUMBER_SIZE])
+{
+    return fw_column_is_null(column, row) ? FW_TEXT_LITERAL("")
+                                          : fw_column_spell(column, row, room);
+}
+
+static void emit_text(fw_emitter *emitter, const fw_column *column, size_t row)
+{
+    char room[FW_NUMBER_SIZE];
+    fw_vectors *vectors = emitter->vectors;
+    size_t before = FW_ITEM_COUNT(uint32_t, vectors->indices);
+    float value = fw_append_text_slots(emitter, emitter->featuriser->fields[emitter->field].seed,
+                                       text_of_row(column, row, room));
+    size_t added = FW_ITEM_COUNT(uint32_t, vectors->indices) - before;
+    float *values = fw_buffer_extend(&vectors->values, added * sizeof *values);
+    for (size_t i = 0; values && i < added; i++) {
+        values[i] = value;
+    }
+}
+
+static fw_text describe_cross(const fw_emitter *emitter, fw_cross cross,
+                              const fw_column *const *columns, size_t row)
+{
+    char room[FW_NUMBER_SIZE];
+    fw_buffer *detail = &emitter->workspace->detail;
+    fw_buffer_clear(detail);
+    if (emitter->workspace->listener) {
+        fw_buffer_append_text(detail, fw_cell_category(columns[cross.first], row, room));
+        fw_buffer_printf(detail, " & %s=", fw_column_name(columns[cross.second]));
+        fw_buffer_append_text(detail, fw_cell_category(columns[cross.second], row, room));
+    }
+    return fw_buffer_text(detail);
+}
+
+static bool emit_row(fw_emitter *emitter, const fw_column *const *columns, size_t row,
+                     uint64_t *tokens, fw_error *error)
+{
+    const fw_featuriser *featuriser = emitter->featuriser;
+    for (size_t i = 0; i < featuriser->field_count; i++) {
+        emitter->field = i;
+        fw_kind kind = featuriser->fields[i].kind;
+        if (kind == FW_KIND_TEXT) {
+            emit_text(emitter, columns[i], row);
+        } else if (kind == FW_KIND_MAP
+                       ? !fw_emit_nested(emitter, columns[i], row, error)
+                       : !fw_emit_scalar(emitter, columns[i], row, &tokens[i], error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < featuriser->cross_count; i++) {
+        fw_cross cross = featuriser->crosses[i];
+        emitter->field = cross.first;
+        uint32_t slot =
+            fw_slot_of(emitter, fw_hash_pair(tokens[cross.first], tokens[cross.second]));
+        fw_emit(emitter, slot, 1, "%c=%d", describe_cross(emitter, cross, columns, row));
+    }
+    fw_end_row(emitter);
+    return true;
+}
+
+/* The commonest models read one text or one sparse vector, and get a loop with nothing else in it.
+ */
+static bool is_lone_text(const fw_featuriser *featuriser)
+{
+    return featuriser->field_count == 1 && featuriser->fields[0].kind == FW_KIND_TEXT;
+}
+
+static bool is_lone_sparse(const fw_emitter *emitter, const fw_column *column)
+{
+    if (emitter->featuriser->field_count != 1 || !emitter->featuriser->fields[0].direct ||
+        column->type != FW_MAP || emitter->workspace->listener) {
+        return false;
+    }
+    const fw_column *keys = &column->children[0];
+    const fw_column *values = &column->children[1];
+    return fw_type_is_integer(keys->type) &&
+           (values->type == FW_FLOAT || values->type == FW_DOUBLE) && !column->validity.size &&
+           !keys->validity.size && !values->validity.size;
+}
+
+static bool check_shapes(const fw_featuriser *featuriser, const fw_column *const *columns,
+                         fw_error *error)
+{
+    for (size_t i = 0; i < featuriser->field_count; i++) {
+        fw_kind kind = featuriser->fields[i].kind;
+        if (columns[i]->type != FW_NULL &&
+            fw_type_is_nested(columns[i]->type) != (kind == FW_KIND_MAP)) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "the model learned its input '%s' as a %s, but this is %s; give it the "
+                           "kind of data that it was trained on",
+                           fw_column_name(columns[i]),
+                           kind == FW_KIND_MAP ? "feature map" : fw_kind_name(kind),
+                           kind == FW_KIND_MAP ? "a single value" : "a map, list or struct");
+        }
+    }
+    return true;
+}
+
+static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
+{
+    enum { FEW_FIELDS = 64 };
+    const fw_featuriser *featuriser = emitter->featuriser;
+    const fw_column *first = rows.columns[0];
+    bool lone_text = is_lone_text(featuriser);
+    bool lone_sparse = is_lone_sparse(emitter, first);
+    uint64_t few_tokens[FEW_FIELDS]; /* so that scoring one row allocates nothing */
+    uint64_t *tokens = featuriser->field_count <= FEW_FIELDS
+                           ? few_tokens
+                           : fw_allocate(featuriser->field_count, sizeof *tokens, error);
+    bool ok = tokens != NULL;
+    for (size_t i = 0; ok && i < rows.count; i++) {
+        size_t row = rows.order ? rows.order[i] : rows.first + i;
+        if (lone_text) {
+            char room[FW_NUMBER_SIZE];
+            float value = fw_append_text_slots(emitter, featuriser->fields[0].seed,
+                                               text_of_row(first, row, room));
+            fw_forget_slots(emitter);
+            fw_end_direct_row(emitter, value);
+        } else if (!lone_sparse || !fw_copy_sparse_row(emitter, first, row)) {
+            ok = emit_row(emitter, rows.columns, row, tokens, error);
+        }
+    }
+    if (tokens != few_tokens) {
+        free(tokens);
+    }
+    return ok;
+}
+
+bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
+                  fw_feature_workspace *workspace, fw_vectors *vectors, fw_error *error)
+{
+    fw_emitter emitter;
+    bool ok = check_shapes(featuriser, rows.columns, error) &&
+              fw_emitter_start(&emitter, featuriser, workspace, vectors, error) &&
+              emit_rows(&emitter, rows, error) && fw_buffer_check(&vectors->rows, error) &&
+              fw_buffer_check(&vectors->indices, error) && fw_buffer_check(&vectors->values, error);
+    if (!ok) {
+        fw_buffer_clear(&workspace->seen); /* an unfinished row may have left marks */
+    }
+    return ok;
+}
+
+void fw_feature_name(const char *column, const char *format, fw_text detail, fw_buffer *out)
+{
+    for (const char *at = format; *at; at++) {
+        if (*at != '%') {
+            fw_buffer_append_char(out, *at);
+        } else if (*++at == 'c') {
+            fw_buffer_append_string(out, *column ? column : "input");
+        } else {
+            fw_append_printable(out, detail);
+        }
+    }
+}
+
+void fw_feature_workspace_free(fw_feature_workspace *workspace)
+{
+    fw_buffer_free(&workspace->seen);
+    fw_buffer_free(&workspace->scratch);
+    fw_buffer_free(&workspace->detail);
+}

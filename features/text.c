@@ -1,0 +1,152 @@
+/* Text to byte n-grams and word n-grams. A repeat counts once, and the vector has unit length. */
+#include "features/emitter.h"
+
+#include <math.h>
+#include <utf8proc.h>
+
+static const uint64_t NGRAM_MULTIPLIER = 0x9e3779b97f4a7c15U;
+
+/* Returns the end of what it wrote, which is at most half as long again as `text`. */
+static char *fold_unicode(fw_text text, char *out)
+{
+    const utf8proc_uint8_t *in = (const utf8proc_uint8_t *)text.data;
+    for (size_t at = 0; at < text.size;) {
+        utf8proc_int32_t point = 0;
+        utf8proc_ssize_t size =
+            in[at] < 0x80 ? 0
+                          : utf8proc_iterate(in + at, (utf8proc_ssize_t)(text.size - at), &point);
+        if (size > 0) {
+            out += utf8proc_encode_char(utf8proc_tolower(point), (utf8proc_uint8_t *)out);
+            at += (size_t)size;
+        } else {
+            *out++ = fw_to_lower(text.data[at++]);
+        }
+    }
+    return out;
+}
+
+static char *fold_case(fw_text text, char *restrict out)
+{
+    unsigned char all_bits = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        all_bits |= (unsigned char)text.data[i];
+        out[i] = fw_to_lower(text.data[i]);
+    }
+    return all_bits < 0x80 ? out + text.size : fold_unicode(text, out);
+}
+
+/* The text between two spaces, so that its first and last words look like any other. It is in the
+ * workspace, whose padding lets n-grams be read as whole words of memory. */
+static fw_text prepare(fw_emitter *emitter, fw_text text)
+{
+    text = fw_text_trim(text);
+    fw_buffer_clear(&emitter->workspace->scratch);
+    char *start = fw_buffer_reserve(&emitter->workspace->scratch, 2 * text.size + 2 + FW_MAX_NGRAM);
+    if (!start) {
+        return (fw_text){0};
+    }
+    char *end = emitter->featuriser->keep_case ? mempcpy(start + 1, text.data, text.size)
+                                               : fold_case(text, start + 1);
+    *start = ' ';
+    memset(end, ' ', FW_MAX_NGRAM);
+    return (fw_text){start, (size_t)(end + 1 - start)};
+}
+
+static inline uint32_t ngram_slot(const char *bytes, uint32_t size, uint64_t salt, uint32_t bits)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    word &= UINT64_MAX >> (64 - 8 * size);
+    return (uint32_t)(((word ^ salt) * NGRAM_MULTIPLIER) >> (64 - bits));
+}
+
+static uint32_t *add_ngrams(const fw_emitter *emitter, uint64_t seed, fw_text text, uint32_t size,
+                            uint32_t *restrict out)
+{
+    uint64_t salt = fw_hash_pair(seed, size);
+    uint32_t bits = emitter->featuriser->bits;
+    uint64_t *restrict seen = emitter->seen;
+    size_t count = text.size < size ? 0 : text.size - size + 1;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = ngram_slot(text.data + i, size, salt, bits);
+        *out = slot;
+        out += !fw_mark_seen(seen, slot); /* no branch: repeats come at random */
+    }
+    for (size_t i = 0; emitter->workspace->listener && i < count; i++) {
+        fw_announce(emitter, ngram_slot(text.data + i, size, salt, bits), "%c~\"%d\"",
+                    (fw_text){text.data + i, size});
+    }
+    return out;
+}
+
+static bool is_word_byte(char c)
+{
+    return fw_is_letter(c) || fw_is_digit(c) || c == '\'' || (c & 0x80);
+}
+
+/* A word is a run of letters, digits, apostrophes and non-ASCII bytes, or a run of punctuation.
+ * The space that ends the text stops each scan. */
+static const char *skip_word(const char *at)
+{
+    bool is_word = is_word_byte(*at);
+    while (is_word_byte(*at) == is_word && !fw_is_space(*at)) {
+        at++;
+    }
+    return at;
+}
+
+static uint32_t *add_words(const fw_emitter *emitter, uint64_t seed, fw_text text, uint32_t *out)
+{
+    fw_sizes sizes = emitter->featuriser->words;
+    uint64_t hashes[FW_MAX_WORD_NGRAM] = {0}; /* of the runs of 1, 2, ... words that end here */
+    const char *starts[FW_MAX_WORD_NGRAM] = {0};
+    uint32_t word_count = 0;
+    for (const char *at = text.data, *end = at + text.size; at < end;) {
+        if (fw_is_space(*at)) {
+            at++;
+            continue;
+        }
+        const char *start = at;
+        at = skip_word(at);
+        uint64_t hash = fw_hash_text((fw_text){start, (size_t)(at - start)}, seed);
+        word_count += word_count < sizes.most;
+        for (uint32_t size = word_count; size >= 1; size--) {
+            hashes[size - 1] = size == 1 ? hash : fw_hash_pair(hashes[size - 2], hash);
+            starts[size - 1] = size == 1 ? start : starts[size - 2];
+            if (size >= sizes.least) {
+                uint32_t slot = fw_slot_of(emitter, hashes[size - 1]);
+                *out = slot;
+                out += !fw_mark_seen(emitter->seen, slot);
+                fw_announce(emitter, slot, "%c:\"%d\"",
+                            (fw_text){starts[size - 1], (size_t)(at - starts[size - 1])});
+            }
+        }
+    }
+    return out;
+}
+
+float fw_append_text_slots(fw_emitter *emitter, uint64_t seed, fw_text text)
+{
+    const fw_featuriser *featuriser = emitter->featuriser;
+    fw_buffer *indices = &emitter->vectors->indices;
+    text = prepare(emitter, text);
+    /* No more slots than the table has can be distinct, and a repeat is overwritten. */
+    size_t most = text.size * (featuriser->ngrams.most + featuriser->words.most);
+    most = (most < fw_slot_count(featuriser) ? most : fw_slot_count(featuriser)) + 1;
+    uint32_t *first = text.data ? fw_buffer_reserve(indices, most * sizeof *first) : NULL;
+    if (!first) {
+        indices->failed = true;
+        return 1;
+    }
+    uint32_t *end = first;
+    for (uint32_t size = featuriser->ngrams.least; size && size <= featuriser->ngrams.most;
+         size++) {
+        end = add_ngrams(emitter, seed, text, size, end);
+    }
+    if (featuriser->words.most) {
+        end = add_words(emitter, seed, text, end);
+    }
+    indices->size += (size_t)(end - first) * sizeof *first;
+    return end == first ? 1 : 1 / sqrtf((float)(end - first));
+}
