@@ -50,14 +50,15 @@ cli_sources = files(run_command(glob, 'cli', check: true).stdout().split())
 unit_tests = run_command(glob, 'tests/unit', check: true).stdout().split()
 
 # Everything that needs no engine. Each front end links the part that it uses.
+toolkit_archive = static_library(
+  'toolkit',
+  toolkit_sources,
+  include_directories: root,
+  dependencies: libraries,
+  pic: true,
+)
 toolkit = declare_dependency(
-  link_with: static_library(
-    'toolkit',
-    toolkit_sources,
-    include_directories: root,
-    dependencies: libraries,
-    pic: true,
-  ),
+  link_with: toolkit_archive,
   include_directories: root,
   dependencies: libraries,
 )

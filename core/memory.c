@@ -13,7 +13,7 @@ void *fw_allocate(size_t count, size_t item_size, fw_error *error)
     return memory;
 }
 
-void *fw_allocate_table(size_t count, size_t item_size, fw_error *error)
+void *fw_reserve_table(size_t count, size_t item_size, fw_error *error)
 {
     size_t size;
     void *memory;
@@ -25,7 +25,13 @@ void *fw_allocate_table(size_t count, size_t item_size, fw_error *error)
     if (size >= HUGE_PAGE) {
         madvise(memory, size, MADV_HUGEPAGE); /* only a hint: a refusal costs speed alone */
     }
-    return memset(memory, 0, size);
+    return memory;
+}
+
+void *fw_allocate_table(size_t count, size_t item_size, fw_error *error)
+{
+    void *memory = fw_reserve_table(count, item_size, error);
+    return memory ? memset(memory, 0, count * item_size) : NULL;
 }
 
 char *fw_copy_text(fw_text text, fw_error *error)

@@ -52,13 +52,15 @@ static size_t oldest_item(const scheduler *run)
     return oldest;
 }
 
-/* The idle lane that is furthest behind among those whose next item is ready, or NULL. */
-static lane_state *ready_lane(const scheduler *run)
+/* An idle lane whose next item is ready, or NULL: the thread's `usual` one, whose state is in its
+ * cache, or else the one that is furthest behind. */
+static lane_state *ready_lane(const scheduler *run, const lane_state *usual)
 {
     lane_state *best = NULL;
     for (lane_state *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
         if (!lane->busy && lane->next < FW_MIN(run->started, run->end) &&
-            run->worked[lane->next % run->slot_count] && (!best || lane->next < best->next)) {
+            run->worked[lane->next % run->slot_count] &&
+            (!best || lane == usual || (best != usual && lane->next < best->next))) {
             best = lane;
         }
     }
@@ -117,11 +119,13 @@ static void start_item(scheduler *run)
 static void *serve(void *argument)
 {
     scheduler *run = argument;
+    const lane_state *usual = NULL;
     pthread_mutex_lock(&run->lock);
     for (size_t oldest = oldest_item(run); oldest < run->end; oldest = oldest_item(run)) {
-        lane_state *lane = ready_lane(run);
+        lane_state *lane = ready_lane(run, usual);
         if (lane) { /* commits come first: they are the serial part */
             commit_item(run, lane);
+            usual = lane;
         } else if (!run->taking && run->started < FW_MIN(run->end, oldest + run->slot_count)) {
             start_item(run);
         } else {

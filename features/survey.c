@@ -167,8 +167,7 @@ static fw_kind kind_of_numbers(const fw_column *column, const fw_census *census)
     return census->distinct > 2 && census->distinct * 8 <= count ? FW_KIND_CODE : FW_KIND_NUMBER;
 }
 
-static fw_kind kind_of_strings(const fw_survey *survey, const fw_column *column,
-                               const fw_census *census)
+static fw_kind kind_of_strings(const fw_survey *survey, const fw_census *census)
 {
     bool has_phrases = census->spaces >= census->present || census->bytes >= 20 * census->present;
     bool varies = census->distinct * 5 > census->present || census->distinct > 1000;
@@ -226,7 +225,7 @@ static bool classify(const fw_survey *survey, const fw_column *column, const fw_
     } else if (census->not_numbers == 0 && census->numbers.size) {
         field->kind = kind_of_numbers(column, census);
     } else if (census->present) {
-        field->kind = kind_of_strings(survey, column, census);
+        field->kind = kind_of_strings(survey, census);
         return census->not_numbers == 0 || is_named_id(column) ||
                check_strays(column, census, error);
     }
