@@ -1,0 +1,10 @@
+/* Rows as the lines of Pig's JsonStorage: a tuple is an object, a bag an array of objects, and a
+ * map an object of strings. */
+#pragma once
+
+#include "core/column.h"
+
+/* Fails if the rows, or a tuple in them, have no schema to take names from. */
+FW_MUST_USE bool fw_json_check_schema(const fw_column *schema, fw_error *error);
+
+void fw_json_append_lines(const fw_column *rows, fw_buffer *out);

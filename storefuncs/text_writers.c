@@ -1,0 +1,241 @@
+/* The store functions that write text: PigStorage, CSVExcelStorage and JsonStorage. */
+#include "loaders/settings.h"
+#include "storefuncs/json_form.h"
+#include "storefuncs/part_file.h"
+#include "storefuncs/pig_schema.h"
+#include "udf/pig/text_form.h"
+
+typedef struct {
+    char delimiter;
+    bool with_schema;
+    bool overwrite;
+    bool with_header;
+    const char *line_end;
+} settings;
+
+typedef struct {
+    bool (*configure)(const fw_store_job *job, settings *chosen, fw_error *error);
+    void (*append)(const void *chosen, const fw_column *rows, fw_buffer *out);
+} text_writer;
+
+static bool check_count(const fw_store_job *job, const char *name, size_t most, fw_error *error)
+{
+    return job->argument_count <= most ||
+           fw_fail(error, FW_BAD_USAGE, "%s takes at most %zu arguments", name, most);
+}
+
+static bool set_delimiter(const fw_store_job *job, char usual, settings *chosen, fw_error *error)
+{
+    fw_input_settings spelled = {.delimiter = job->argument_count ? job->arguments[0] : NULL};
+    return fw_input_delimiter(&spelled, usual, &chosen->delimiter, error);
+}
+
+/* ---- PigStorage ---- */
+
+static bool configure_plain(const fw_store_job *job, settings *chosen, fw_error *error)
+{
+    fw_text rest = fw_text_of(job->argument_count > 1 ? job->arguments[1] : "");
+    for (fw_text word; fw_text_next_item(&rest, ' ', &word);) {
+        if (fw_text_is(word, "-schema")) {
+            chosen->with_schema = true;
+        } else if (fw_text_is(word, "-overwrite") || fw_text_is(word, "false")) {
+            chosen->overwrite = fw_text_is(word, "-overwrite");
+        } else if (word.size && !fw_text_is(word, "true") && !fw_text_is(word, "-noschema") &&
+                   !fw_text_starts_with(word, "-tag")) {
+            return fw_fail(
+                error, FW_BAD_USAGE,
+                "PigStorage has no option %.*s; a STORE takes -schema and -overwrite true",
+                FW_SHOW(word));
+        }
+    }
+    return check_count(job, "PigStorage", 2, error) && set_delimiter(job, '\t', chosen, error);
+}
+
+static void append_plain(const void *chosen, const fw_column *rows, fw_buffer *out)
+{
+    fw_pig_append_lines(rows, ((const settings *)chosen)->delimiter, out);
+}
+
+/* ---- CSVExcelStorage ---- */
+
+static bool is_among(const char *argument, const char *words)
+{
+    fw_text rest = fw_text_of(words);
+    bool found = false;
+    for (fw_text word; fw_text_next_item(&rest, ' ', &word);) {
+        found |= fw_text_equal_folded(word, fw_text_of(argument));
+    }
+    return found;
+}
+
+static bool configure_csv(const fw_store_job *job, settings *chosen, fw_error *error)
+{
+    static const char *const choices[] = {
+        "NO_MULTILINE YES_MULTILINE",
+        "NOCHANGE UNIX WINDOWS",
+        "DEFAULT WRITE_OUTPUT_HEADER SKIP_OUTPUT_HEADER READ_INPUT_HEADER SKIP_INPUT_HEADER",
+    };
+    if (!check_count(job, "CSVExcelStorage", 1 + FW_COUNT(choices), error)) {
+        return false;
+    }
+    for (size_t i = 1; i < job->argument_count; i++) {
+        const char *argument = job->arguments[i];
+        if (!is_among(argument, choices[i - 1])) {
+            return fw_fail(error, FW_BAD_USAGE,
+                           "argument %zu of CSVExcelStorage is '%s', not one of %s", i + 1,
+                           argument, choices[i - 1]);
+        }
+        chosen->line_end = is_among(argument, "WINDOWS") ? "\r\n" : chosen->line_end;
+        chosen->with_header |= is_among(argument, "WRITE_OUTPUT_HEADER");
+    }
+    return set_delimiter(job, ',', chosen, error);
+}
+
+/* Quotes the field that begins at `start`, if it needs that. */
+static void quote_field(fw_buffer *out, size_t start, char delimiter)
+{
+    size_t quotes = 0;
+    bool needs_quotes = false;
+    for (size_t i = start; i < out->size; i++) {
+        quotes += out->data[i] == '"';
+        needs_quotes |= out->data[i] == delimiter || out->data[i] == '\n' || out->data[i] == '\r';
+    }
+    size_t from = out->size;
+    if ((!quotes && !needs_quotes) || !fw_buffer_extend(out, quotes + 2)) {
+        return;
+    }
+    char *to = out->data + out->size;
+    *--to = '"';
+    while (from > start) {
+        *--to = out->data[--from];
+        if (*to == '"') {
+            *--to = '"';
+        }
+    }
+    *--to = '"';
+}
+
+static void append_csv(const void *untyped, const fw_column *rows, fw_buffer *out)
+{
+    const settings *chosen = untyped;
+    for (size_t row = 0; row < rows->length; row++) {
+        fw_pig_value tuple = fw_pig_row(rows, row);
+        for (size_t i = 0; i < fw_pig_size(tuple); i++) {
+            fw_buffer_append(out, &chosen->delimiter, i > 0);
+            size_t start = out->size;
+            fw_pig_append_value(fw_pig_item(tuple, i), out);
+            quote_field(out, start, chosen->delimiter);
+        }
+        fw_buffer_append_string(out, chosen->line_end);
+    }
+}
+
+/* ---- JsonStorage ---- */
+
+static bool configure_json(const fw_store_job *job, settings *chosen, fw_error *error)
+{
+    chosen->with_schema = true;
+    return check_count(job, "JsonStorage", 0, error);
+}
+
+static void append_json(__attribute__((unused)) const void *chosen, const fw_column *rows,
+                        fw_buffer *out)
+{
+    fw_json_append_lines(rows, out);
+}
+
+/* ---- What they share ---- */
+
+static bool configure(const fw_storefunc *function, const fw_store_job *job, settings *chosen,
+                      fw_error *error)
+{
+    *chosen = (settings){.delimiter = '\t', .line_end = "\n"};
+    return ((const text_writer *)function->detail)->configure(job, chosen, error);
+}
+
+static bool check(const fw_storefunc *function, const fw_store_job *job, const fw_column *schema,
+                  fw_error *error)
+{
+    const text_writer *writer = function->detail;
+    settings chosen;
+    return configure(function, job, &chosen, error) &&
+           (writer->append != append_json || fw_json_check_schema(schema, error));
+}
+
+static bool overwrites(const fw_store_job *job)
+{
+    settings chosen = {0};
+    fw_error error;
+    return configure_plain(job, &chosen, &error) && chosen.overwrite;
+}
+
+static void append_names(const fw_column *schema, const settings *chosen, fw_buffer *out)
+{
+    if (fw_pig_row(schema, 0).column != schema) {
+        return;
+    }
+    for (size_t i = 0; i < schema->child_count; i++) {
+        const char *name = fw_pig_field_name(&schema->children[i]);
+        fw_buffer_append(out, &chosen->delimiter, i > 0);
+        if (name) {
+            fw_buffer_append_string(out, name);
+        } else {
+            fw_buffer_printf(out, "$%zu", i);
+        }
+    }
+    fw_buffer_append_string(out, chosen->line_end);
+}
+
+static bool write_text(const fw_storefunc *function, const fw_store_job *job, const char *folder,
+                       fw_store_outcome *outcome, fw_error *error)
+{
+    const fw_column *schema = &job->stream->schema;
+    settings chosen;
+    if (!configure(function, job, &chosen, error)) {
+        return false;
+    }
+    fw_buffer names = {0};
+    append_names(schema, &chosen, &names);
+    fw_text_format format = {
+        .append = ((const text_writer *)function->detail)->append,
+        .settings = &chosen,
+        .header = chosen.with_header ? fw_buffer_text(&names) : FW_TEXT_LITERAL(""),
+    };
+    bool ok =
+        fw_buffer_check(&names, error) && fw_write_part_file(&format, job, folder, outcome, error);
+    if (ok && chosen.with_schema && names.size && job->part == 0) {
+        ok = fw_pig_schema_write(folder, schema, error) &&
+             fw_write_side_file(folder, ".pig_header", &names, error);
+    }
+    fw_buffer_free(&names);
+    return ok;
+}
+
+const fw_storefunc fw_file_storefuncs[] = {
+    {
+        .pig_name = "PigStorage",
+        .usage = "[delimiter [, '-schema -overwrite true']]",
+        .help = "A line a row, with a tab or another byte between fields, and no quoting.",
+        .detail = &(const text_writer){configure_plain, append_plain},
+        .check = check,
+        .overwrites = overwrites,
+        .write = write_text,
+    },
+    {
+        .pig_name = "CSVExcelStorage",
+        .usage = "[delimiter [, 'YES_MULTILINE' [, 'UNIX' | 'WINDOWS' [, 'WRITE_OUTPUT_HEADER']]]]",
+        .help = "CSV, quoted where it must be.",
+        .detail = &(const text_writer){configure_csv, append_csv},
+        .check = check,
+        .write = write_text,
+    },
+    {
+        .pig_name = "JsonStorage",
+        .usage = "",
+        .help = "A JSON object a line, and a schema for JsonLoader.",
+        .detail = &(const text_writer){configure_json, append_json},
+        .check = check,
+        .write = write_text,
+    },
+    {0},
+};

@@ -1,0 +1,176 @@
+/* Lines of JSON as tuples: what JsonLoader and TweetLoader do with the lines that they load. A line
+ * that is not a JSON object gives a tuple of nulls, and is counted. */
+#include "udf/pig/json_reader.h"
+#include "udf/pig/kernel.h"
+#include "udf/pig/parse.h"
+#include "udf/pig/value.h"
+
+typedef struct {
+    fw_json json;
+    fw_buffer room;
+    size_t failed_values;
+} line_reader;
+
+static void read_value(line_reader *in, fw_column *column);
+
+/* As in Pig, members are matched with fields by their order, and not by their names. */
+static void read_members(line_reader *in, fw_column *tuple)
+{
+    size_t count = 0;
+    for (fw_text name; fw_json_next_member(&in->json, &name); count++) {
+        if (tuple->type == FW_LIST || count < tuple->child_count) {
+            read_value(in, &tuple->children[tuple->type == FW_LIST ? 0 : count]);
+        } else {
+            fw_json_take(&in->json);
+        }
+    }
+    for (; tuple->type == FW_STRUCT && count < tuple->child_count; count++) {
+        fw_column_append_null(&tuple->children[count]);
+    }
+    fw_column_end_row(tuple);
+}
+
+static void read_bag(line_reader *in, fw_column *bag)
+{
+    fw_column *tuples = &bag->children[0];
+    while (fw_json_next_item(&in->json)) {
+        if (fw_json_enter(&in->json, '{')) {
+            read_members(in, tuples);
+            continue;
+        }
+        read_value(in, &tuples->children[0]);
+        for (size_t i = 1; i < tuples->child_count; i++) {
+            fw_column_append_null(&tuples->children[i]);
+        }
+        fw_column_end_row(tuples);
+    }
+    fw_column_end_row(bag);
+}
+
+static void read_map(line_reader *in, fw_column *map)
+{
+    for (fw_text name; fw_json_next_member(&in->json, &name);) {
+        fw_pig_parse(fw_json_unescape(name, &in->room), &map->children[0]);
+        read_value(in, &map->children[1]);
+    }
+    fw_pig_end_map(map);
+}
+
+static void read_value(line_reader *in, fw_column *column)
+{
+    bool is_bag = fw_pig_is_bag(column);
+    if (fw_type_is_nested(column->type) && fw_json_enter(&in->json, is_bag ? '[' : '{')) {
+        (is_bag ? read_bag : column->type == FW_MAP ? read_map : read_members)(in, column);
+        return;
+    }
+    char first = fw_json_peek(&in->json);
+    fw_text text = fw_json_take(&in->json);
+    if (first == 'n' || fw_type_is_nested(column->type)) {
+        in->failed_values += first != 'n';
+        fw_column_append_null(column);
+    } else {
+        in->failed_values +=
+            fw_pig_parse(first == '"' ? fw_json_unescape(text, &in->room) : text, column);
+    }
+}
+
+enum { TWEET_ID, TWEET_USER, TWEET_TEXT, TWEET_LANGUAGE };
+
+/* The places of a tweet's fields in the line, which may name one field in several ways. */
+typedef struct {
+    const char *starts[TWEET_LANGUAGE + 1];
+    bool has_full_text;
+} tweet;
+
+static void find_fields(fw_json *json, tweet *found, fw_text parent)
+{
+    for (fw_text name; fw_json_next_member(json, &name);) {
+        bool is_top = parent.size == 0;
+        if (is_top && (fw_text_is(name, "user") || fw_text_is(name, "extended_tweet")) &&
+            fw_json_enter(json, '{')) {
+            find_fields(json, found, name);
+            continue;
+        }
+        if (fw_text_is(name, "id") && (is_top || fw_text_is(parent, "user"))) {
+            found->starts[is_top ? TWEET_ID : TWEET_USER] = json->at;
+        } else if (is_top && (fw_text_is(name, "uid") || fw_text_is(name, "user_id") ||
+                              fw_text_is(name, "author_id"))) {
+            found->starts[TWEET_USER] = json->at;
+        } else if (fw_text_is(name, "full_text") ||
+                   (is_top && fw_text_is(name, "text") && !found->has_full_text)) {
+            found->starts[TWEET_TEXT] = json->at;
+            found->has_full_text = fw_text_is(name, "full_text");
+        } else if (is_top && fw_text_is(name, "lang")) {
+            found->starts[TWEET_LANGUAGE] = json->at;
+        }
+        fw_json_take(json);
+    }
+}
+
+static void read_tweet(line_reader *in, fw_column *tuple)
+{
+    tweet found = {0};
+    find_fields(&in->json, &found, FW_TEXT_LITERAL(""));
+    fw_json at_end = in->json;
+    for (size_t i = 0; i < tuple->child_count; i++) {
+        if (i < FW_COUNT(found.starts) && found.starts[i]) {
+            in->json.at = found.starts[i];
+            read_value(in, &tuple->children[i]);
+        } else {
+            fw_column_append_null(&tuple->children[i]);
+        }
+    }
+    in->json = at_end;
+    fw_column_end_row(tuple);
+}
+
+static bool read_lines(const fw_call *call, void (*read)(line_reader *, fw_column *),
+                       fw_column *result, fw_error *error)
+{
+    line_reader in = {0};
+    size_t failed_lines = 0;
+    for (size_t row = 0; row < call->rows; row++) {
+        fw_text line =
+            fw_call_has_null(call, row) ? FW_TEXT_LITERAL("") : fw_text_argument(call, 0, row);
+        size_t failed_earlier = in.failed_values;
+        in.json = (fw_json){.at = line.data, .end = line.data + line.size};
+        bool is_object = fw_json_enter(&in.json, '{');
+        if (is_object) {
+            read(&in, result);
+        }
+        if (!is_object || in.json.failed || fw_json_peek(&in.json)) {
+            fw_pig_truncate(result, row);
+            fw_column_append_null(result);
+            in.failed_values = failed_earlier;
+            failed_lines++;
+        }
+    }
+    if (failed_lines) {
+        fw_session_count(call->session, "lines were not JSON objects, and became nulls",
+                         failed_lines);
+    }
+    if (in.failed_values) {
+        fw_session_count(call->session,
+                         "JSON values did not fit their field's type, and became null",
+                         in.failed_values);
+    }
+    bool ok = fw_buffer_check(&in.room, error) && fw_column_check(result, error);
+    fw_buffer_free(&in.room);
+    return ok;
+}
+
+static bool json_lines(const fw_call *call, fw_column *result, fw_error *error)
+{
+    return read_lines(call, read_members, result, error);
+}
+
+static bool tweet_lines(const fw_call *call, fw_column *result, fw_error *error)
+{
+    return read_lines(call, read_tweet, result, error);
+}
+
+const fw_function fw_pig_json_functions[] = {
+    {FW_PIG("(json)", json_lines, "any", "", "text")},
+    {FW_PIG("(tweet)", tweet_lines, "struct<id:long,uid:long,text:text,lang:text>", "", "text")},
+    {0},
+};
