@@ -1,5 +1,6 @@
 #include "udf/pig/java_number.h"
 
+#include <float.h>
 #include <math.h>
 
 fw_text fw_java_trim(fw_text text)
@@ -157,13 +158,34 @@ void fw_decimal_round(fw_decimal *decimal, int64_t places, fw_rounding mode)
     }
 }
 
+/* Java prints a whole number that fits a long in full, but for the digits that are below a quarter
+ * of its precision. That can be more than the shortest form has [FloatingDecimal.dtoa]. */
+static fw_decimal digits_to_print(double value, bool single)
+{
+    double magnitude = fabs(value);
+    if (magnitude < 1 || magnitude >= 0x1p63 || magnitude != floor(magnitude)) {
+        return fw_decimal_of(value, single);
+    }
+    char room[FW_NUMBER_SIZE];
+    fw_text digits = fw_format_integer((int64_t)magnitude, room);
+    fw_decimal decimal = {
+        .count = (int)digits.size, .point = (int)digits.size, .negative = value < 0};
+    memcpy(decimal.digits, digits.data, digits.size);
+    drop_last_zeros(&decimal);
+    int spare_bits = ilogb(magnitude) - (single ? FLT_MANT_DIG : DBL_MANT_DIG) - 1;
+    if (spare_bits > 0) {
+        fw_decimal_round(&decimal, -(int)(spare_bits * M_LN2 / M_LN10), FW_ROUND_HALF_UP);
+    }
+    return decimal;
+}
+
 void fw_java_append_number(fw_buffer *out, double value, bool single)
 {
     if (!isfinite(value)) {
         fw_buffer_append_string(out, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
         return;
     }
-    fw_decimal decimal = fw_decimal_of(value, single);
+    fw_decimal decimal = digits_to_print(value, single);
     bool scientific = decimal.count && (decimal.point < -2 || decimal.point > 7);
     int point = scientific || decimal.count == 0 ? 1 : decimal.point;
     char text[FW_NUMBER_SIZE];

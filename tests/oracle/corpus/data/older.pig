@@ -1,0 +1,1 @@
+older = FILTER s BY age > $least;

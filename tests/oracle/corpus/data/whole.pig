@@ -1,0 +1,3 @@
+a = LOAD 'students' AS (name, age:int);
+b = FILTER a BY age > $least;
+STORE b INTO 'inner';
