@@ -74,7 +74,7 @@ endforeach
 
 farrow = executable('farrow', cli_sources, dependencies: cli_dependencies, install: true)
 
-foreach folder : ['python', 'packaging', 'examples', 'bench', 'tests/fuzz']
+foreach folder : ['python', 'packaging', 'examples', 'bench', 'tools', 'tests/fuzz']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

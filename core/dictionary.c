@@ -77,6 +77,15 @@ bool fw_dictionary_add(fw_dictionary *dictionary, fw_text text, size_t *number, 
     return true;
 }
 
+bool fw_dictionary_add_all(fw_dictionary *dictionary, const fw_dictionary *other, fw_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < other->count; i++) {
+        ok = fw_dictionary_add(dictionary, fw_dictionary_text(other, i), NULL, error);
+    }
+    return ok;
+}
+
 void fw_dictionary_free(fw_dictionary *dictionary)
 {
     fw_buffer_free(&dictionary->bytes);

@@ -21,6 +21,10 @@ size_t fw_dictionary_find(const fw_dictionary *dictionary, fw_text text);
 FW_MUST_USE bool fw_dictionary_add(fw_dictionary *dictionary, fw_text text, size_t *number,
                                    fw_error *error);
 
+/* Adds each text of `other`, in order. */
+FW_MUST_USE bool fw_dictionary_add_all(fw_dictionary *dictionary, const fw_dictionary *other,
+                                       fw_error *error);
+
 /* Ends in NUL, and is valid until the next add. */
 fw_text fw_dictionary_text(const fw_dictionary *dictionary, size_t number);
 

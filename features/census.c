@@ -1,9 +1,9 @@
 #include "features/census.h"
 
+#include "core/sort.h"
 #include "features/cell.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* After this many values that are not dates, the column is not one, and parsing more is waste. */
 enum { PATIENCE_WITH_DATES = 8 };
@@ -53,13 +53,6 @@ static void count_not_number(fw_census *census, const fw_column *column, size_t 
     census->decimal_commas += has_decimal_comma(text);
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Long texts are told apart by their beginnings, which is enough to see that they vary. */
 static bool count_value(fw_census *census, const fw_column *column, size_t row,
                         fw_dictionary *values, fw_error *error)
@@ -102,9 +95,7 @@ bool fw_take_census(const fw_column *column, fw_census *census, fw_error *error)
 
     double *numbers = FW_ITEMS(double, census->numbers);
     size_t count = FW_ITEM_COUNT(double, census->numbers);
-    if (count) {
-        qsort(numbers, count, sizeof *numbers, compare_numbers);
-    }
+    fw_sort_numbers(numbers, count);
     for (size_t i = 0; fw_type_is_number(column->type) && i < count; i++) {
         census->distinct += i == 0 || numbers[i] != numbers[i - 1];
     }

@@ -41,6 +41,7 @@ typedef struct {
      * leave open; without rows those are byte 3- to 6-grams, word 1- and 2-grams, and 20 bits. */
     const fw_column *const *sample;
     double total_rows;      /* that the sample stands for */
+    size_t outputs;         /* margins a row: with many, each feature costs more */
     size_t floats_per_slot; /* in the learner's tables, which must fit in memory */
 } fw_featuriser_request;
 
@@ -61,6 +62,12 @@ static inline size_t fw_slot_count(const fw_featuriser *featuriser)
 
 bool fw_featuriser_has(const fw_featuriser *featuriser, fw_kind kind);
 
+/* Whether its slots are simply the indices of one sparse vector, and nothing is hashed. */
+static inline bool fw_featuriser_is_closed(const fw_featuriser *featuriser)
+{
+    return featuriser->field_count == 1 && featuriser->fields[0].closed;
+}
+
 /* ---- Applying one ---- */
 
 /* Hears what each feature is, for showing it to people. A repeated feature may be heard twice. */
@@ -75,6 +82,7 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
 /* One thread's working memory, for any featuriser. `{0}` is ready to use. */
 typedef struct {
     const fw_feature_listener *listener; /* usually NULL */
+    bool hashed_a_key;                   /* ever, of a map, list or struct */
     fw_buffer seen;                      /* a bit a slot; all clear between rows */
     fw_buffer scratch;
     fw_buffer detail;

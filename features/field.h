@@ -21,6 +21,7 @@ typedef struct {
     uint64_t seed;  /* the hash of the column's name */
     bool day_first; /* 01/02/2024 is in February */
     bool direct;    /* integer keys that fit the table are slots, so that they never collide */
+    bool closed;    /* training saw no other keys, so any that turn up later are dropped */
     double centre;
     double spread;
     uint32_t edge_count;

@@ -81,6 +81,10 @@ static place step_by_key(const fw_emitter *emitter, place parent, fw_text key)
 
 static void emit_at(fw_emitter *emitter, place where, double value)
 {
+    if (!where.direct && emitter->featuriser->fields[emitter->field].closed) {
+        return;
+    }
+    emitter->workspace->hashed_a_key |= !where.direct;
     uint32_t slot = where.direct ? (uint32_t)where.key : fw_slot_of(emitter, where.hash);
     fw_emit(emitter, slot, (float)value, "%c%d",
             (fw_text){emitter->workspace->detail.data, where.name_size});

@@ -48,14 +48,14 @@ static text_shape measure_text(const fw_featuriser_request *request)
     return shape;
 }
 
-static fw_sizes default_ngrams(text_shape shape, size_t floats_per_slot)
+static fw_sizes default_ngrams(text_shape shape, size_t outputs)
 {
     if (shape.characters == 0) {
         return (fw_sizes){3, 6};
     }
     bool has_words = shape.spaces * 12 > shape.characters;
     double width = shape.bytes / shape.characters;
-    bool economise = shape.bytes > LONG_TEXT * shape.rows || floats_per_slot > MANY_OUTPUTS;
+    bool economise = shape.bytes > LONG_TEXT * shape.rows || outputs > MANY_OUTPUTS;
     if (has_words && width > 1.4) { /* Cyrillic, Greek, Arabic, Hindi: fewer letters fit a gram */
         return economise ? (fw_sizes){8, 8} : (fw_sizes){5, 8};
     }
@@ -90,7 +90,7 @@ static bool plan_text(fw_featuriser *featuriser, const fw_featuriser_request *re
 {
     const fw_feature_settings *settings = request->settings;
     featuriser->keep_case = settings->keep_case;
-    featuriser->ngrams = default_ngrams(shape, request->floats_per_slot);
+    featuriser->ngrams = default_ngrams(shape, request->outputs);
     if (!parse_sizes("ngrams", settings->ngrams, FW_MAX_NGRAM, &featuriser->ngrams, error)) {
         return false;
     }
@@ -173,14 +173,16 @@ static uint32_t hashed_bits(const fw_featuriser *featuriser, const fw_featuriser
         featuriser->words.most / 2.0;
     double slots =
         shape.rows > 0 ? 120 * sizes * sqrt(shape.bytes / shape.rows * request->total_rows) : 0;
+    double values = 0;
     for (size_t i = 0; i < request->field_count; i++) {
         fw_kind kind = request->fields[i].kind;
-        slots += kind == FW_KIND_TEXT ? 0 : request->total_rows * (kind == FW_KIND_MAP ? 16 : 1);
+        values += kind == FW_KIND_TEXT ? 0 : request->total_rows * (kind == FW_KIND_MAP ? 16 : 1);
     }
+    slots += fmax(values, fmin(64 * values, 1 << 18));
     uint32_t most = featuriser->ngrams.least == featuriser->ngrams.most && shape.rows > 0
                         ? DEFAULT_BITS
                         : MOST_HASHED_BITS;
-    return FW_MIN(FW_MAX(bits_for(slots), 18), most);
+    return FW_MIN(FW_MAX(bits_for(slots), 14), most);
 }
 
 static uint32_t default_bits(const fw_featuriser *featuriser, const fw_featuriser_request *request,

@@ -14,6 +14,8 @@ typedef struct {
     bool (*train)(fw_problem *problem, fw_error *error);
 } fw_learner;
 
+enum { FW_MOST_LEARNERS = 16 };
+
 /* Every learner, then NULL. The first is the default. */
 extern const fw_learner *const fw_learners[];
 

@@ -16,6 +16,8 @@ typedef enum {
 
 extern const char *const fw_combine_names[]; /* by fw_combine, then NULL */
 
+enum { FW_MAX_MEMBERS = 4096 };
+
 typedef enum {
     FW_LINK_LOGISTIC,    /* two classes: a sigmoid of one margin; more: a softmax */
     FW_LINK_ONE_VS_REST, /* a sigmoid a class, divided by their sum */
@@ -44,6 +46,8 @@ typedef struct {
     /* Sets part->body, trusting nothing in `in`. The part's other fields are set already. */
     bool (*decode)(fw_part *part, fw_decoder *in, fw_error *error);
     void (*free_body)(void *body);
+    /* Bytes in memory; NULL where that is about the size of the encoding. */
+    size_t (*footprint)(const fw_part *part);
 } fw_family;
 
 /* Members that were trained together, and share their features and classes. */
@@ -84,8 +88,15 @@ FW_MUST_USE fw_model *fw_model_create(fw_error *error);
 FW_MUST_USE fw_part *fw_model_add_part(fw_model *model, const fw_family *family, void *body,
                                        fw_link link, size_t member_count, fw_error *error);
 
+void fw_model_drop_last_part(fw_model *model);
 void fw_model_add_note(fw_model *model, const char *name, const char *format, ...) FW_PRINTF(3);
+
+/* The value of the first note of this name; its `data` is NULL if there is none. */
+fw_text fw_model_note(const fw_model *model, const char *name);
+
 size_t fw_model_member_count(const fw_model *model);
+double fw_model_total_weight(const fw_model *model); /* of all its members */
+size_t fw_model_footprint(const fw_model *model);    /* about the bytes that it holds */
 void fw_model_destroy(fw_model *model);
 
 /* The file is described in docs/model-format.md. Decoding also takes the formats that farrow

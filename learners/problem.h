@@ -6,19 +6,26 @@
 #include "learners/train.h"
 
 typedef struct {
+    float value; /* the class's number, or the value to regress on */
+    float weight;
+} fw_target;
+
+typedef struct {
     const fw_source *source;
     const fw_train_settings *settings;
     const fw_model *initial;
     const fw_monitor *monitor;
 
     fw_batch sample;
+    fw_target *sample_targets;
     bool sample_is_whole;
     double total_rows; /* by estimate, unless the sample is whole */
 
     /* Its classes (none for regression), inputs and notes are set. The learner adds a part. */
     fw_model *model;
-    fw_field *fields;     /* for each of the model's inputs */
-    size_t *input_places; /* for each of them too: which of the source's columns it is */
+    fw_field *fields;                /* for each of the model's inputs */
+    size_t *input_places;            /* for each of them too: which of the source's columns it is */
+    const fw_column **sample_inputs; /* and its column in the sample */
     size_t label_place;
     size_t weight_place;   /* or FW_NOT_FOUND */
     double *class_weights; /* they allow for `negative_rate` too */
@@ -27,10 +34,8 @@ typedef struct {
     uint64_t *class_counts;
 } fw_problem;
 
-typedef struct {
-    float value; /* the class's number, or the value to regress on */
-    float weight;
-} fw_target;
+/* Finds the inputs and their kinds, once the sample and the label are known. For fw_train. */
+FW_MUST_USE bool fw_problem_survey(fw_problem *problem, fw_error *error);
 
 /* Finds the model's inputs in a batch of the source. `columns` has room for one each. */
 void fw_problem_inputs(const fw_problem *problem, const fw_batch *batch, const fw_column **columns);

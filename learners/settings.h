@@ -12,6 +12,8 @@ typedef enum {
     FW_LOSS_SQUARED, /* regression */
 } fw_loss;
 
+typedef enum { FW_KEEP_STATE_DEFAULT, FW_KEEP_STATE_YES, FW_KEEP_STATE_NO } fw_keep_state;
+
 typedef struct {
     fw_feature_settings features;
 
@@ -41,8 +43,8 @@ typedef struct {
     const char *validate_key;  /* rows with one value in this column are validated together */
     const char *validate_time; /* the latest rows by this column are the ones validated on */
 
-    bool keep_state; /* store the optimiser's state, so that training can go on exactly */
-    bool keep_names; /* store the names of the strongest features */
+    fw_keep_state keep_state; /* store the optimiser's state, so that training can go on exactly */
+    bool keep_names;          /* store the names of the strongest features */
     int64_t seed;
     int64_t threads;
 } fw_train_settings;

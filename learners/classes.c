@@ -1,0 +1,243 @@
+#include "learners/classes.h"
+
+#include "core/memory.h"
+
+enum { ROWS_TO_JUDGE = 100 };
+
+bool fw_read_label(const fw_column *labels, size_t row, char room[FW_NUMBER_SIZE], fw_text *label,
+                   fw_error *error)
+{
+    *label =
+        fw_column_is_null(labels, row) ? FW_TEXT_LITERAL("") : fw_label_spell(labels, row, room);
+    return label->size || fw_fail_row(error, row,
+                                      "the label is null or empty; filter such rows out, and a "
+                                      "header row if one was read as data");
+}
+
+static uint64_t count_of(const fw_label_tally *tally, fw_text label)
+{
+    size_t number = fw_dictionary_find(&tally->labels, label);
+    return number == FW_NOT_FOUND ? 0 : FW_ITEMS(uint64_t, tally->counts)[number];
+}
+
+static bool fail_too_many(const char *how_many, fw_error *error)
+{
+    return fw_fail(error, FW_BAD_INPUT,
+                   "the label has %s; check that it is the right column, or to predict a number "
+                   "use --learner linear",
+                   how_many);
+}
+
+bool fw_tally_labels(fw_label_tally *tally, const fw_column *labels, fw_error *error)
+{
+    for (size_t row = 0; row < labels->length; row++) {
+        char room[FW_NUMBER_SIZE];
+        fw_text label;
+        size_t number;
+        if (!fw_read_label(labels, row, room, &label, error) ||
+            !fw_dictionary_add(&tally->labels, label, &number, error)) {
+            return false;
+        }
+        if (number == FW_MAX_CLASSES) {
+            return fail_too_many("over 10,000 values, which is the limit for classes", error);
+        }
+        if (number == FW_ITEM_COUNT(uint64_t, tally->counts)) {
+            FW_PUSH(uint64_t, &tally->counts, 0);
+        }
+        if (!fw_buffer_check(&tally->counts, error)) {
+            return false;
+        }
+        FW_ITEMS(uint64_t, tally->counts)[number]++;
+        tally->rows++;
+    }
+    return true;
+}
+
+void fw_label_tally_free(fw_label_tally *tally)
+{
+    fw_dictionary_free(&tally->labels);
+    fw_buffer_free(&tally->counts);
+    tally->rows = 0;
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    return fw_label_compare(*(const fw_text *)a, *(const fw_text *)b);
+}
+
+bool fw_order_classes(fw_dictionary *classes, const char *positive, fw_error *error)
+{
+    char room[FW_NUMBER_SIZE];
+    fw_text last = positive ? fw_label_canonical(fw_text_of(positive), room) : FW_TEXT_LITERAL("");
+    if (positive && (classes->count != 2 || fw_dictionary_find(classes, last) == FW_NOT_FOUND)) {
+        return fw_fail(error, FW_BAD_USAGE,
+                       "option 'positive' must name one of two classes, but there are %zu, and the "
+                       "first is '%s'",
+                       classes->count, fw_dictionary_text(classes, 0).data);
+    }
+    fw_text *labels = fw_allocate(classes->count, sizeof *labels, error);
+    if (!labels) {
+        return false;
+    }
+    for (size_t i = 0; i < classes->count; i++) {
+        labels[i] = fw_dictionary_text(classes, i);
+    }
+    qsort(labels, classes->count, sizeof *labels, compare_labels);
+    bool reverse = positive && fw_text_equal(labels[0], last);
+    fw_dictionary ordered = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < classes->count; i++) {
+        ok = fw_dictionary_add(&ordered, labels[reverse ? 1 - i : i], NULL, error);
+    }
+    free(labels);
+    fw_dictionary_free(classes);
+    *classes = ordered;
+    return ok;
+}
+
+static bool is_number(fw_text label)
+{
+    double value;
+    return fw_parse_double(label, &value);
+}
+
+/* A header shows as a class that is rare, and is the column's name or the one word among numbers.
+ */
+static bool check_for_header(const fw_label_tally *tally, const char *column, fw_error *error)
+{
+    size_t words = 0;
+    for (size_t i = 0; i < tally->labels.count; i++) {
+        words += !is_number(fw_dictionary_text(&tally->labels, i));
+    }
+    for (size_t i = 0; tally->labels.count > 2 && i < tally->labels.count; i++) {
+        fw_text label = fw_dictionary_text(&tally->labels, i);
+        uint64_t count = count_of(tally, label);
+        bool is_odd = fw_text_equal_folded(label, fw_text_of(column)) ||
+                      fw_text_is(label, "label") || (words == 1 && !is_number(label));
+        if (is_odd && (count == 1 || count * 1000 <= tally->rows)) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "the label '%.*s' looks like a header row that was read as data; remove "
+                           "or filter that row, or list the real classes with --classes",
+                           FW_SHOW(label));
+        }
+    }
+    return true;
+}
+
+static bool check_for_variants(const fw_dictionary *labels, fw_error *error)
+{
+    fw_dictionary folded = {0};
+    fw_buffer lower = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < labels->count; i++) {
+        fw_text label = fw_dictionary_text(labels, i);
+        size_t twin = i;
+        fw_buffer_clear(&lower);
+        for (size_t at = 0; at < label.size; at++) {
+            if (!fw_is_space(label.data[at])) {
+                fw_buffer_append_char(&lower, fw_to_lower(label.data[at]));
+            }
+        }
+        ok = fw_buffer_check(&lower, error) &&
+             fw_dictionary_add(&folded, fw_buffer_text(&lower), &twin, error) &&
+             (twin == i ||
+              fw_fail(error, FW_BAD_INPUT,
+                      "the labels '%.*s' and '%.*s' differ only by case or spaces; spell them "
+                      "alike, or if they are two classes list all with --classes",
+                      FW_SHOW(fw_dictionary_text(labels, twin)), FW_SHOW(label)));
+    }
+    fw_dictionary_free(&folded);
+    fw_buffer_free(&lower);
+    return ok;
+}
+
+static bool check_tally(const fw_label_tally *tally, const char *column, fw_error *error)
+{
+    if (tally->rows >= ROWS_TO_JUDGE && tally->labels.count * 10 > tally->rows * 9) {
+        return fail_too_many("another value in nearly every row", error);
+    }
+    return check_for_header(tally, column, error) && check_for_variants(&tally->labels, error);
+}
+
+static bool add_listed_classes(fw_dictionary *classes, const char *list, fw_error *error)
+{
+    fw_text item;
+    bool ok = true;
+    for (fw_text rest = fw_text_of(list); ok && fw_text_next_item(&rest, ',', &item);) {
+        char room[FW_NUMBER_SIZE];
+        ok = fw_dictionary_add(classes, fw_label_canonical(item, room), NULL, error) &&
+             (classes->count <= FW_MAX_CLASSES || fail_too_many("over 10,000 classes", error));
+    }
+    return ok;
+}
+
+bool fw_choose_classes(fw_model *model, const fw_label_tally *tally,
+                       const fw_train_settings *settings, const fw_model *initial, fw_error *error)
+{
+    fw_dictionary *classes = &model->classes;
+    if (initial) {
+        model->positive_named = initial->positive_named;
+        return fw_dictionary_add_all(classes, &initial->classes, error);
+    }
+    if (settings->classes ? !add_listed_classes(classes, settings->classes, error)
+                          : !check_tally(tally, model->label_name, error) ||
+                                !fw_dictionary_add_all(classes, &tally->labels, error)) {
+        return false;
+    }
+    if (classes->count < 2) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "every row has the label '%.*s', and with one class there is nothing to "
+                       "learn; add rows of another",
+                       FW_SHOW(fw_dictionary_text(classes, 0)));
+    }
+    if (!fw_order_classes(classes, settings->positive, error)) {
+        return false;
+    }
+    fw_text second = fw_dictionary_text(classes, 1);
+    model->positive_named = settings->positive || is_number(second) || fw_text_is(second, "true");
+    return true;
+}
+
+static bool apply_listed_weights(const fw_dictionary *classes, const char *list, double *weights,
+                                 fw_error *error)
+{
+    fw_text item;
+    for (fw_text rest = fw_text_of(list); fw_text_next_item(&rest, ',', &item);) {
+        char room[FW_NUMBER_SIZE];
+        const char *colon = memrchr(item.data, ':', item.size);
+        size_t name_size = colon ? (size_t)(colon - item.data) : 0;
+        size_t number =
+            fw_dictionary_find(classes, fw_label_canonical((fw_text){item.data, name_size}, room));
+        if (!colon || number == FW_NOT_FOUND ||
+            !fw_parse_double((fw_text){colon + 1, item.size - name_size - 1}, &weights[number]) ||
+            weights[number] < 0 || weights[number] > 1e8) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "option 'class_weights' takes 'balanced', or CLASS:WEIGHT for classes "
+                           "in the data; not '%.*s'",
+                           FW_SHOW(item));
+        }
+    }
+    return true;
+}
+
+bool fw_weigh_classes(const fw_dictionary *classes, const fw_label_tally *tally,
+                      const fw_train_settings *settings, double *weights, fw_error *error)
+{
+    bool balanced = settings->class_weights && strcmp(settings->class_weights, "balanced") == 0;
+    for (size_t i = 0; i < classes->count; i++) {
+        uint64_t count = count_of(tally, fw_dictionary_text(classes, i));
+        weights[i] = balanced && count ? (double)tally->rows / (double)(classes->count * count) : 1;
+    }
+    if (settings->class_weights && !balanced &&
+        !apply_listed_weights(classes, settings->class_weights, weights, error)) {
+        return false;
+    }
+    if (settings->negative_rate > 0) {
+        if (classes->count != 2) {
+            return fw_fail(error, FW_BAD_USAGE,
+                           "option 'negative_rate' needs two classes; use --class-weights");
+        }
+        weights[0] /= settings->negative_rate;
+    }
+    return true;
+}

@@ -1,0 +1,333 @@
+#include "learners/linear/online.h"
+
+#include "core/memory.h"
+#include "learners/linear/resume.h"
+#include "learners/linear/tuning.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+static double knob(const char *n, double d)
+{
+    const char *v = getenv(n);
+    return v ? atof(v) : d;
+}
+
+enum {
+    LEAST_PASSES = 2,
+    MOST_PASSES = 50,
+    TRIAL_TABLE_BUDGET = 64 << 20, /* for the trials that run at once */
+    MOST_TRIALS = 10,
+};
+
+typedef struct {
+    fw_problem *problem;
+    fw_linear *linear;
+    fw_regimen regimen;
+    fw_scaling scaling;
+    fw_supply *supply;
+    fw_tuning_scope scope;
+
+    /* Of the visit that is under way. */
+    fw_member *members;
+    uint64_t windows;
+} run;
+
+static void learn(void *context, const fw_examples *examples, fw_step step)
+{
+    const run *self = context;
+    fw_member_learn(&self->members[step.lane], examples, step.item, self->windows);
+}
+
+static void validate(void *context, const fw_examples *examples, fw_step step)
+{
+    const run *self = context;
+    fw_member_validate(&self->members[step.lane], examples);
+}
+
+/* Starts from the classes' log odds in the sample. A regression's targets are centred already. */
+static void guess_intercepts(const fw_problem *problem, fw_member *member)
+{
+    size_t classes = problem->model->classes.count;
+    float pair[2] = {0};
+    float *shares = classes == 2 ? pair : member->intercepts;
+    if (problem->settings->loss != FW_LOSS_LOGISTIC) {
+        return;
+    }
+    float total = 0;
+    for (size_t i = 0; i < problem->sample.rows.length; i++) {
+        float weight = fminf(problem->sample_targets[i].weight, 1e30F);
+        shares[(size_t)problem->sample_targets[i].value] += weight;
+        total += weight;
+    }
+    for (size_t k = 0; k < classes; k++) {
+        shares[k] =
+            logf((total > 0 ? shares[k] / total : 0) + 1 / (float)problem->sample.rows.length);
+    }
+    member->intercepts[0] = classes == 2 ? pair[1] - pair[0] : shares[0];
+}
+
+static bool start_member(const run *self, fw_member *member, fw_share share, double rate,
+                         double rows, fw_error *error)
+{
+    if (!fw_member_init(member, &self->regimen, error)) {
+        return false;
+    }
+    member->share = share;
+    member->base_rate = (float)rate;
+    member->rows_per_pass = fmax(rows, 1);
+    if (self->problem->initial) {
+        return fw_resume_member(member, fw_initial_linear(self->problem), &self->scaling, error);
+    }
+    guess_intercepts(self->problem, member);
+    return true;
+}
+
+/* ---- Tuning ---- */
+
+/* Runs trials `first` on, where trial t holds out fold t / 2 and tries rates[t % 2]. */
+static bool run_trials(run *self, size_t first, size_t count, const double rates[2],
+                       double losses[2], fw_error *error)
+{
+    fw_member members[MOST_TRIALS] = {0};
+    double rows = 0.8 * self->problem->total_rows * (double)self->scope.windows /
+                  (double)fw_supply_window_count(self->supply);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        fw_share share = {FW_SHARE_ALL_BUT_FOLD, .index = (first + i) / 2};
+        ok = start_member(self, &members[i], share, rates[(first + i) % 2], rows, error);
+    }
+    self->members = members;
+    self->windows = self->scope.windows;
+    fw_visit visit = {self->windows,  self->regimen.passes, .keep = true,   .stage = "tuning",
+                      .lanes = count, .consume = learn,     .context = self};
+    ok = ok && fw_supply_visit(self->supply, &visit, error);
+    for (size_t i = 0; i < count; i++) {
+        members[i].loss = 0;
+    }
+    visit.passes = 1;
+    visit.consume = validate;
+    ok = ok && fw_supply_visit(self->supply, &visit, error);
+    for (size_t i = 0; i < count; i++) {
+        losses[(first + i) % 2] += members[i].loss;
+        fw_member_free(&members[i]);
+    }
+    self->members = NULL;
+    return ok;
+}
+
+static bool try_rates(void *context, const double rates[2], double losses[2], fw_error *error)
+{
+    run *self = context;
+    size_t table_size = self->regimen.slots * self->regimen.stride * sizeof(float);
+    size_t at_once = 2 * table_size <= TRIAL_TABLE_BUDGET ? 2 : 1;
+    bool ok = true;
+    losses[0] = losses[1] = 0;
+    for (size_t first = 0; ok && first < 2 * self->scope.folds; first += at_once) {
+        ok = run_trials(self, first, at_once, rates, losses, error);
+    }
+    if (getenv("TRACE")) {
+        fprintf(stderr, "rates %g %g losses %g %g\n", rates[0], rates[1], losses[0], losses[1]);
+    }
+    return ok;
+}
+
+/* The time of one pass, in entries of a model with one output. */
+static double work_per_pass(const run *self)
+{
+    double per_entry = 1 + (double)(self->regimen.outputs - 1) / 8;
+    return self->problem->total_rows *
+           (fw_supply_profile_of(self->supply)->entries_per_row * per_entry + 30);
+}
+
+static uint64_t choose_passes(const run *self)
+{
+    if (self->problem->settings->passes || !self->problem->settings->shuffle) {
+        return (uint64_t)FW_MAX(self->problem->settings->passes, 1); /* an order means time */
+    }
+    double passes = knob("PASSES", 3) * pow(2e7 / work_per_pass(self), 0.25);
+    return (uint64_t)lround(fmin(fmax(passes, LEAST_PASSES), MOST_PASSES));
+}
+
+static bool tune_rate(run *self, fw_error *error)
+{
+    fw_problem *problem = self->problem;
+    double work = work_per_pass(self);
+    double allowance = problem->settings->passes == 1 ? knob("ALLOW1", 5e5) : knob("ALLOW", 8e6);
+    double entries = fw_supply_profile_of(self->supply)->entries_per_row * problem->total_rows;
+    self->scope = fw_scope_tuning(problem, self->supply, entries * allowance / work);
+    return fw_tune(&self->regimen.rate, knob("FACTOR", 2), try_rates, self, error);
+}
+
+/* ---- The run ---- */
+
+static bool fit_scaling(run *self, fw_error *error)
+{
+    const fw_problem *problem = self->problem;
+    size_t count = problem->sample.rows.length;
+    if (problem->settings->loss == FW_LOSS_SQUARED) {
+        double mean = 0;
+        double variance = 0;
+        for (size_t i = 0; i < count; i++) {
+            mean += problem->sample_targets[i].value / (double)count;
+        }
+        for (size_t i = 0; i < count; i++) {
+            variance += pow(problem->sample_targets[i].value - mean, 2) / (double)count;
+        }
+        self->scaling.target_centre = (float)mean;
+        self->scaling.target_spread =
+            variance > 1e-60 && variance > 1e-14 * mean * mean ? (float)sqrt(variance) : 1;
+    }
+    return fw_scaling_fit(&self->scaling, &self->linear->featuriser, problem->sample_inputs,
+                          error) ||
+           fw_source_blame(problem->source, &problem->sample, error);
+}
+
+static bool open_supply(run *self, bool shuffle, fw_error *error)
+{
+    fw_supply_close(self->supply);
+    self->supply = fw_supply_open(
+        (fw_supply_request){self->problem, &self->linear->featuriser, &self->scaling, shuffle},
+        error);
+    return self->supply != NULL;
+}
+
+/* Settles the regimen. Tuning always sees shuffled rows, since a prefix of others may mislead. */
+static bool prepare(run *self, fw_error *error)
+{
+    const fw_problem *problem = self->problem;
+    const fw_train_settings *settings = problem->settings;
+    fw_regimen *regimen = &self->regimen;
+    fw_regimen stored = *regimen;
+    bool resumes = fw_can_resume(fw_initial_linear(problem), regimen->optimiser);
+    if (!(resumes ? fw_resume_regimen(fw_initial_linear(problem), &stored, &self->scaling, error)
+                  : fit_scaling(self, error)) ||
+        !open_supply(self, true, error)) {
+        return false;
+    }
+    regimen->passes = choose_passes(self);
+    regimen->square_per_row = fw_supply_profile_of(self->supply)->square_per_row;
+    regimen->l1 = settings->l1 * problem->total_rows;
+    regimen->l2 = settings->l2 * problem->total_rows;
+    regimen->optimiser->choose_defaults(regimen, fw_supply_profile_of(self->supply));
+    if (resumes) {
+        regimen->rate = regimen->rate_is_given ? regimen->rate : stored.rate;
+        regimen->floor = stored.floor;
+        regimen->square_per_row = stored.square_per_row;
+    }
+    regimen->rate = settings->rate > 0 ? settings->rate : regimen->rate;
+    regimen->rate_is_given |= resumes || settings->rate > 0;
+    return (regimen->rate_is_given || tune_rate(self, error)) &&
+           (settings->shuffle || open_supply(self, false, error));
+}
+
+static void note_choices(const run *self, const fw_member *members, size_t count)
+{
+    const fw_regimen *regimen = &self->regimen;
+    fw_model *model = self->problem->model;
+    double loss = 0;
+    double weight = 0;
+    for (size_t i = 0; i < count; i++) {
+        loss += members[i].loss;
+        weight += members[i].weight;
+    }
+    fw_model_add_note(model, "passes", "%" PRIu64, regimen->passes);
+    const char *how = regimen->rate_is_given ? "" : " (tuned)";
+    if (regimen->optimiser->scale) {
+        fw_model_add_note(model, "l2", "%.3g%s", 1 / (regimen->rate * self->problem->total_rows),
+                          how);
+    } else {
+        fw_model_add_note(model, "rate", "%.3g%s", regimen->rate, how);
+        fw_model_add_note(model, "l2", "%.3g", regimen->l2 / self->problem->total_rows);
+    }
+    if (regimen->l1 > 0) {
+        fw_model_add_note(model, "l1", "%.3g", regimen->l1 / self->problem->total_rows);
+    }
+    double unit = regimen->loss == fw_squared_loss ? 2 * pow(self->scaling.target_spread, 2) : 1;
+    fw_model_add_note(model, "progressive loss", "%.5g", weight > 0 ? loss / weight * unit : 0);
+}
+
+static bool train_members(run *self, fw_member *members, size_t count, fw_error *error)
+{
+    fw_problem *problem = self->problem;
+    bool bagging = problem->settings->bagging;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        fw_share share = {bagging ? FW_SHARE_BOOTSTRAP : FW_SHARE_PART, i, count};
+        ok = start_member(self, &members[i], share, self->regimen.rate,
+                          problem->total_rows * (bagging ? 1 - 1 / M_E : 1 / (double)count), error);
+    }
+    self->members = members;
+    self->windows = fw_supply_window_count(self->supply);
+    fw_visit visit = {self->windows,  self->regimen.passes, .count_rows = true, .stage = "training",
+                      .lanes = count, .consume = learn,     .context = self};
+    return ok && fw_supply_visit(self->supply, &visit, error);
+}
+
+static bool store_members(run *self, const fw_member *members, size_t count, fw_error *error)
+{
+    fw_keep_state keep = self->problem->settings->keep_state;
+    double mean_weight = fw_supply_profile_of(self->supply)->mean_weight;
+    fw_linear_end_supply(self->problem, self->linear,
+                         self->supply); /* its cache makes way for the weights */
+    self->supply = NULL;
+    if (!fw_linear_allocate(self->linear, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        fw_store_weights(&members[i], &self->scaling, self->linear, i);
+        self->problem->model->parts[0].member_weights[i] =
+            fmax(members[i].weight * mean_weight, 1e-30);
+    }
+    note_choices(self, members, count);
+    if (count == 1 && (keep == FW_KEEP_STATE_YES ||
+                       (keep == FW_KEEP_STATE_DEFAULT && !self->regimen.optimiser->is_sparse))) {
+        fw_store_state(members, &self->scaling, &self->linear->state);
+    }
+    return fw_buffer_check(&self->linear->state, error);
+}
+
+bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser, fw_error *error)
+{
+    static const struct {
+        fw_loss_function *function;
+        fw_link link;
+    } losses[] = {
+        [FW_LOSS_LOGISTIC] = {fw_logistic_loss, FW_LINK_LOGISTIC},
+        [FW_LOSS_HINGE] = {fw_hinge_loss, FW_LINK_MARGIN},
+        [FW_LOSS_SQUARED] = {fw_squared_loss, FW_LINK_IDENTITY},
+    };
+    const fw_train_settings *settings = problem->settings;
+    size_t count = (size_t)FW_MAX(settings->ensemble, 1);
+    size_t outputs = fw_output_count(problem->model->classes.count);
+    run self = {
+        .problem = problem,
+        .linear = fw_linear_begin(problem, losses[settings->loss].link, count,
+                                  count * optimiser->stride(outputs), error),
+        .scaling = FW_NO_SCALING,
+    };
+    if (!self.linear) {
+        return false;
+    }
+    self.regimen = (fw_regimen){
+        .optimiser = optimiser,
+        .kernels = fw_kernels_for(fw_cpu_detect()),
+        .loss = losses[settings->loss].function,
+        .slots = fw_slot_count(&self.linear->featuriser),
+        .outputs = outputs,
+        .stride = optimiser->stride(outputs),
+        .anneal = optimiser->anneals && settings->shuffle &&
+                  knob("ANNEAL", 1), /* in time order, the latest rows matter most */
+        .seed = (uint64_t)settings->seed,
+    };
+    fw_member *members = fw_allocate_table(count, sizeof *members, error);
+    bool ok = members && prepare(&self, error) && train_members(&self, members, count, error) &&
+              store_members(&self, members, count, error);
+    for (size_t i = 0; members && i < count; i++) {
+        fw_member_free(&members[i]);
+    }
+    free(members);
+    fw_supply_close(self.supply);
+    fw_scaling_free(&self.scaling);
+    return ok && fw_linear_finish(problem, error);
+}

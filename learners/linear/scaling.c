@@ -1,0 +1,266 @@
+#include "learners/linear/scaling.h"
+
+#include "core/memory.h"
+
+#include <math.h>
+
+static const double COMMON_SHARE = 0.2; /* of the rows, for a feature to count as common */
+static const double FAR_FROM_TYPICAL = 16;
+
+/* A value that the sample did not foresee is cut to this, so that no square overflows. */
+static const float LARGEST_VALUE = 1e6F;
+
+typedef struct {
+    uint32_t slot;
+    uint32_t count; /* 0 marks a free entry of the hash table */
+    double sum;
+    double squares;
+} moments;
+
+typedef struct {
+    moments *entries;
+    size_t size; /* a power of two */
+} moment_table;
+
+static bool gather_moments(const fw_vectors *vectors, size_t slot_count, moment_table *table,
+                           fw_error *error)
+{
+    for (table->size = 16;
+         table->size < FW_MIN(2 * FW_ITEM_COUNT(uint32_t, vectors->indices), slot_count);) {
+        table->size *= 2;
+    }
+    table->entries = fw_allocate(table->size, sizeof *table->entries, error);
+    for (size_t i = 0; table->entries && i < vectors->count; i++) {
+        fw_vector row = fw_vectors_row(vectors, i);
+        for (size_t j = 0; j < row.size; j++) {
+            size_t probe = (row.indices[j] * 0x9e3779b1U) & (table->size - 1);
+            while (table->entries[probe].count && table->entries[probe].slot != row.indices[j]) {
+                probe = (probe + 1) & (table->size - 1);
+            }
+            moments *entry = &table->entries[probe];
+            double value = fw_vector_value(row, j);
+            *entry = (moments){row.indices[j], entry->count + 1, entry->sum + value,
+                               entry->squares + value * value};
+        }
+    }
+    return table->entries != NULL;
+}
+
+static double size_of(const moments *entry)
+{
+    return fmin(fmax(sqrt(entry->squares / entry->count), 1e-30), 1e38);
+}
+
+/* The features' median size, to the nearest power of two so that scaling by it is exact. */
+static double typical_size(moment_table table)
+{
+    enum { ZERO = 128 };
+    size_t by_exponent[2 * ZERO] = {0};
+    size_t count = 0;
+    for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
+        if (entry->count) {
+            by_exponent[ZERO + ilogb(size_of(entry) * M_SQRT2)]++;
+            count++;
+        }
+    }
+    int exponent = -ZERO;
+    for (size_t below = by_exponent[0]; below * 2 < count;) {
+        below += by_exponent[ZERO + ++exponent];
+    }
+    return count ? ldexp(1, exponent) : 1;
+}
+
+static fw_unit unit_for(const moments *entry, size_t rows, double typical)
+{
+    double size = size_of(entry);
+    double mean = entry->sum / entry->count;
+    double deviation = sqrt(fmax(entry->squares / entry->count - mean * mean, 0));
+    if (entry->count == rows && deviation > 1e-6 * size) { /* shifting would fill a sparse one */
+        return (fw_unit){(float)mean, (float)(1 / deviation)};
+    }
+    bool own = entry->count >= COMMON_SHARE * (double)rows || size > typical * FAR_FROM_TYPICAL ||
+               size * FAR_FROM_TYPICAL < typical;
+    return (fw_unit){0, (float)(1 / (own ? size : typical))};
+}
+
+static bool choose_units(fw_scaling *scaling, moment_table table, size_t rows, bool alone,
+                         fw_error *error)
+{
+    double typical = alone ? typical_size(table) : 1;
+    scaling->common_factor = (float)(1 / typical);
+    for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
+        fw_unit unit =
+            entry->count ? unit_for(entry, rows, typical) : (fw_unit){0, scaling->common_factor};
+        if (unit.shift != 0 || unit.factor != scaling->common_factor) {
+            scaling->count = FW_MAX(scaling->count, (size_t)entry->slot + 1);
+        }
+    }
+    scaling->units = fw_allocate(scaling->count, sizeof *scaling->units, error);
+    if (!scaling->units) {
+        return false;
+    }
+    for (size_t slot = 0; slot < scaling->count; slot++) {
+        scaling->units[slot].factor = scaling->common_factor;
+    }
+    for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
+        if (entry->count && entry->slot < scaling->count) {
+            scaling->units[entry->slot] = unit_for(entry, rows, typical);
+        }
+    }
+    return true;
+}
+
+/* Featurises only the maps among the sample's columns. */
+static bool featurise_maps(const fw_featuriser *featuriser, const fw_column *const *sample,
+                           fw_vectors *vectors, fw_error *error)
+{
+    fw_featuriser maps;
+    fw_feature_workspace workspace = {0};
+    const fw_column **columns = fw_allocate(featuriser->field_count, sizeof *columns, error);
+    bool ok = fw_featuriser_copy(&maps, featuriser, error) && columns;
+    maps.field_count = maps.cross_count = 0;
+    for (size_t i = 0; ok && i < featuriser->field_count; i++) {
+        if (featuriser->fields[i].kind == FW_KIND_MAP) {
+            columns[maps.field_count] = sample[i];
+            maps.fields[maps.field_count++] = featuriser->fields[i];
+        }
+    }
+    ok = ok && fw_featurise(&maps, (fw_selection){.columns = columns, .count = sample[0]->length},
+                            &workspace, vectors, error);
+    free(columns);
+    fw_feature_workspace_free(&workspace);
+    fw_featuriser_free(&maps);
+    return ok;
+}
+
+static bool is_all_ones(const fw_vectors *vectors)
+{
+    size_t i = 0;
+    while (i < vectors->count && fw_vectors_row(vectors, i).uniform == 1) {
+        i++;
+    }
+    return i == vectors->count;
+}
+
+bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
+                    const fw_column *const *sample, fw_error *error)
+{
+    fw_vectors vectors = {0};
+    moment_table table = {0};
+    bool ok = !fw_featuriser_has(featuriser, FW_KIND_MAP) ||
+              featurise_maps(featuriser, sample, &vectors, error);
+    if (ok && !is_all_ones(&vectors)) {
+        ok = gather_moments(&vectors, fw_slot_count(featuriser), &table, error) &&
+             choose_units(scaling, table, vectors.count, featuriser->field_count == 1, error);
+    }
+    free(table.entries);
+    fw_vectors_free(&vectors);
+    return ok;
+}
+
+static inline float limit(float value)
+{
+    value = value < LARGEST_VALUE ? value : LARGEST_VALUE;
+    return value > -LARGEST_VALUE ? value : -LARGEST_VALUE;
+}
+
+static bool stays_uniform(const fw_scaling *scaling, fw_vector row)
+{
+    for (size_t i = 0; scaling->count && i < row.size; i++) {
+        fw_unit unit = fw_scaling_unit(scaling, row.indices[i]);
+        if (unit.shift != 0 || unit.factor != scaling->common_factor) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool spell_out_values(fw_vectors *vectors, fw_vector_extent *extent)
+{
+    extent->first_value = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
+    float *values = fw_buffer_extend(&vectors->values, extent->size * sizeof *values);
+    for (size_t i = 0; values && i < extent->size; i++) {
+        values[i] = extent->uniform;
+    }
+    extent->uniform = 0;
+    return values != NULL;
+}
+
+bool fw_scaling_apply(const fw_scaling *scaling, fw_vectors *vectors, fw_error *error)
+{
+    const fw_scaling units = *scaling; /* a copy, which the stores below cannot alias */
+    for (size_t i = 0; i < vectors->count; i++) {
+        fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[i];
+        float uniform = limit(extent->uniform * units.common_factor);
+        if (uniform != 0 && stays_uniform(&units, fw_vectors_row(vectors, i))) {
+            extent->uniform = uniform;
+            continue;
+        }
+        if (extent->uniform != 0 && !spell_out_values(vectors, extent)) {
+            return fw_fail_memory(error);
+        }
+        const uint32_t *slots = FW_ITEMS(uint32_t, vectors->indices) + extent->first_index;
+        float *values = FW_ITEMS(float, vectors->values) + extent->first_value;
+        size_t size = extent->size;
+        for (size_t j = 0; j < size; j++) {
+            fw_unit unit = fw_scaling_unit(&units, slots[j]);
+            values[j] = (values[j] - unit.shift) * unit.factor;
+        }
+        for (size_t j = 0; j < size; j++) {
+            values[j] = limit(values[j]);
+        }
+    }
+    return true;
+}
+
+/* Only the slots that have units of their own are written. */
+void fw_scaling_encode(const fw_scaling *scaling, fw_buffer *out)
+{
+    fw_put_f64(out, scaling->target_centre);
+    fw_put_f64(out, scaling->target_spread);
+    fw_put_f64(out, scaling->common_factor);
+    fw_put_u32(out, (uint32_t)scaling->count);
+    for (uint32_t slot = 0; slot < scaling->count; slot++) {
+        if (scaling->units[slot].shift != 0 ||
+            scaling->units[slot].factor != scaling->common_factor) {
+            fw_put_u32(out, slot);
+            fw_put_f64(out, scaling->units[slot].shift);
+            fw_put_f64(out, scaling->units[slot].factor);
+        }
+    }
+    fw_put_u32(out, (uint32_t)scaling->count);
+}
+
+static float get_float(fw_decoder *in, double least)
+{
+    double value = fw_get_f64(in);
+    in->failed |= !(value > least && value < 3.4e38);
+    return in->failed ? 1 : (float)value;
+}
+
+bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in, fw_error *error)
+{
+    scaling->target_centre = get_float(in, -3.4e38);
+    scaling->target_spread = get_float(in, 0);
+    scaling->common_factor = get_float(in, 0);
+    size_t count = fw_get_bounded(in, slot_count);
+    scaling->units = fw_allocate(count, sizeof *scaling->units, error);
+    if (!scaling->units) {
+        return false;
+    }
+    for (; scaling->count < count; scaling->count++) {
+        scaling->units[scaling->count].factor = scaling->common_factor;
+    }
+    for (size_t slot = fw_get_bounded(in, count); slot < count && !in->failed;
+         slot = fw_get_bounded(in, count)) {
+        scaling->units[slot].shift = get_float(in, -3.4e38);
+        scaling->units[slot].factor = get_float(in, 0);
+    }
+    return fw_decoder_check(in, error);
+}
+
+void fw_scaling_free(fw_scaling *scaling)
+{
+    free(scaling->units);
+    *scaling = FW_NO_SCALING;
+}

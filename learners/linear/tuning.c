@@ -1,0 +1,79 @@
+#include "learners/linear/tuning.h"
+
+#include "core/memory.h"
+#include "learners/linear/validation.h"
+
+#include <math.h>
+
+enum { REACH = 6, ENOUGH_VALIDATION_ROWS = 1000 };
+
+/* A gain smaller than this share of the loss is not worth another step. */
+static const double NEGLIGIBLE = 1e-4;
+
+fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double entries)
+{
+    double all_windows = (double)fw_supply_window_count(supply);
+    double share =
+        fmin(entries / (fw_supply_profile_of(supply)->entries_per_row * problem->total_rows), 1);
+    double windows = ceil(share * all_windows);
+    double fold_rows = problem->total_rows * windows / all_windows / FW_FOLD_COUNT;
+    double folds = problem->settings->validate_time
+                       ? 1
+                       : fmin(ceil(ENOUGH_VALIDATION_ROWS / fold_rows), FW_FOLD_COUNT);
+    return (fw_tuning_scope){(uint64_t)windows, (size_t)folds};
+}
+
+typedef struct {
+    double centre;
+    double factor;
+    fw_trial *trial;
+    void *context;
+    double *losses; /* by step, from -REACH to REACH + 1 */
+} walk;
+
+static bool try_steps(const walk *search, int first, int second, fw_error *error)
+{
+    double values[2] = {search->centre * pow(search->factor, first),
+                        search->centre * pow(search->factor, second)};
+    double losses[2];
+    if (!search->trial(search->context, values, losses, error)) {
+        return false;
+    }
+    search->losses[first] = isnan(losses[0]) ? INFINITY : losses[0];
+    search->losses[second] = isnan(losses[1]) ? INFINITY : losses[1];
+    return true;
+}
+
+static bool is_better(double loss, double than) { return loss < than * (1 - NEGLIGIBLE); }
+
+bool fw_tune(double *value, double factor, fw_trial *trial, void *context, fw_error *error)
+{
+    double room[2 * REACH + 2];
+    double *losses = room + REACH;
+    walk search = {*value / sqrt(factor), factor, trial, context, losses};
+    if (!try_steps(&search, 0, 1, error)) {
+        return false;
+    }
+    if (losses[0] == losses[1]) {
+        return true;
+    }
+    int best = losses[1] < losses[0];
+    int direction = best ? 1 : -1;
+    for (int tried = 0; tried < REACH; tried += 2) {
+        if (!try_steps(&search, best + direction, best + 2 * direction, error)) {
+            return false;
+        }
+        for (int step = 0; step < 2; step++, best += direction) {
+            if (!is_better(losses[best + direction], losses[best])) {
+                double curvature = losses[best - 1] - 2 * losses[best] + losses[best + 1];
+                double offset = isfinite(curvature) && curvature > 0
+                                    ? (losses[best - 1] - losses[best + 1]) / (2 * curvature)
+                                    : 0;
+                *value = search.centre * pow(factor, best + FW_MAX(FW_MIN(offset, 0.5), -0.5));
+                return true;
+            }
+        }
+    }
+    *value = search.centre * pow(factor, best);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Finding the best value of one positive setting by validation loss. */
+#pragma once
+
+#include "learners/linear/supply.h"
+
+/* The rows that trials run on. */
+typedef struct {
+    uint64_t windows;
+    size_t folds; /* how many are validated on, in turn */
+} fw_tuning_scope;
+
+/* As many windows as hold about `entries` entries, and more folds the fewer rows that is. */
+fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double entries);
+
+/* Writes the validation loss of each of two values, which may be tried side by side. */
+typedef bool fw_trial(void *context, const double values[2], double losses[2], fw_error *error);
+
+/* Walks from *value by steps of `factor` until the loss rises on both sides, and sets *value to the
+ * low point of the parabola through those three. It stays put where the loss tells nothing. */
+FW_MUST_USE bool fw_tune(double *value, double factor, fw_trial *trial, void *context,
+                         fw_error *error);
