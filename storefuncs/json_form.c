@@ -1,6 +1,7 @@
 #include "storefuncs/json_form.h"
 
 #include "storefuncs/pig_schema.h"
+#include "udf/pig/big_number.h"
 #include "udf/pig/java_text.h"
 #include "udf/pig/text_form.h"
 
@@ -100,7 +101,7 @@ static void append_value(fw_pig_value value, fw_buffer *room, fw_buffer *out)
     if (fw_pig_is_null(value) || type == FW_TIMESTAMP || fw_type_is_string(type) ||
         (fw_type_is_number(type) && !isfinite(fw_column_number(value.column, value.row)))) {
         append_as_string(value, room, out);
-    } else if (type == FW_STRUCT) {
+    } else if (type == FW_STRUCT && !fw_column_is_big(value.column)) {
         append_tuple(value, room, out);
     } else if (type == FW_MAP) {
         append_map(value, room, out);

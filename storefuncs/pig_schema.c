@@ -6,6 +6,7 @@
 
 #include "core/memory.h"
 #include "storefuncs/part_file.h"
+#include "udf/pig/big_number.h"
 #include "udf/pig/text_form.h"
 
 #include <jansson.h>
@@ -13,7 +14,7 @@
 
 #define SCHEMA_FILE ".pig_schema"
 
-enum { BAG_CODE = 120, MAX_DEPTH = 64 };
+enum { BIGINTEGER_CODE = 65, BIGDECIMAL_CODE = 70, BAG_CODE = 120, MAX_DEPTH = 64 };
 
 /* [DataType] */
 static const int codes[] = {
@@ -33,14 +34,18 @@ static json_t *describe_fields(const fw_column *fields, size_t count, bool named
 static json_t *describe_field(const fw_column *field, bool named)
 {
     bool is_bag = fw_pig_is_bag(field);
+    int code = is_bag ? BAG_CODE : codes[field->type];
     json_t *inner = json_null();
-    if (field->type == FW_STRUCT || is_bag) {
+    if (fw_column_is_big(field)) {
+        code =
+            strcmp(field->children[0].name, "biginteger") == 0 ? BIGINTEGER_CODE : BIGDECIMAL_CODE;
+    } else if (field->type == FW_STRUCT || is_bag) {
         inner = describe_fields(field->children, field->child_count, !is_bag);
     } else if (field->type == FW_MAP && field->children[1].type != FW_BYTES) {
         inner = describe_fields(&field->children[1], 1, false);
     }
     return json_pack("{s:s?,s:i,s:o}", "name", named ? fw_pig_field_name(field) : NULL, "type",
-                     is_bag ? BAG_CODE : codes[field->type], "schema", inner);
+                     code, "schema", inner);
 }
 
 static json_t *describe_fields(const fw_column *fields, size_t count, bool named)
@@ -94,8 +99,8 @@ static bool find_type(json_int_t code, bool has_fields, fw_type *type)
             return true;
         }
     }
-    *type = FW_LIST;
-    return code == BAG_CODE;
+    *type = code == BAG_CODE ? FW_LIST : FW_STRUCT;
+    return code == BAG_CODE || code == BIGINTEGER_CODE || code == BIGDECIMAL_CODE;
 }
 
 static bool add_field(fw_column *parent, const json_t *field, int depth, fw_error *error)
@@ -112,6 +117,10 @@ static bool add_field(fw_column *parent, const json_t *field, int depth, fw_erro
         fw_column_add_child(parent, type, json_string_value(json_object_get(field, "name")), error);
     if (!column || !fw_type_is_nested(type)) {
         return column;
+    }
+    if (code == BIGINTEGER_CODE || code == BIGDECIMAL_CODE) {
+        return fw_column_add_child(column, FW_TEXT,
+                                   code == BIGINTEGER_CODE ? "biginteger" : "bigdecimal", error);
     }
     if (type == FW_STRUCT) {
         return add_fields(column, fields, depth + 1, error);

@@ -47,7 +47,9 @@ def _run_in_one_jvm(cases):
 
 def record(cases):
     """Sets each case's `expected`, and returns Pig's logs by the cases' names."""
-    subprocess.run([LAUNCHER, "-version"], check=True)  # installs it, once
+    subprocess.run(
+        [LAUNCHER, "-version"], check=True, stderr=subprocess.DEVNULL
+    )  # installs it, once
     size = min(CASES_PER_JVM, max(20, -(-len(cases) // JVMS)))
     shares = [cases[start : start + size] for start in range(0, len(cases), size)]
     logs = {}

@@ -131,7 +131,8 @@ class Script:
         if form == "in" and kind == "chararray":
             return f"({value} MATCHES '{self.pick(['.*[en].*', '[a-c]+.', '[^r]*'])}')"
         if form == "in":
-            return f"({value} IN ({', '.join(self.some(LITERALS[kind], 3))}))"
+            listed = f"{value} IN ({', '.join(self.some(LITERALS[kind], 3))})"
+            return f"({listed} OR {value} IS NULL)"  # Pig cannot parse an IN alone in parentheses
         sign = self.pick(["==", "!=", "!=", "<", "<=", ">", ">="])
         return f"({value} {sign} {self.operand(fields, kind, 0)})"
 
@@ -158,7 +159,6 @@ class Script:
         return self.define(f"FOREACH {source.name} {body}", fields, source.growth)
 
     def key(self, source, kinds):
-        # Pig's keys tell -0.0 from 0.0, and SQL's do not.
         values = [self.value(source.fields, kind, self.pick([0, 0, 1])) for kind in kinds]
         return f"({', '.join(values)})" if len(values) > 1 else values[0]
 

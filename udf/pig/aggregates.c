@@ -117,16 +117,14 @@ static bool is_empty(const fw_call *call, fw_column *result, fw_error *error)
     return fw_column_check(result, error);
 }
 
-#define BAG_OF(type) "list<struct<_:" type ">>"
-
 /* The rows of one function for each type of number, given its results for integers and floats. */
 #define OVER_NUMBERS(name, kernel, help, of_int, of_long, of_float)                                \
-    {FW_PIG(name, kernel, "double", help, BAG_OF("bytes")), .usage = "bag"},                       \
-        {FW_PIG(name, kernel, of_int, "", BAG_OF("int"))},                                         \
-        {FW_PIG(name, kernel, of_long, "", BAG_OF("long"))},                                       \
-        {FW_PIG(name, kernel, of_float, "", BAG_OF("float"))},                                     \
+    {FW_PIG(name, kernel, "double", help, FW_BAG_OF("bytes")), .usage = "bag"},                    \
+        {FW_PIG(name, kernel, of_int, "", FW_BAG_OF("int"))},                                      \
+        {FW_PIG(name, kernel, of_long, "", FW_BAG_OF("long"))},                                    \
+        {FW_PIG(name, kernel, of_float, "", FW_BAG_OF("float"))},                                  \
     {                                                                                              \
-        FW_PIG(name, kernel, "double", "", BAG_OF("double"))                                       \
+        FW_PIG(name, kernel, "double", "", FW_BAG_OF("double"))                                    \
     }
 
 #define SIZE_IN_SQL FW_IN_SQL("len($1)", "CAST(array_size($1) AS BIGINT)")
@@ -135,11 +133,15 @@ const fw_function fw_pig_aggregates[] = {
     OVER_NUMBERS("AVG", average, "The mean of a column.", "double", "double", "double"),
     OVER_NUMBERS("SUM", sum, "The sum of a column.", "long", "long", "double"),
     OVER_NUMBERS("MIN", least, "The least value of a column.", "int", "long", "float"),
-    {FW_PIG("MIN", least, "text", "", BAG_OF("text"))},
-    {FW_PIG("MIN", least, "timestamp", "", BAG_OF("timestamp"))},
+    {FW_PIG("MIN", least, FW_BIGINTEGER, "", FW_BAG_OF(FW_BIGINTEGER))},
+    {FW_PIG("MIN", least, FW_BIGDECIMAL, "", FW_BAG_OF(FW_BIGDECIMAL))},
+    {FW_PIG("MIN", least, "text", "", FW_BAG_OF("text"))},
+    {FW_PIG("MIN", least, "timestamp", "", FW_BAG_OF("timestamp"))},
     OVER_NUMBERS("MAX", most, "The greatest value of a column.", "int", "long", "float"),
-    {FW_PIG("MAX", most, "text", "", BAG_OF("text"))},
-    {FW_PIG("MAX", most, "timestamp", "", BAG_OF("timestamp"))},
+    {FW_PIG("MAX", most, FW_BIGINTEGER, "", FW_BAG_OF(FW_BIGINTEGER))},
+    {FW_PIG("MAX", most, FW_BIGDECIMAL, "", FW_BAG_OF(FW_BIGDECIMAL))},
+    {FW_PIG("MAX", most, "text", "", FW_BAG_OF("text"))},
+    {FW_PIG("MAX", most, "timestamp", "", FW_BAG_OF("timestamp"))},
     {FW_PIG("COUNT", count, "long", "How many tuples have a first field that is not null.", "bag")},
     {FW_PIG("COUNT_STAR", size_of, "long", "How many tuples there are.", "bag"), SIZE_IN_SQL},
     {FW_PIG("SIZE", size_of, "long", "", "bag"), SIZE_IN_SQL},

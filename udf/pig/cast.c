@@ -1,5 +1,6 @@
 #include "udf/pig/cast.h"
 
+#include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
 #include "udf/pig/java_text.h"
@@ -18,6 +19,9 @@ const char *fw_pig_type_word(const fw_column *column)
         [FW_BYTES] = "bytearray", [FW_LIST] = "tuple",         [FW_MAP] = "map",
         [FW_STRUCT] = "tuple",
     };
+    if (fw_column_is_big(column)) {
+        return column->children[0].name;
+    }
     return fw_pig_is_bag(column) ? "bag" : words[column->type];
 }
 
@@ -74,6 +78,30 @@ static size_t cast_number(fw_pig_value value, fw_column *to)
     return 0;
 }
 
+/* To or from a big number. */
+static size_t cast_big(fw_pig_value value, fw_column *to)
+{
+    if (fw_pig_is_container(value.column) || fw_pig_is_container(to)) {
+        return fail(to);
+    }
+    if (fw_type_is_integer(to->type) || to->type == FW_BOOL) {
+        fw_big number;
+        fw_big_read(value, &number);
+        fw_column_append_integer(to, to->type == FW_BOOL ? number.count : fw_big_to_long(&number));
+        return 0;
+    }
+    fw_buffer text = {0};
+    if (value.column->type == FW_FLOAT || value.column->type == FW_BOOL) {
+        fw_java_append_number(&text, fw_column_number(value.column, value.row), false);
+    } else {
+        fw_pig_append_value(value, &text);
+    }
+    size_t failures = fw_pig_parse(fw_buffer_text(&text), to);
+    to->values.failed |= text.failed;
+    fw_buffer_free(&text);
+    return failures;
+}
+
 size_t fw_pig_cast_into_tuple(fw_pig_value value, fw_column *tuple)
 {
     size_t failures = fw_pig_cast(value, &tuple->children[0]);
@@ -123,6 +151,9 @@ size_t fw_pig_cast(fw_pig_value value, fw_column *to)
         fw_pig_append_value(value, &to->values);
         fw_column_end_row(to);
         return 0;
+    }
+    if (fw_column_is_big(value.column) || fw_column_is_big(to)) {
+        return cast_big(value, to);
     }
     if (fw_type_is_nested(from) != fw_type_is_nested(to->type) ||
         (from == FW_MAP) != (to->type == FW_MAP)) {

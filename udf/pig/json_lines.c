@@ -1,5 +1,6 @@
 /* Lines of JSON as tuples: what JsonLoader and TweetLoader do with the lines that they load. A line
  * that is not a JSON object gives a tuple of nulls, and is counted. */
+#include "udf/pig/big_number.h"
 #include "udf/pig/json_reader.h"
 #include "udf/pig/kernel.h"
 #include "udf/pig/parse.h"
@@ -59,13 +60,13 @@ static void read_map(line_reader *in, fw_column *map)
 static void read_value(line_reader *in, fw_column *column)
 {
     bool is_bag = fw_pig_is_bag(column);
-    if (fw_type_is_nested(column->type) && fw_json_enter(&in->json, is_bag ? '[' : '{')) {
+    if (fw_pig_is_container(column) && fw_json_enter(&in->json, is_bag ? '[' : '{')) {
         (is_bag ? read_bag : column->type == FW_MAP ? read_map : read_members)(in, column);
         return;
     }
     char first = fw_json_peek(&in->json);
     fw_text text = fw_json_take(&in->json);
-    if (first == 'n' || fw_type_is_nested(column->type)) {
+    if (first == 'n' || fw_pig_is_container(column)) {
         in->failed_values += first != 'n';
         fw_column_append_null(column);
     } else {

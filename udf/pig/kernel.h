@@ -12,6 +12,10 @@
     .pig_name = name, .kernel = function, .result = result_type, .help = help_text,                \
     .arguments = {__VA_ARGS__}
 
+#define FW_BAG_OF(type) "list<struct<_:" type ">>"
+#define FW_BIGINTEGER "struct<biginteger:text>"
+#define FW_BIGDECIMAL "struct<bigdecimal:text>"
+
 #define FW_IN_SQL(duckdb, spark)                                                                   \
     .templates = {[FW_DIALECT_DUCKDB] = duckdb, [FW_DIALECT_SPARK] = spark}
 #define FW_IN_SPARK(spark) FW_IN_SQL(NULL, spark)

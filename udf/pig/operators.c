@@ -114,7 +114,8 @@ static bool assert_true(const fw_call *call, fw_column *result, fw_error *error)
 
 #define COMPARISON(...)                                                                            \
     COMPARISON_OF("float", __VA_ARGS__), COMPARISON_OF("double", __VA_ARGS__),                     \
-        COMPARISON_OF("timestamp", __VA_ARGS__)
+        COMPARISON_OF("timestamp", __VA_ARGS__), COMPARISON_OF(FW_BIGINTEGER, __VA_ARGS__),        \
+        COMPARISON_OF(FW_BIGDECIMAL, __VA_ARGS__)
 
 const fw_function fw_pig_operators[] = {
     ARITHMETIC("+", add),

@@ -2,6 +2,7 @@
  * bracket, and the last field of a tuple runs to the closing one, commas and all. */
 #include "udf/pig/parse.h"
 
+#include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
 #include "udf/pig/java_text.h"
@@ -35,6 +36,16 @@ static bool parse_integer(fw_text text, fw_column *column)
         fw_column_append_integer(column, value);
     }
     return fits;
+}
+
+static bool parse_big(fw_text text, fw_column *column)
+{
+    fw_big number;
+    bool ok = fw_big_parse(text, &number);
+    if (ok) {
+        fw_big_append(column, &number);
+    }
+    return ok;
 }
 
 static void append_as_utf8(fw_text text, fw_column *column)
@@ -82,10 +93,11 @@ static bool parse_atom(fw_text text, fw_column *column)
             return false;
         }
         break;
+    case FW_STRUCT:
+        return parse_big(text, column);
     case FW_NULL:
     case FW_LIST:
     case FW_MAP:
-    case FW_STRUCT:
         return false;
     }
     fw_column_append_integer(column, integer);
@@ -136,7 +148,7 @@ static bool read_fields(reader *in, fw_column *tuple)
     for (size_t i = 0; tuple->type == FW_STRUCT && i < tuple->child_count; i++) {
         fw_column *field = &tuple->children[i];
         char stop = i + 1 < tuple->child_count ? ',' : ')';
-        bool nested = fw_type_is_nested(field->type);
+        bool nested = fw_pig_is_container(field);
         if ((nested && !read_nested(in, field)) || !read_until(in, stop, stop, &text)) {
             return false;
         }
@@ -198,7 +210,7 @@ static bool read_nested(reader *in, fw_column *column)
 
 size_t fw_pig_parse(fw_text text, fw_column *column)
 {
-    if (fw_type_is_nested(column->type)) {
+    if (fw_pig_is_container(column)) {
         size_t length = column->length;
         reader in = {text.data, text.data + text.size, 0};
         if (read_nested(&in, column)) {

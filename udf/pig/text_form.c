@@ -1,5 +1,6 @@
 #include "udf/pig/text_form.h"
 
+#include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
 #include "udf/pig/java_text.h"
@@ -73,6 +74,8 @@ void fw_pig_append_value(fw_pig_value value, fw_buffer *out)
         fw_java_append_number(out, fw_column_number(column, value.row), column->type == FW_FLOAT);
     } else if (column->type == FW_TIMESTAMP) {
         fw_datetime_append(out, fw_column_integer(column, value.row));
+    } else if (fw_column_is_big(column)) {
+        fw_buffer_append_text(out, fw_big_text(value));
     } else if (column->type == FW_MAP) {
         append_map(value, out);
     } else if (fw_type_is_nested(column->type)) {

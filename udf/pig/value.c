@@ -1,11 +1,21 @@
 #include "udf/pig/value.h"
 
 #include "core/dictionary.h"
+#include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 
 enum { FEW_KEYS = 16 };
 
 static int compare_integers(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+static int compare_big(fw_pig_value a, fw_pig_value b)
+{
+    fw_big first;
+    fw_big second;
+    fw_big_read(a, &first);
+    fw_big_read(b, &second);
+    return fw_big_compare(&first, &second);
+}
 
 static int compare_nested(fw_pig_value a, fw_pig_value b)
 {
@@ -27,7 +37,8 @@ int fw_pig_compare(fw_pig_value a, fw_pig_value b)
         return fw_pig_is_null(b) - fw_pig_is_null(a);
     }
     if (fw_type_is_nested(type) && fw_type_is_nested(b.column->type)) {
-        return compare_nested(a, b);
+        return fw_column_is_big(a.column) && fw_column_is_big(b.column) ? compare_big(a, b)
+                                                                        : compare_nested(a, b);
     }
     if (fw_type_is_string(type) && fw_type_is_string(b.column->type)) {
         return fw_text_compare(fw_column_text(a.column, a.row), fw_column_text(b.column, b.row));
