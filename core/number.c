@@ -1,12 +1,17 @@
+/* Reading numbers. Writing them is in number_format.c. */
 #include "core/number.h"
 
-#include "core/buffer.h"
+#include "core/decimal.h"
 
-#include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    EXACT_DIGITS = 19,      /* as many as always fit in 64 bits */
+    DECISIVE_DIGITS = 800,  /* no halfway point between doubles has more */
+    ENDLESS_POWER = 1 << 30 /* beyond any number's range, whatever digits precede it */
+};
 
 bool fw_parse_integer(fw_text text, int64_t *value)
 {
@@ -25,51 +30,119 @@ bool fw_parse_integer(fw_text text, int64_t *value)
     return !__builtin_mul_overflow(negated, negative ? 1 : -1, value);
 }
 
+/* A number as it is written. Its magnitude is digits * 10^power. */
+typedef struct {
+    bool negative;
+    fw_text mantissa; /* with its point, if it has one */
+    uint64_t digits;  /* meaningless unless `fits` */
+    bool fits;
+    int64_t power;
+} decimal;
+
+static inline const char *scan_digits(const char *at, const char *end, uint64_t *digits)
+{
+    for (; at < end && fw_is_digit(*at); at++) {
+        *digits = *digits * 10 + (uint64_t)(*at - '0');
+    }
+    return at;
+}
+
+static inline const char *scan_exponent(const char *start, const char *end, int64_t *power)
+{
+    if (end - start < 2 || fw_to_lower(*start) != 'e') {
+        return start;
+    }
+    const char *first = start + 1 + (start[1] == '-' || start[1] == '+');
+    const char *at = first;
+    int64_t exponent = 0;
+    for (; at < end && fw_is_digit(*at); at++) {
+        exponent = exponent < ENDLESS_POWER ? exponent * 10 + (*at - '0') : exponent;
+    }
+    *power += start[1] == '-' ? -exponent : exponent;
+    return at > first ? at : start;
+}
+
+static size_t significant_size(fw_text mantissa)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < mantissa.size; i++) {
+        count += mantissa.data[i] != '.' && (count || mantissa.data[i] != '0');
+    }
+    return count;
+}
+
+/* Returns the size of the number at the start of `text`, or 0. */
+static inline __attribute__((always_inline)) size_t scan(fw_text text, decimal *number)
+{
+    *number = (decimal){0};
+    if (text.size == 0) {
+        return 0;
+    }
+    const char *end = text.data + text.size;
+    number->negative = text.data[0] == '-';
+    const char *start = text.data + (number->negative || text.data[0] == '+');
+    const char *at = scan_digits(start, end, &number->digits);
+    bool has_point = at < end && *at == '.';
+    if (has_point) {
+        const char *fraction = at + 1;
+        at = scan_digits(fraction, end, &number->digits);
+        number->power = fraction - at;
+    }
+    number->mantissa = (fw_text){start, (size_t)(at - start)};
+    size_t digit_count = number->mantissa.size - has_point;
+    number->fits =
+        digit_count <= EXACT_DIGITS || significant_size(number->mantissa) <= EXACT_DIGITS;
+    return digit_count ? (size_t)(scan_exponent(at, end, &number->power) - text.data) : 0;
+}
+
+/* Hands the rare hard case to libc. Spelt as digits and an exponent, with no point, it reads the
+ * same in every locale; a last 1 stands for whatever digits do not fit. */
+static __attribute__((noinline)) double convert_slowly(fw_text mantissa, int64_t power, bool single)
+{
+    char spelling[DECISIVE_DIGITS + FW_NUMBER_SIZE] = "0";
+    size_t size = 1;
+    for (size_t i = 0; i < mantissa.size; i++) {
+        char digit = mantissa.data[i];
+        if (digit == '.' || (digit == '0' && size == 1)) {
+            continue;
+        }
+        if (size < DECISIVE_DIGITS) {
+            spelling[size++] = digit;
+        } else {
+            spelling[size - 1] = (char)(digit == '0' ? spelling[size - 1] : '1');
+            power++;
+        }
+    }
+    snprintf(spelling + size, FW_NUMBER_SIZE, "e%lld", (long long)power);
+    return single ? strtof(spelling, NULL) : strtod(spelling, NULL);
+}
+
 bool fw_parse_double(fw_text text, double *value)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!text.data[i] || !strchr("0123456789+-.eE", text.data[i])) {
-            return false;
-        }
+    decimal number;
+    size_t size = scan(text, &number);
+    if (size == 0 || size != text.size) {
+        return false;
     }
-    fw_buffer copy = {0};
-    fw_buffer_append_text(&copy, text);
-    const char *start = fw_buffer_string(&copy);
-    char *end = NULL;
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    *value = strtod_l(start, &end, c_locale);
-    freelocale(c_locale);
-    bool whole = end > start && *end == '\0';
-    fw_buffer_free(&copy);
-    return whole && isfinite(*value);
-}
-
-fw_text fw_format_integer(int64_t value, char room[FW_NUMBER_SIZE])
-{
-    return (fw_text){room, (size_t)snprintf(room, FW_NUMBER_SIZE, "%lld", (long long)value)};
-}
-
-static fw_text format_shortest(double value, bool single, char room[FW_NUMBER_SIZE])
-{
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t host_locale = uselocale(c_locale);
-    for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(room, FW_NUMBER_SIZE, "%.*g", digits, value);
-        if ((single ? strtof(room, NULL) : strtod(room, NULL)) == value) {
-            break;
-        }
+    if (!number.fits || !fw_decimal_to_double(number.digits, number.power, value)) {
+        *value = convert_slowly(number.mantissa, number.power, false);
     }
-    uselocale(host_locale);
-    freelocale(c_locale);
-    return fw_text_of(room);
+    *value = number.negative ? -*value : *value;
+    return isfinite(*value);
 }
 
-fw_text fw_format_double(double value, char room[FW_NUMBER_SIZE])
+size_t fw_scan_float(fw_text text, float *value)
 {
-    return format_shortest(value, false, room);
+    decimal number;
+    size_t size = scan(text, &number);
+    if (!number.fits || !fw_decimal_to_float(number.digits, number.power, value)) {
+        *value = (float)convert_slowly(number.mantissa, number.power, true);
+    }
+    *value = number.negative ? -*value : *value;
+    return size;
 }
 
-fw_text fw_format_float(float value, char room[FW_NUMBER_SIZE])
+bool fw_parse_float(fw_text text, float *value)
 {
-    return format_shortest(value, true, room);
+    return text.size && fw_scan_float(text, value) == text.size && isfinite(*value);
 }

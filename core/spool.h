@@ -44,3 +44,7 @@ void fw_spool_destroy(fw_spool *spool);
 /* Drains a stream, decoding on `threads` threads, into a source with the rows in the same order. */
 FW_MUST_USE fw_source *fw_spool_stream(fw_stream *stream, size_t threads, const fw_monitor *monitor,
                                        fw_error *error);
+
+/* The same, but it takes over the stream, even on failure, and locates rows as the stream does. */
+FW_MUST_USE fw_source *fw_spool_adopt_stream(fw_stream *stream, size_t threads,
+                                             const fw_monitor *monitor, fw_error *error);

@@ -12,17 +12,21 @@
  * Text columns always hold UTF-8: a byte that is not is read as U+FFFD. */
 #pragma once
 
+#include "core/cpu.h"
 #include "core/rows.h"
 #include "loaders/settings.h"
 
 /* Past these an input is refused. */
-enum { FW_LONGEST_RECORD = 128 << 20, FW_MOST_COLUMNS = 100000 };
+enum { FW_LONGEST_RECORD = 64 << 20, FW_MOST_COLUMNS = 100000 };
 
 /* Whole records. Lines all end in '\n', and FW_BUFFER_PADDING bytes after the end can be read. */
 typedef struct {
     fw_text bytes;
+    const char *path;  /* of their file */
     uint64_t position; /* of the first byte; a row's position is that of its own first byte */
     size_t failed_at;  /* after a failure: where in `bytes` the bad record starts */
+    bool framed;       /* the records are in frames (loaders/frames.h), not on lines */
+    fw_buffer scratch; /* for the parser; its caller frees it */
 } fw_block;
 
 typedef struct fw_parser fw_parser;
@@ -35,14 +39,15 @@ typedef struct {
     const char *options;       /* the names of those that apply; see loaders/settings.h */
     const char *help;
 
-    /* Sets parser->schema, and perhaps parser->state. `sample` is the start of the first file. */
+    /* Adds the columns to parser->schema, and any parser->state. `sample` starts the first file. */
     bool (*prepare)(fw_parser *parser, fw_text sample, fw_error *error);
     /* Gives the size of what precedes the rows of the file that starts with `head`. May be NULL. */
     bool (*preamble)(const fw_parser *parser, fw_text head, size_t *size, fw_error *error);
     /* Appends the block's rows and their positions. Safe on any thread. */
     bool (*parse)(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error);
     bool needs_sample; /* otherwise the schema follows from the settings alone */
-    bool binary;       /* its files may hold Elephant Bird's blocks instead of lines */
+    bool needs_rows;   /* an empty input is an error */
+    bool binary;       /* its files may hold frames instead of lines */
 } fw_loader;
 
 /* Every loader, then NULL. */
@@ -64,6 +69,7 @@ struct fw_parser {
     const fw_loader *loader;
     fw_input_settings settings; /* its `report` is never NULL */
     fw_column schema;
+    fw_cpu_level cpu;
     void *state;
     fw_arena arena; /* holds the parser and its state */
 };

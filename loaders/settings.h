@@ -1,6 +1,7 @@
 /* Everything that can be said about reading an input, and what reading it found. */
 #pragma once
 
+#include "core/column.h"
 #include "core/dictionary.h"
 #include "core/options.h"
 
@@ -49,6 +50,8 @@ typedef struct {
     bool bare_indices;  /* libsvm: "17" is "17:1" */
 
     int64_t fields; /* PigStorage: how many columns; 0 gives one list of all the fields */
+    bool tag_file;  /* PigStorage: the first field is the file's name */
+    bool tag_path;  /* or its path */
 
     const char *schema;  /* records: a .proto, descriptor set or .thrift file */
     const char *message; /* records: the type's name, as the schema or Java spells it */
@@ -58,8 +61,11 @@ typedef struct {
     bool labels_required;        /* training and evaluating, as opposed to scoring */
     const char *label;           /* the label's column; "label" when NULL */
     const fw_dictionary *inputs; /* a model's columns, which help to recognise a header; or NULL */
-    size_t threads;              /* 0 for every core */
-    fw_input_report *report;     /* or NULL */
+    /* Pig's AS clause, in place of `fields`. Pig's text loaders give FW_TEXT where it has that, and
+     * FW_BYTES, unrepaired, for any other type. A lone list named "*" takes all the fields. */
+    const fw_column *declared;
+    size_t threads;          /* 0 for every core */
+    fw_input_report *report; /* or NULL */
 } fw_input_settings;
 
 /* The options of the commands that read data. */

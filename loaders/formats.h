@@ -1,0 +1,56 @@
+/* The rows of the loader table, and what their parsers share. */
+#pragma once
+
+#include "loaders/loader.h"
+
+extern const fw_loader fw_libsvm_loader;
+extern const fw_loader fw_tsv_loader;
+extern const fw_loader fw_fasttext_loader;
+extern const fw_loader fw_pig_loader;
+extern const fw_loader fw_text_loader;
+
+/* The name that the label's column is to have. */
+static inline const char *fw_label_column(const fw_input_settings *settings)
+{
+    return settings->label ? settings->label : "label";
+}
+
+/* The name of a model's input where it has just one, and that has a name; otherwise NULL. */
+static inline const char *fw_only_input(const fw_input_settings *settings)
+{
+    bool has_one = settings->inputs && settings->inputs->count == 1;
+    fw_text name = has_one ? fw_dictionary_text(settings->inputs, 0) : (fw_text){0};
+    return name.size ? name.data : NULL;
+}
+
+/* The name for a column of text that the file does not name. */
+static inline const char *fw_text_column(const fw_input_settings *settings)
+{
+    const char *name = fw_only_input(settings);
+    return name ? name : "text";
+}
+
+/* The size of all that precedes the rows of the file that starts with `head`. */
+FW_MUST_USE bool fw_parser_preamble(const fw_parser *parser, fw_text head, size_t *size,
+                                    fw_error *error);
+
+/* Appends the block's rows to the batch, and checks that memory did not run out. */
+FW_MUST_USE bool fw_parser_append(const fw_parser *parser, fw_block *block, fw_batch *batch,
+                                  fw_error *error);
+
+/* Empties the batch, but for its block. */
+void fw_parser_start_batch(fw_batch *batch);
+
+/* Settles the row at `row`, whose fault is in `error`: true if it is to be skipped, and counted. */
+FW_MUST_USE bool fw_parser_reject(const fw_parser *parser, fw_block *block, const char *row,
+                                  fw_error *error);
+
+/* Ends the row that starts at `row`, once each column has its value. */
+static inline void fw_parser_end_row(const fw_block *block, const char *row, fw_batch *batch)
+{
+    FW_PUSH(uint64_t, &batch->positions, block->position + (uint64_t)(row - block->bytes.data));
+    batch->rows.length++;
+}
+
+/* Appends a row to a text column, with U+FFFD for each byte that is not UTF-8. */
+void fw_parser_append_text(const fw_parser *parser, fw_column *column, fw_text text);

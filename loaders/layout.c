@@ -1,0 +1,378 @@
+#include "loaders/layout.h"
+
+#include "core/memory.h"
+#include "core/utf8.h"
+#include "loaders/formats.h"
+#include "loaders/lines.h"
+
+enum { MOST_LINES = 200, MOST_TITLE_LINES = 20, LONGEST_NAME = 40, ENOUGH_LINES = 8 };
+
+typedef struct {
+    fw_text text;
+    size_t number; /* from 0, counting blank lines */
+    size_t field_count;
+    size_t used_count;   /* up to the last field that is not empty */
+    size_t filled_count; /* fields that are not empty */
+} record;
+
+typedef struct {
+    char delimiter;
+    bool quoting;
+    size_t count;
+    record records[MOST_LINES];
+} table;
+
+/* The size of the field at the start of `text`, which ends at the delimiter or a newline. */
+static size_t field_size(fw_text text, char delimiter, bool quoting)
+{
+    size_t size = 0;
+    if (quoting && text.size && text.data[0] == '"') {
+        for (bool inside = true; ++size < text.size && (inside || text.data[size] == '"');) {
+            inside ^= text.data[size] == '"';
+        }
+    }
+    while (size < text.size && text.data[size] != delimiter && text.data[size] != '\n') {
+        size++;
+    }
+    return size;
+}
+
+static bool is_quoted(fw_text field)
+{
+    return field.size >= 2 && field.data[0] == '"' && field.data[field.size - 1] == '"';
+}
+
+/* Moves the next field of a record, without spaces or quotes around it, to `field`. */
+static bool next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field)
+{
+    if (!rest->data) {
+        return false;
+    }
+    size_t size = field_size(*rest, delimiter, quoting);
+    *field = fw_text_trim((fw_text){rest->data, size});
+    if (is_quoted(*field)) {
+        *field = fw_text_trim((fw_text){field->data + 1, field->size - 2});
+    }
+    *rest = size < rest->size ? fw_text_after(*rest, size + 1) : (fw_text){0};
+    return true;
+}
+
+static fw_text field_at(const table *self, size_t row, size_t index)
+{
+    fw_text rest = self->records[row].text;
+    fw_text field = {"", 0};
+    for (size_t i = 0; i <= index; i++) {
+        if (!next_field(&rest, self->delimiter, self->quoting, &field)) {
+            return (fw_text){"", 0};
+        }
+    }
+    return field;
+}
+
+static record next_record(const table *self, fw_text *rest)
+{
+    *rest = fw_without_byte_order_mark(*rest);
+    record found = {.text = {rest->data, 0}};
+    for (bool more = true; more;) {
+        fw_text field = {rest->data, field_size(*rest, self->delimiter, self->quoting)};
+        found.field_count++;
+        if (fw_text_trim(field).size) {
+            found.filled_count++;
+            found.used_count = found.field_count;
+        }
+        found.text = fw_text_between(found.text.data, field.data + field.size);
+        more = field.size < rest->size && rest->data[field.size] != '\n';
+        *rest = fw_text_after(*rest, FW_MIN(field.size + 1, rest->size));
+    }
+    while (found.text.size && found.text.data[found.text.size - 1] == '\r') {
+        found.text.size--;
+    }
+    return found;
+}
+
+static void split(table *self, fw_text head)
+{
+    for (size_t number = 0; head.size && self->count < MOST_LINES;) {
+        record found = next_record(self, &head);
+        found.number = number;
+        number += 1 + fw_count_newlines(found.text);
+        if (found.filled_count) {
+            self->records[self->count++] = found;
+        }
+    }
+}
+
+/* The commonest number of fields, and the greater of equally common ones. */
+static size_t usual_width(const table *self, size_t *regular)
+{
+    size_t width = 1;
+    *regular = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        size_t candidate = self->records[i].field_count;
+        size_t count = 0;
+        for (size_t j = 0; j < self->count; j++) {
+            count += self->records[j].field_count == candidate;
+        }
+        if (count > *regular || (count == *regular && candidate > width)) {
+            width = candidate;
+            *regular = count;
+        }
+    }
+    return width;
+}
+
+/* The spelling that the caller expects for a name, or NULL if it is none that they know. */
+static const char *known_name(fw_text name, const fw_input_settings *settings)
+{
+    if (fw_text_equal_folded(name, fw_text_of(fw_label_column(settings)))) {
+        return fw_label_column(settings);
+    }
+    const fw_dictionary *inputs = settings->inputs;
+    size_t exact = inputs && name.size ? fw_dictionary_find(inputs, name) : FW_NOT_FOUND;
+    if (exact != FW_NOT_FOUND) {
+        return fw_dictionary_text(inputs, exact).data;
+    }
+    for (size_t i = 0; inputs && name.size && i < FW_MIN(inputs->count, 1000); i++) {
+        if (fw_text_equal_folded(name, fw_dictionary_text(inputs, i))) {
+            return fw_dictionary_text(inputs, i).data;
+        }
+    }
+    return NULL;
+}
+
+static bool has_known_name(const table *self, size_t row, const fw_input_settings *settings)
+{
+    fw_text rest = self->records[row].text;
+    for (fw_text field; next_field(&rest, self->delimiter, self->quoting, &field);) {
+        bool is_text = self->records[row].used_count == 1 &&
+                       fw_text_equal_folded(field, FW_TEXT_LITERAL("text"));
+        if (is_text || known_name(field, settings)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_number(fw_text field)
+{
+    double value;
+    return fw_parse_double(field, &value);
+}
+
+static size_t count_spaces(fw_text field)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < field.size; i++) {
+        count += field.data[i] == ' ';
+    }
+    return count;
+}
+
+/* What the rows from `first` on hold in one column. */
+typedef struct {
+    size_t distinct, numbers, with_spaces;
+} contents;
+
+static contents survey_column(const table *self, size_t first, size_t column)
+{
+    contents found = {0};
+    fw_text seen[MOST_LINES];
+    for (size_t row = first; row < self->count; row++) {
+        fw_text field = field_at(self, row, column);
+        size_t match = 0;
+        while (match < found.distinct && !fw_text_equal(seen[match], field)) {
+            match++;
+        }
+        seen[match] = field;
+        found.distinct += match == found.distinct;
+        found.numbers += is_number(field);
+        found.with_spaces += count_spaces(field) > 0;
+    }
+    return found;
+}
+
+/* Whether a row with no known name is a header all the same. A wider table is of no use without
+ * one. With two columns, one of them must show it: a word above numbers, or a value that stands
+ * alone above a few that repeat. */
+static bool seems_header(const table *self, size_t row, size_t width)
+{
+    fw_text rest = self->records[row].text;
+    for (fw_text field; next_field(&rest, self->delimiter, self->quoting, &field);) {
+        if (is_number(field) ||
+            (width <= 2 && (field.size > LONGEST_NAME || count_spaces(field) > 2))) {
+            return false;
+        }
+    }
+    size_t below = self->count - row - 1;
+    for (size_t column = 0; width == 2 && below && column < width; column++) {
+        contents rows = survey_column(self, row + 1, column);
+        if (rows.numbers == below || (below >= ENOUGH_LINES && rows.distinct * 4 <= below &&
+                                      survey_column(self, row, column).distinct > rows.distinct)) {
+            return true;
+        }
+    }
+    return width > 2;
+}
+
+/* The header's row, or self->count. */
+static size_t find_header(const table *self, const fw_input_settings *settings, fw_layout *layout)
+{
+    if (settings->header == FW_HEADER_NO) {
+        return self->count;
+    }
+    size_t fullest = 0;
+    size_t first_full = self->count;
+    for (size_t row = 0; row < FW_MIN(self->count, MOST_TITLE_LINES); row++) {
+        const record *line = &self->records[row];
+        if (line->filled_count <= fullest) {
+            continue;
+        }
+        /* A title that happens to be a column's name is still only a title. */
+        bool is_narrow = line->used_count == 1 && layout->width > 1 && row + 1 < self->count &&
+                         has_known_name(self, row + 1, settings);
+        if (!is_narrow && has_known_name(self, row, settings)) {
+            layout->header_is_known = true;
+            return row;
+        }
+        fullest = line->filled_count;
+        first_full =
+            first_full == self->count && fullest >= FW_MIN(layout->width, 2) ? row : first_full;
+    }
+    if (first_full == self->count || settings->header == FW_HEADER_YES) {
+        return settings->header == FW_HEADER_YES ? 0 : self->count;
+    }
+    /* Given names replace a header only where it is certainly one. */
+    return !settings->columns && seems_header(self, first_full, layout->width) ? first_full
+                                                                               : self->count;
+}
+
+static bool repeats_given_names(const table *self, const fw_input_settings *settings)
+{
+    fw_text names = fw_text_of(settings->columns);
+    size_t index = 0;
+    for (fw_text name; fw_text_next_item(&names, ',', &name); index++) {
+        if (!fw_text_equal_folded(fw_text_trim(name), field_at(self, 0, index))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool label_is_second(const table *self)
+{
+    contents first = survey_column(self, 0, 0);
+    contents second = survey_column(self, 0, 1);
+    if ((first.with_spaces * 2 > self->count) != (second.with_spaces * 2 > self->count) &&
+        (first.with_spaces < second.with_spaces || second.distinct <= first.distinct)) {
+        return first.with_spaces > second.with_spaces;
+    }
+    return second.distinct * 2 <= first.distinct;
+}
+
+fw_layout fw_layout_judge(fw_text head, char delimiter, bool quoting,
+                          const fw_input_settings *settings)
+{
+    table self = {.delimiter = delimiter, .quoting = quoting};
+    split(&self, head);
+    fw_layout layout = {.delimiter = delimiter, .lines = self.count};
+    layout.width = usual_width(&self, &layout.regular_lines);
+    bool repeats = self.count && settings->columns && settings->header != FW_HEADER_NO &&
+                   repeats_given_names(&self, settings);
+    size_t row = repeats ? 0 : find_header(&self, settings, &layout);
+    layout.has_header = row < self.count;
+    if (layout.has_header) {
+        const record *header = &self.records[row];
+        layout.header = header->text;
+        layout.title_lines = header->number;
+        layout.header_is_quoted = header->text.data[0] == '"';
+        layout.width = header->field_count;
+    } else if (layout.width == 2) {
+        layout.label_is_second = label_is_second(&self);
+    }
+    return layout;
+}
+
+bool fw_add_table_column(fw_text name, const fw_input_settings *settings, fw_dictionary *taken,
+                         fw_column *schema, fw_error *error)
+{
+    fw_buffer spelling = {0};
+    name = fw_text_trim(name);
+    const char *known = known_name(name, settings);
+    if (name.size == 0) {
+        fw_buffer_printf(&spelling, "c%zu", schema->child_count);
+    } else {
+        fw_utf8_append_repaired(&spelling, known ? fw_text_of(known) : name);
+    }
+    const char *string = fw_buffer_string(&spelling);
+    size_t number = 0;
+    bool ok = fw_buffer_check(&spelling, error) &&
+              fw_dictionary_add(taken, fw_text_of(string), &number, error) &&
+              (number == schema->child_count ||
+               fw_fail(error, FW_BAD_INPUT,
+                       "two columns are named '%.80s'; rename one, or name them all with "
+                       "--columns (and --header yes, if the first row is a header)",
+                       string)) &&
+              fw_column_add_child(schema, FW_TEXT, string, error);
+    fw_buffer_free(&spelling);
+    return ok;
+}
+
+static bool add_named(fw_text names, char delimiter, bool quoting,
+                      const fw_input_settings *settings, fw_column *schema, fw_error *error)
+{
+    fw_dictionary taken = {0};
+    bool ok = true;
+    for (fw_text name; ok && next_field(&names, delimiter, quoting, &name);) {
+        ok = (schema->child_count < FW_MOST_COLUMNS ||
+              fw_fail(error, FW_BAD_INPUT, "the table has more than the limit of %d columns",
+                      FW_MOST_COLUMNS)) &&
+             fw_add_table_column(name, settings, &taken, schema, error);
+    }
+    fw_dictionary_free(&taken);
+    return ok;
+}
+
+static bool add_unnamed(const fw_layout *layout, const fw_input_settings *settings,
+                        fw_column *schema, fw_error *error)
+{
+    const char *label = fw_label_column(settings);
+    const char *text = fw_text_column(settings);
+    if (layout->width == 1 && !settings->labels_required) {
+        return fw_column_add_child(schema, FW_TEXT, text, error);
+    }
+    if (layout->width == 1) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "no labels found: the lines have one field; put a tab between the label "
+                       "and the text, or give --delimiter or --format");
+    }
+    if (layout->width == 2 && strcmp(label, text) != 0) {
+        return fw_column_add_child(schema, FW_TEXT, layout->label_is_second ? text : label,
+                                   error) &&
+               fw_column_add_child(schema, FW_TEXT, layout->label_is_second ? label : text, error);
+    }
+    if (settings->header != FW_HEADER_NO || layout->width > FW_MOST_COLUMNS) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "the table has %zu columns and no header; name them with --columns, or "
+                       "have them named c0, c1, ... with --header no",
+                       layout->width);
+    }
+    fw_buffer blanks = {0};
+    for (size_t i = 1; i < layout->width; i++) {
+        fw_buffer_append_char(&blanks, ',');
+    }
+    bool ok = fw_buffer_check(&blanks, error) &&
+              add_named(fw_buffer_text(&blanks), ',', false, settings, schema, error);
+    fw_buffer_free(&blanks);
+    return ok;
+}
+
+bool fw_layout_add_columns(const fw_layout *layout, bool quoting, const fw_input_settings *settings,
+                           fw_column *schema, fw_error *error)
+{
+    if (settings->columns) {
+        return add_named(fw_text_of(settings->columns), ',', true, settings, schema, error);
+    }
+    return layout->has_header
+               ? add_named(layout->header, layout->delimiter, quoting, settings, schema, error)
+               : add_unnamed(layout, settings, schema, error);
+}

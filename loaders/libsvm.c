@@ -1,0 +1,364 @@
+/* The libsvm, or SVMLight, format:
+ *
+ *   line  = [label [":" weight]] {entry | "qid:" digits} ["#" comment]
+ *   entry = index ":" value
+ *
+ * Indices are kept as they are written: not shifted, sorted or merged. */
+#include "core/memory.h"
+#include "loaders/formats.h"
+#include "loaders/libsvm_entries.h"
+#include "loaders/lines.h"
+
+#include <math.h>
+
+enum { LABEL, FEATURES, WEIGHT };
+
+/* Lines longer than this are read without the vector kernel, to spare its scratch memory. */
+enum { LONGEST_CONVERTED = 4 << 20, RUN_SLACK = 8 };
+
+typedef struct {
+    const fw_parser *parser;
+    fw_text window;
+    const char *at;
+    fw_entries converted; /* none without the vector kernel */
+    size_t next_converted;
+    uint64_t *indices; /* where the row's entries go */
+    float *values;
+
+    fw_text label; /* of the row */
+    float weight;
+    size_t entry_count;
+    size_t missing_count;
+} cursor;
+
+static inline bool ends_line(char c) { return c == '\n' || c == '\r' || c == '#'; }
+static inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
+static inline bool ends_token(char c) { return is_blank(c) || ends_line(c); }
+
+static inline const char *after_blanks(const char *at)
+{
+    while (is_blank(*at)) {
+        at++;
+    }
+    return at;
+}
+
+static inline fw_text token_at(const char *start)
+{
+    const char *end = start;
+    while (!ends_token(*end)) {
+        end++;
+    }
+    return fw_text_between(start, end);
+}
+
+static bool is_all_digits(fw_text text)
+{
+    size_t count = 0;
+    while (count < text.size && fw_is_digit(text.data[count])) {
+        count++;
+    }
+    return count && count == text.size;
+}
+
+static bool spells(fw_text value, const char *word)
+{
+    size_t sign = value.size && (value.data[0] == '-' || value.data[0] == '+');
+    return fw_text_equal_folded(fw_text_after(value, sign), fw_text_of(word));
+}
+
+static const char *fault_of_value(fw_text value)
+{
+    float number;
+    if (value.size == 0) {
+        return "has no value; write index:value";
+    }
+    if (spells(value, "nan")) {
+        return "is not a number; --nan-missing reads nan as an absent entry";
+    }
+    if (spells(value, "inf") || spells(value, "infinity") ||
+        fw_scan_float(value, &number) == value.size) {
+        return "is too large; a value must be finite, and within 3.4e38";
+    }
+    return memchr(value.data, ',', value.size)
+               ? "has a comma in its value; write 0.5, and put spaces between entries"
+               : "has a value that is not a number; give each category an index of its own";
+}
+
+/* Settles a token that is not a plain entry: passes over it, or says what is wrong with it. */
+static __attribute__((noinline)) bool read_oddity(cursor *self, fw_error *error)
+{
+    fw_text token = token_at(self->at);
+    self->at += token.size;
+    const char *colon = memchr(token.data, ':', token.size);
+    fw_text index = colon ? fw_text_between(token.data, colon) : token;
+    fw_text value = fw_text_after(token, index.size + (colon != NULL));
+    const char *fault = NULL;
+    if (fw_text_is(index, "qid") && value.size) {
+        return true;
+    }
+    if (!colon) {
+        fault = token.data[0] == ','   ? "makes this a multilabel row; keep one label a row"
+                : is_all_digits(token) ? "has no value; write index:value, or use --bare-indices"
+                                       : "is not index:value; if this is not libsvm, give --format";
+    } else if (!is_all_digits(index)) {
+        fault = "has an index that is not a whole number from 0 up; number the features";
+    } else if (self->parser->settings.nan_missing && spells(value, "nan")) {
+        self->missing_count++;
+        return true;
+    } else {
+        fault = fault_of_value(value);
+    }
+    return fw_fail(error, FW_BAD_INPUT, "'%.*s' %s", FW_SHOW(token), fault);
+}
+
+static inline bool read_entry(cursor *self, fw_error *error)
+{
+    const char *at = self->at;
+    uint64_t index = 0;
+    for (; fw_is_digit(*at); at++) {
+        if (__builtin_mul_overflow(index, 10, &index) ||
+            __builtin_add_overflow(index, (unsigned)(*at - '0'), &index)) {
+            fw_text token = token_at(self->at);
+            return fw_fail(error, FW_BAD_INPUT,
+                           "'%.*s' has an index beyond 64 bits; number the features from 0 up",
+                           FW_SHOW(token));
+        }
+    }
+    float value = 1;
+    bool valid = at > self->at;
+    if (at[0] == ':' && at[1] == '1' && at[2] == ' ') {
+        at += 2;
+    } else if (*at == ':') {
+        size_t size =
+            fw_scan_float(fw_text_between(at + 1, self->window.data + self->window.size), &value);
+        valid &= size && isfinite(value);
+        at += 1 + size;
+    } else {
+        valid &= self->parser->settings.bare_indices;
+    }
+    if (!valid || !ends_token(*at)) {
+        return read_oddity(self, error);
+    }
+    self->indices[self->entry_count] = index;
+    self->values[self->entry_count++] = value;
+    self->at = at;
+    return true;
+}
+
+/* Takes the run of converted entries that starts here, if one does. */
+static inline bool take_converted(__attribute__((unused)) cursor *self)
+{
+#if FW_HAS_X86_KERNELS
+    const fw_entries *converted = &self->converted;
+    size_t offset = (size_t)(self->at - self->window.data);
+    if (converted->count == 0) {
+        return false;
+    }
+    while (converted->colons[self->next_converted] < offset) {
+        self->next_converted++;
+    }
+    if (converted->starts[self->next_converted] == offset) {
+        size_t count =
+            fw_entries_copy_run(converted, self->next_converted, self->indices + self->entry_count,
+                                self->values + self->entry_count);
+        self->entry_count += count;
+        self->next_converted += count;
+        self->at = self->window.data + (converted->ends[self->next_converted - 1] & ~FW_ENDS_LINE);
+        return true;
+    }
+#endif
+    return false;
+}
+
+static bool read_weight(cursor *self, fw_text token, fw_error *error)
+{
+    fw_text weight = fw_text_after(token, self->label.size + 1);
+    return (self->label.size && fw_parse_float(weight, &self->weight) && self->weight >= 0) ||
+           fw_fail(error, FW_BAD_INPUT, "'%.*s' is not label:weight, with a weight from 0 up",
+                   FW_SHOW(token));
+}
+
+static bool read_label(cursor *self, fw_error *error)
+{
+    const fw_input_settings *settings = &self->parser->settings;
+    const char *end = self->at;
+    while (!ends_token(*end) && *end != ':' && *end != ',') {
+        end++;
+    }
+    self->label = fw_text_between(self->at, end);
+    self->weight = 1;
+    if (ends_token(*end)) {
+        self->at = end;
+        return true;
+    }
+    fw_text token = token_at(self->at);
+    if (*end == ',') {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "'%.*s' is a multilabel, or has a decimal comma; keep one label a row",
+                       FW_SHOW(token));
+    }
+    if (settings->label_weights) {
+        self->at += token.size;
+        return read_weight(self, token, error);
+    }
+    self->label.size = 0;
+    return !settings->labels_required ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "the row has no label; if '%.*s' is label:weight, use --label-weights",
+                   FW_SHOW(token));
+}
+
+static bool read_row(cursor *self, fw_error *error)
+{
+    self->entry_count = self->missing_count = 0;
+    if (!read_label(self, error)) {
+        return false;
+    }
+    for (self->at = after_blanks(self->at); !ends_line(*self->at);
+         self->at = after_blanks(self->at)) {
+        if (!take_converted(self) && !read_entry(self, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void append_label(const cursor *self, fw_column *column)
+{
+    uint64_t word;
+    memcpy(&word, self->label.data, sizeof word);
+    char *room = column->type == FW_TEXT ? fw_buffer_reserve(&column->values, sizeof word) : NULL;
+    if (room && self->label.size == 0) {
+        fw_column_append_null(column);
+    } else if (room && self->label.size <= sizeof word && !(word & 0x8080808080808080U)) {
+        memcpy(room, &word, sizeof word); /* short ASCII, as nearly every label is */
+        column->values.size += self->label.size;
+        fw_column_end_row(column);
+    } else {
+        fw_parser_append_text(self->parser, column, self->label);
+    }
+}
+
+static void append_row(cursor *self, fw_column *columns)
+{
+    append_label(self, &columns[LABEL]);
+    if (columns[FEATURES].type == FW_MAP) {
+        fw_column *indices = &columns[FEATURES].children[0];
+        fw_column *values = &columns[FEATURES].children[1];
+        indices->length = values->length += self->entry_count;
+        indices->values.size += self->entry_count * sizeof *self->indices;
+        values->values.size += self->entry_count * sizeof *self->values;
+        self->indices += self->entry_count;
+        self->values += self->entry_count;
+        fw_column_end_row(&columns[FEATURES]);
+    }
+    if (self->parser->settings.label_weights && columns[WEIGHT].type == FW_FLOAT) {
+        fw_column_append_number(&columns[WEIGHT], self->weight);
+    }
+    if (self->missing_count) {
+        self->parser->settings.report->missing_values += self->missing_count;
+    }
+}
+
+static bool read_lines(cursor *self, fw_block *block, fw_batch *batch, fw_error *error)
+{
+    const char *end = self->window.data + self->window.size;
+    for (self->at = self->window.data; self->at < end; self->at++) {
+        const char *line = self->at;
+        self->at = after_blanks(fw_without_byte_order_mark(fw_text_between(line, end)).data);
+        if (!ends_line(*self->at)) {
+            if (read_row(self, error)) {
+                append_row(self, batch->rows.children);
+                fw_parser_end_row(block, line, batch);
+            } else if (!fw_parser_reject(self->parser, block, line, error)) {
+                return false;
+            }
+        }
+        while (*self->at != '\n' && *self->at != '\r') {
+            self->at++;
+        }
+    }
+    return true;
+}
+
+/* Makes room for the window's entries: in the map, or in `unwanted` where that is projected away.
+ */
+static bool start_window(cursor *self, fw_block *block, fw_column *features, fw_buffer unwanted[2],
+                         fw_error *error)
+{
+    size_t most = self->window.size / (self->parser->settings.bare_indices ? 2 : 4) + RUN_SLACK + 1;
+    bool wanted = features->type == FW_MAP;
+    self->indices = fw_buffer_reserve(wanted ? &features->children[0].values : &unwanted[0],
+                                      most * sizeof *self->indices);
+    self->values = fw_buffer_reserve(wanted ? &features->children[1].values : &unwanted[1],
+                                     most * sizeof *self->values);
+    self->converted.count = self->next_converted = 0;
+    if (!self->indices || !self->values) {
+        return fw_fail_memory(error);
+    }
+#if FW_HAS_X86_KERNELS
+    if (self->parser->cpu >= FW_CPU_AVX2 && self->window.size <= LONGEST_CONVERTED) {
+        return fw_entries_convert(self->window, &block->scratch, &self->converted, error);
+    }
+#endif
+    (void)block;
+    return true;
+}
+
+static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error)
+{
+    cursor self = {.parser = parser};
+    fw_buffer unwanted[2] = {{0}};
+    bool ok = true;
+    for (fw_text rest = block->bytes; ok && fw_next_window(&rest, &self.window);) {
+        ok = start_window(&self, block, &batch->rows.children[FEATURES], unwanted, error) &&
+             read_lines(&self, block, batch, error);
+    }
+    fw_buffer_free(&unwanted[0]);
+    fw_buffer_free(&unwanted[1]);
+    return ok;
+}
+
+/* Extreme-classification sets open with their numbers of rows, features and labels. */
+static bool preamble(const fw_parser *parser, fw_text head, __attribute__((unused)) size_t *size,
+                     fw_error *error)
+{
+    fw_text line = {0};
+    size_t counts = 0;
+    fw_next_line(&head, &line);
+    fw_text rest = fw_text_trim(line);
+    for (fw_text word; fw_text_next_item(&rest, ' ', &word);) {
+        counts += is_all_digits(word) ? 1 : 4;
+    }
+    return counts != 3 || parser->settings.bare_indices ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "the first line, '%.*s', is a header of counts; pass over it with "
+                   "--skip-lines 1, or if it is a row, use --bare-indices",
+                   FW_SHOW(line));
+}
+
+static bool prepare(fw_parser *parser, __attribute__((unused)) fw_text sample, fw_error *error)
+{
+    fw_column *schema = &parser->schema;
+    if (!fw_column_add_child(schema, FW_TEXT, fw_label_column(&parser->settings), error)) {
+        return false;
+    }
+    fw_column *features = fw_column_add_child(schema, FW_MAP, "features", error);
+    return features && fw_column_add_child(features, FW_UINT64, NULL, error) &&
+           fw_column_add_child(features, FW_FLOAT, NULL, error) &&
+           (!parser->settings.label_weights ||
+            fw_column_add_child(schema, FW_FLOAT, "weight", error));
+}
+
+const fw_loader fw_libsvm_loader = {
+    .name = "libsvm",
+    .pig_names = "SVMLightStorage",
+    .sql_name = "read_libsvm",
+    .options = "label_weights,nan_missing,bare_indices,skip_bad_rows,skip_lines,encoding",
+    .help = "libsvm or SVMLight text, as a label and a map of features",
+    .prepare = prepare,
+    .preamble = preamble,
+    .parse = parse,
+    .needs_rows = true,
+};

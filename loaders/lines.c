@@ -1,0 +1,151 @@
+#include "loaders/lines.h"
+
+#include "core/memory.h"
+
+#if FW_HAS_X86_KERNELS
+#include <immintrin.h>
+#endif
+
+enum { WINDOW_SIZE = 16 << 10 };
+
+/* Moves the bytes up to and with the first newline at or after `from`, or all, to `taken`. */
+static bool take_through_newline(fw_text *rest, size_t from, fw_text *taken)
+{
+    const char *newline =
+        from < rest->size ? memchr(rest->data + from, '\n', rest->size - from) : NULL;
+    *taken = newline ? fw_text_between(rest->data, newline + 1) : *rest;
+    *rest = fw_text_after(*rest, taken->size);
+    return taken->size > 0;
+}
+
+bool fw_next_line(fw_text *rest, fw_text *line)
+{
+    if (!take_through_newline(rest, 0, line)) {
+        return false;
+    }
+    line->size -= line->data[line->size - 1] == '\n';
+    while (line->size && line->data[line->size - 1] == '\r') {
+        line->size--;
+    }
+    *line = fw_without_byte_order_mark(*line);
+    return true;
+}
+
+bool fw_next_window(fw_text *rest, fw_text *window)
+{
+    return take_through_newline(rest, WINDOW_SIZE, window);
+}
+
+fw_text fw_skip_top(fw_text head, size_t lines)
+{
+    head = fw_without_byte_order_mark(head.data ? head : FW_TEXT_LITERAL(""));
+    for (fw_text line; lines && fw_next_line(&head, &line);) {
+        lines--;
+    }
+    return head;
+}
+
+void fw_end_last_line(fw_buffer *lines)
+{
+    if (lines->size && lines->data[lines->size - 1] != '\n') {
+        fw_buffer_append_char(lines, '\n');
+    }
+}
+
+size_t fw_count_newlines(fw_text text)
+{
+    size_t count = 0;
+    while (text.size) {
+        /* Counting in a byte lets the compiler use its widest vectors. */
+        size_t size = FW_MIN(text.size, 240);
+        unsigned char some = 0;
+        for (size_t i = 0; i < size; i++) {
+            some = (unsigned char)(some + (text.data[i] == '\n'));
+        }
+        count += some;
+        text = fw_text_after(text, size);
+    }
+    return count;
+}
+
+/* The top bit of each byte of `word` that equals `byte`. */
+static inline uint64_t equal_bytes(uint64_t word, char byte)
+{
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    uint64_t difference = word ^ (0x0101010101010101U * (unsigned char)byte);
+    return ~(((difference & low_bits) + low_bits) | difference | low_bits);
+}
+
+static size_t find_marks_portable(fw_text text, const char bytes[3], uint32_t *marks)
+{
+    const char first = bytes[0], second = bytes[1], third = bytes[2];
+    size_t count = 0;
+    for (size_t at = 0; at < text.size; at += 8) {
+        uint64_t word;
+        memcpy(&word, text.data + at, sizeof word);
+        uint64_t hits =
+            equal_bytes(word, first) | equal_bytes(word, second) | equal_bytes(word, third);
+        if (text.size - at < 8) {
+            hits &= (UINT64_C(1) << 8 * (text.size - at)) - 1;
+        }
+        for (; hits; hits &= hits - 1) {
+            marks[count++] = (uint32_t)at + (uint32_t)__builtin_ctzll(hits) / 8;
+        }
+    }
+    return count;
+}
+
+#if FW_HAS_X86_KERNELS
+FW_TARGET_AVX2 static inline uint64_t hits_in_32(const char *at, const __m256i wanted[3])
+{
+    __m256i bytes = _mm256_loadu_si256((const __m256i *)at);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, wanted[0]) |
+                                          _mm256_cmpeq_epi8(bytes, wanted[1]) |
+                                          _mm256_cmpeq_epi8(bytes, wanted[2]));
+}
+
+/* Writes `stride` marks at a time, needed or not, so that the branch seldom depends on the data. */
+FW_TARGET_AVX2 static inline __attribute__((always_inline)) size_t
+find_marks_by(fw_text text, const char bytes[3], size_t stride, uint32_t *marks)
+{
+    const __m256i wanted[3] = {_mm256_set1_epi8(bytes[0]), _mm256_set1_epi8(bytes[1]),
+                               _mm256_set1_epi8(bytes[2])};
+    uint32_t *next = marks;
+    for (size_t at = 0; at < text.size; at += 64) {
+        uint64_t hits = hits_in_32(text.data + at, wanted) | hits_in_32(text.data + at + 32, wanted)
+                                                                 << 32;
+        if (text.size - at < 64) {
+            hits = _bzhi_u64(hits, (unsigned)(text.size - at));
+        }
+        volatile uint32_t *out = next; /* packing these into vectors would be slower */
+        next += _mm_popcnt_u64(hits);
+        do {
+            for (size_t i = 0; i < stride; i++) {
+                *out++ = (uint32_t)(at + _tzcnt_u64(hits));
+                hits = _blsr_u64(hits);
+            }
+        } while (hits);
+    }
+    return (size_t)(next - marks);
+}
+
+FW_TARGET_AVX2 static size_t find_marks_avx2(fw_text text, const char bytes[3], uint32_t *marks)
+{
+    /* The marks of the first bytes tell how dense the rest are likely to be. */
+    size_t probed = find_marks_by((fw_text){text.data, FW_MIN(text.size, 256)}, bytes, 4, marks);
+    return probed <= 16   ? find_marks_by(text, bytes, 4, marks)
+           : probed <= 28 ? find_marks_by(text, bytes, 8, marks)
+                          : find_marks_by(text, bytes, 12, marks);
+}
+#endif
+
+size_t fw_find_marks(fw_text text, const char bytes[3], __attribute__((unused)) fw_cpu_level cpu,
+                     uint32_t *marks)
+{
+#if FW_HAS_X86_KERNELS
+    if (cpu >= FW_CPU_AVX2) {
+        return find_marks_avx2(text, bytes, marks);
+    }
+#endif
+    return find_marks_portable(text, bytes, marks);
+}

@@ -1,0 +1,60 @@
+/* The table of loaders. */
+#include "loaders/formats.h"
+
+const fw_loader *const fw_loaders[] = {
+    &fw_libsvm_loader, &fw_tsv_loader, &fw_fasttext_loader, &fw_pig_loader, &fw_text_loader, NULL,
+};
+
+static bool lists(const char *names, fw_text name)
+{
+    fw_text rest = names ? fw_text_of(names) : (fw_text){0};
+    for (fw_text item; fw_text_next_item(&rest, ',', &item);) {
+        if (fw_text_equal(item, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const fw_loader *fw_loader_find(fw_text name)
+{
+    const char *dot = memrchr(name.data, '.', name.size);
+    fw_text class_name = dot ? (fw_text){dot + 1, (size_t)(name.data + name.size - dot - 1)} : name;
+    for (const fw_loader *const *loader = fw_loaders; *loader; loader++) {
+        if (fw_text_is(name, (*loader)->name) || lists((*loader)->sql_name, name) ||
+            lists((*loader)->pig_names, class_name)) {
+            return *loader;
+        }
+    }
+    return NULL;
+}
+
+enum { MOST_OPTIONS = 16 };
+
+/* Fills `table` with the rows that apply to the loader, and the row that ends a table. */
+static void select_options(const fw_loader *loader, fw_option table[MOST_OPTIONS])
+{
+    const fw_option_group all[] = {{fw_input_options, NULL}, {fw_script_input_options, NULL}, {0}};
+    size_t count = 0;
+    fw_text rest = fw_text_of(loader->options);
+    for (fw_text name; count < MOST_OPTIONS - 1 && fw_text_next_item(&rest, ',', &name);) {
+        table[count++] = *fw_options_find(all, name);
+    }
+    table[count] = (fw_option){0};
+}
+
+bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
+                   fw_text value, fw_arena *arena, fw_error *error)
+{
+    fw_option table[MOST_OPTIONS];
+    select_options(loader, table);
+    return fw_options_set((fw_option_group[]){{table, settings}, {0}}, name, value, arena, error);
+}
+
+bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings, fw_text options,
+                             fw_arena *arena, fw_error *error)
+{
+    fw_option table[MOST_OPTIONS];
+    select_options(loader, table);
+    return fw_options_parse((fw_option_group[]){{table, settings}, {0}}, options, arena, error);
+}

@@ -1,0 +1,10 @@
+/* From the paths that a user gives to the files that they name. */
+#pragma once
+
+#include "core/arena.h"
+#include "core/buffer.h"
+
+/* Appends a `const char *` in `arena` to `files` for each file that `path` names: itself, the
+ * matches of a glob (with Hadoop's {a,b} too), or what a folder and its folders hold. */
+FW_MUST_USE bool fw_expand_path(const char *path, fw_buffer *files, fw_arena *arena,
+                                fw_error *error);
