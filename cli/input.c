@@ -4,6 +4,7 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/spool.h"
+#include "engines/duckdb/table.h"
 #include "loaders/detect.h"
 #include "loaders/files.h"
 #include "loaders/layout.h"
@@ -12,10 +13,6 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
-
-__attribute__((weak)) fw_stream *
-fw_duckdb_open_table(const char *const *paths, const char *const *names, size_t count,
-                     fw_format format, const fw_input_settings *settings, fw_error *error);
 
 /* DuckDB's stream, with what must outlive it. */
 typedef struct {

@@ -89,5 +89,5 @@ bool fw_duckdb_register_all(duckdb_connection connection, fw_session *session, f
             return false;
         }
     }
-    return true;
+    return fw_duckdb_register_loaders(connection, session, error);
 }

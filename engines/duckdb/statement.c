@@ -67,7 +67,7 @@ static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error
     }
 }
 
-bool fw_statement_run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
+static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
                                bool streaming, duckdb_result *result, fw_error *error)
 {
     *result = (duckdb_result){0};
@@ -97,12 +97,20 @@ bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb
         ok = (duckdb_prepare_extracted_statement(engine->connection, statements, i, &statement) ==
                   DuckDBSuccess ||
               fw_statement_fail(engine, duckdb_prepare_error(statement), error)) &&
-             fw_statement_run_prepared(engine, statement, streaming && i + 1 == count, result,
+             run_prepared(engine, statement, streaming && i + 1 == count, result,
                                        error);
         duckdb_destroy_prepare(&statement);
     }
     duckdb_destroy_extracted(&statements);
     return ok;
+}
+
+bool fw_statement_parses(fw_engine *engine, const char *sql)
+{
+    duckdb_extracted_statements statements = NULL;
+    size_t count = duckdb_extract_statements(engine->connection, sql, &statements);
+    duckdb_destroy_extracted(&statements);
+    return count > 0;
 }
 
 bool fw_engine_execute(fw_engine *engine, const char *sql, fw_error *error)

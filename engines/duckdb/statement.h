@@ -20,9 +20,7 @@ FW_MUST_USE bool fw_statement_fail(fw_engine *engine, const char *message, fw_er
 FW_MUST_USE bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming,
                                   duckdb_result *result, fw_error *error);
 
-/* The same for one prepared statement. */
-FW_MUST_USE bool fw_statement_run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
-                                           bool streaming, duckdb_result *result, fw_error *error);
+bool fw_statement_parses(fw_engine *engine, const char *sql);
 
 /* Tells the monitor how far the running statement is. */
 FW_MUST_USE bool fw_statement_report(fw_engine *engine, fw_error *error);

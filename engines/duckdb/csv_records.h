@@ -1,0 +1,46 @@
+/* A CSV file a record at a time, for what DuckDB's reader does not do: reading the header by our
+ * rules, finding the line of a row or a fault, and tidying a file that it would misread. */
+#pragma once
+
+#include "core/dictionary.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *file;
+    const char *name;
+    char delimiter;
+    uint64_t next_line;
+
+    /* The latest record. */
+    uint64_t line;
+    fw_buffer text;     /* without its line end or a byte-order mark */
+    size_t field_count;
+    size_t filled_count; /* up to the last field that is not empty */
+    bool broken_quote;
+} fw_csv_records;
+
+/* Passes over the first lines, whatever quotes they hold. Either way, release with fw_csv_close. */
+FW_MUST_USE bool fw_csv_open(fw_csv_records *records, const char *path, const char *name,
+                             char delimiter, uint64_t skip_lines, fw_error *error);
+
+/* False at the end, or after a failure that fw_csv_close will report. */
+bool fw_csv_next(fw_csv_records *records, bool skip_blank);
+
+/* Replaces `field` with the first of `rest`, unquoted, and removes it from `rest`. */
+void fw_csv_take_field(fw_text *rest, char delimiter, fw_buffer *field);
+
+/* Fails, naming the line, unless the latest record is a row of so many columns. */
+FW_MUST_USE bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *error);
+
+/* False if reading failed; otherwise `error` is left alone. */
+bool fw_csv_close(fw_csv_records *records, fw_error *error);
+
+/* What a quick look at every line of a file shows. */
+typedef struct {
+    bool untidy; /* mixed line ends, blank rows that are not empty, or marks of joined files */
+    size_t longest_line;
+} fw_csv_survey;
+
+FW_MUST_USE bool fw_csv_look_over(const char *path, const char *name, char delimiter,
+                                  fw_csv_survey *survey, fw_error *error);

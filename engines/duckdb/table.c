@@ -1,0 +1,197 @@
+#include "core/memory.h"
+#include "engines/duckdb/table_reader.h"
+#include "loaders/delimited.h"
+
+#include <inttypes.h>
+
+/* A position is a part's number, then the row's within it. */
+enum { ROW_BITS = 40 };
+
+void fw_duckdb_append_path(fw_buffer *sql, const char *path)
+{
+    fw_buffer pattern = {0};
+    fw_buffer_append_string(&pattern, *path == '/' ? "" : "./");
+    for (const char *at = path; *at; at++) {
+        if (strchr("*?[", *at)) {
+            fw_buffer_append(&pattern, (char[]){'[', *at, ']'}, 3);
+        } else {
+            fw_buffer_append_char(&pattern, *at);
+        }
+    }
+    fw_sql_append_literal(sql, FW_DIALECT_DUCKDB, fw_buffer_text(&pattern));
+    sql->failed |= pattern.failed;
+    fw_buffer_free(&pattern);
+}
+
+void fw_table_append_paths(const fw_table_reader *reader, fw_buffer *sql)
+{
+    for (size_t i = 0; i < reader->file_count; i++) {
+        fw_buffer_append_string(sql, i ? ", " : "[");
+        fw_duckdb_append_path(sql, reader->paths[i]);
+    }
+    fw_buffer_append_char(sql, ']');
+}
+
+/* DuckDB knows a decoded input only by its scratch file. Always false. */
+static bool fail_in_part(const fw_table_reader *reader, fw_error *error)
+{
+    for (size_t i = reader->file_count; i-- > 0;) {
+        const char *path = reader->paths[i];
+        const char *found = strstr(error->message, path);
+        if (found && strcmp(path, reader->names[i]) != 0) {
+            fw_error old = *error;
+            int before = (int)(found - error->message);
+            fw_error_set(error, old.status, "%.*s%s%s", before, old.message, reader->names[i],
+                         old.message + before + strlen(path));
+        }
+    }
+    if (reader->format->reword && error->status == FW_BAD_INPUT) {
+        reader->format->reword(reader, reader->part, error);
+    }
+    return false;
+}
+
+static bool start_part(fw_table_reader *reader, fw_error *error)
+{
+    fw_buffer sql = {0};
+    bool planned = reader->format->plan(reader, reader->part, &sql, error);
+    const char *text = fw_buffer_string(&sql);
+    if (planned && fw_buffer_check(&sql, error)) {
+        reader->query = fw_engine_query(reader->engine, text, error);
+    }
+    fw_buffer_free(&sql);
+    /* Planning a file of its own needs no query, so a failure there is in our words already. */
+    return reader->query || ((planned || !reader->format->part_a_file) && fail_in_part(reader, error));
+}
+
+static bool count_skipped(fw_table_reader *reader, fw_error *error)
+{
+    if (!reader->settings.skip_bad_rows || !reader->format->count_all_rows ||
+        !reader->settings.report) {
+        return true;
+    }
+    fw_buffer sql = {0};
+    fw_column counts = {0};
+    reader->format->count_all_rows(reader, &sql);
+    const char *text = fw_buffer_string(&sql);
+    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &counts, error);
+    if (ok) {
+        reader->settings.report->skipped_rows += (uint64_t)fw_column_integer(counts.children, 0) - reader->rows_read;
+    }
+    fw_column_free(&counts);
+    fw_buffer_free(&sql);
+    return ok;
+}
+
+static bool next_part(fw_table_reader *reader, fw_error *error)
+{
+    fw_stream_destroy(reader->query);
+    reader->query = NULL;
+    if (reader->format->part_a_file && reader->part + 1 < reader->file_count) {
+        reader->part++;
+        return start_part(reader, error);
+    }
+    return count_skipped(reader, error);
+}
+
+static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
+{
+    fw_table_reader *reader = (fw_table_reader *)stream;
+    for (*finished = true; *finished && reader->query;) {
+        if (!reader->query->take(reader->query, batch, finished, error)) {
+            return fail_in_part(reader, error);
+        }
+        if (*finished && !next_part(reader, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; !*finished && i < batch->rows.length; i++) {
+        FW_ITEMS(uint64_t, batch->positions)[i] |= (uint64_t)reader->part << ROW_BITS;
+        reader->rows_read++;
+    }
+    return true;
+}
+
+/* A query's rows are complete when they are taken, but for this. */
+static bool finish_rows(fw_stream *stream, fw_batch *batch, fw_error *error)
+{
+    (void)error;
+    const fw_table_reader *reader = (const fw_table_reader *)stream;
+    for (size_t i = 0; reader->settings.decimal_comma && i < batch->rows.child_count; i++) {
+        if (batch->rows.children[i].type == FW_TEXT) {
+            fw_rewrite_decimal_commas(&batch->rows.children[i], 0);
+        }
+    }
+    return true;
+}
+
+static void locate_row(const fw_stream *stream, uint64_t position, fw_buffer *place)
+{
+    const fw_table_reader *reader = (const fw_table_reader *)stream;
+    size_t part = position >> ROW_BITS;
+    uint64_t row = position & ((UINT64_C(1) << ROW_BITS) - 1);
+    bool one_file = reader->format->part_a_file || reader->file_count == 1;
+    uint64_t line = one_file && reader->format->line_of && !reader->settings.skip_bad_rows
+                        ? reader->format->line_of(reader, part, row)
+                        : 0;
+    if (line) {
+        fw_buffer_printf(place, "%s:%" PRIu64, reader->names[part], line);
+    } else {
+        fw_buffer_printf(place, "%s%s: row %" PRIu64, reader->names[part],
+                         one_file ? "" : " and the files after it", row + 1);
+    }
+}
+
+static void destroy_reader(fw_stream *stream)
+{
+    fw_table_reader *reader = (fw_table_reader *)stream;
+    fw_stream_destroy(reader->query);
+    fw_engine_close(reader->engine);
+    fw_column_free(&stream->schema);
+    fw_arena_free(&reader->arena);
+    free(reader);
+}
+
+static const char **copy_strings(const char *const *strings, size_t count, fw_arena *arena,
+                                 fw_error *error)
+{
+    const char **copies = fw_arena_allocate(arena, count, sizeof *copies, error);
+    for (size_t i = 0; copies && i < count; i++) {
+        copies[i] = fw_arena_copy(arena, fw_text_of(strings[i]), error);
+        if (!copies[i]) {
+            return NULL;
+        }
+    }
+    return copies;
+}
+
+fw_stream *fw_duckdb_open_table(const char *const *paths, const char *const *names, size_t count,
+                                fw_format format, const fw_input_settings *settings,
+                                fw_error *error)
+{
+    fw_table_reader *reader = fw_allocate(1, sizeof *reader, error);
+    if (!reader) {
+        return NULL;
+    }
+    *reader = (fw_table_reader){
+        .stream = { .take = take_rows,
+                   .decode = finish_rows,
+                   .locate = locate_row,
+                   .destroy = destroy_reader},
+        .format = format == FW_FORMAT_CSV    ? &fw_csv_format
+                  : format == FW_FORMAT_JSON ? &fw_json_format
+                                             : &fw_parquet_format,
+        .file_count = count,
+        .settings = *settings,
+    };
+    reader->paths = copy_strings(paths, count, &reader->arena, error);
+    reader->names = reader->paths ? copy_strings(names, count, &reader->arena, error) : NULL;
+    fw_engine_settings engine = {.threads = (int64_t)settings->threads, .without_functions = true};
+    reader->engine = reader->names ? fw_engine_open(&engine, error) : NULL;
+    if (!reader->engine || !start_part(reader, error) ||
+        (!reader->stream.schema.child_count && !fw_column_init_like(&reader->stream.schema, &reader->query->schema, error))) {
+        destroy_reader(&reader->stream);
+        return NULL;
+    }
+    return &reader->stream;
+}

@@ -1,0 +1,202 @@
+/* CSV by DuckDB's reader, with its guessing switched off, since a guess can lose rows.
+ *
+ * That reader refuses mixed line ends and blank-looking rows, and a quote in a title makes it drop
+ * the whole file. So it is given such a file as a tidied copy. */
+#include "core/memory.h"
+#include "engines/duckdb/csv_records.h"
+#include "engines/duckdb/table_reader.h"
+#include "learners/labels.h"
+#include "loaders/layout.h"
+#include "loaders/loader.h"
+
+typedef struct {
+    const fw_table_reader *reader;
+    char delimiter;
+    fw_column columns;
+    fw_dictionary names;
+    fw_csv_records records; /* at the first row */
+} csv_file;
+
+static bool has_header(const fw_table_reader *reader)
+{
+    return reader->settings.header != FW_HEADER_NO;
+}
+
+static bool add_name(csv_file *file, fw_text name, fw_error *error)
+{
+    return fw_add_table_column(name, &file->reader->settings, &file->names, &file->columns, error) ||
+           fw_fail_within(error, "%s", file->records.name);
+}
+
+static bool read_names(csv_file *file, fw_error *error)
+{
+    fw_csv_records *records = &file->records;
+    if (has_header(file->reader) && !fw_csv_next(records, true)) {
+        return fw_fail(error, FW_BAD_INPUT, "%s is empty", records->name);
+    }
+    bool ok = true;
+    if (file->reader->settings.columns) {
+        fw_text rest = fw_text_of(file->reader->settings.columns);
+        for (fw_text name; ok && fw_text_next_item(&rest, ',', &name);) {
+            ok = add_name(file, name, error);
+        }
+        return ok;
+    }
+    if (!has_header(file->reader) || records->field_count > FW_MOST_COLUMNS) {
+        return fw_fail(error, FW_BAD_INPUT, "%s needs a header, or --columns, of at most %d names",
+                       records->name, FW_MOST_COLUMNS);
+    }
+    fw_buffer field = {0};
+    fw_text rest = fw_buffer_text(&records->text);
+    ok = fw_csv_check_row(records, records->field_count, error);
+    for (size_t i = 0; ok && i < records->field_count; i++) {
+        fw_csv_take_field(&rest, file->delimiter, &field);
+        ok = fw_buffer_check(&field, error) && add_name(file, fw_buffer_text(&field), error);
+    }
+    fw_buffer_free(&field);
+    return ok;
+}
+
+/* Either way, release with close_file. */
+static bool open_file(csv_file *file, const fw_table_reader *reader, size_t index, fw_error *error)
+{
+    *file = (csv_file){.reader = reader, .columns.type = FW_STRUCT};
+    return fw_input_delimiter(&reader->settings, ',', &file->delimiter, error) &&
+           fw_csv_open(&file->records, reader->paths[index], reader->names[index], file->delimiter,
+                       (uint64_t)reader->settings.skip_lines, error) &&
+           read_names(file, error);
+}
+
+static bool close_file(csv_file *file, fw_error *error)
+{
+    fw_dictionary_free(&file->names);
+    fw_column_free(&file->columns);
+    return fw_csv_close(&file->records, error);
+}
+
+/* With one column, an empty line is a row whose value is missing. */
+static bool next_row(csv_file *file) { return fw_csv_next(&file->records, file->columns.child_count > 1); }
+
+static bool write_tidy_copy(csv_file *file, const char *path, fw_csv_survey *survey, fw_error *error)
+{
+    const fw_input_settings *settings = &file->reader->settings;
+    FILE *copy = fopen(path, "we");
+    if (!copy) {
+        return fw_fail_errno(error, "cannot write %s", path);
+    }
+    bool ok = true;
+    survey->longest_line = 0;
+    while (ok && !ferror(copy) && next_row(file)) {
+        fw_text row = fw_buffer_text(&file->records.text);
+        if (fw_csv_check_row(&file->records, file->columns.child_count, error)) {
+            survey->longest_line = FW_MAX(survey->longest_line, row.size);
+            fwrite(row.data, 1, row.size, copy);
+            fputc('\n', copy);
+        } else if (!settings->skip_bad_rows || file->records.next_line > file->records.line + 1) {
+            ok = false; /* several lines may be many good rows behind one stray quote */
+        } else if (settings->report) {
+            settings->report->skipped_rows++;
+        }
+    }
+    bool written = !ferror(copy);
+    written &= fclose(copy) == 0;
+    return ok && (written || fw_fail_errno(error, "cannot write %s", path));
+}
+
+/* The first file names the columns. DuckDB knows them by number, for it ignores a name's case. */
+static bool select_columns(fw_table_reader *reader, const csv_file *file, fw_buffer *sql,
+                           fw_error *error)
+{
+    fw_column *schema = &reader->stream.schema;
+    if (reader->part == 0 && !fw_column_init_like(schema, &file->columns, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < schema->child_count; i++) {
+        size_t place = fw_column_place(&file->columns, fw_text_of(schema->children[i].name), i);
+        if (place == FW_NOT_FOUND || file->columns.child_count != schema->child_count) {
+            return fw_fail(error, FW_BAD_INPUT, "%s does not have the same columns as %s",
+                           file->records.name, reader->names[0]);
+        }
+        fw_buffer_printf(sql, "%s c%zu", i ? "," : "SELECT", place);
+    }
+    return true;
+}
+
+static void append_reader(const csv_file *file, const char *path, bool header, size_t longest_line,
+                          fw_buffer *sql)
+{
+    enum { USUAL_LINE_LIMIT = 2 << 20 };
+    size_t line_limit = FW_MAX(USUAL_LINE_LIMIT, FW_MIN(longest_line, FW_LONGEST_RECORD) + 16);
+    fw_buffer_append_string(sql, " FROM read_csv(");
+    fw_duckdb_append_path(sql, path);
+    fw_buffer_append_string(sql, ", delim = ");
+    fw_sql_append_literal(sql, FW_DIALECT_DUCKDB, (fw_text){&file->delimiter, 1});
+    fw_buffer_printf(sql,
+                     ", header = %s, auto_detect = false, quote = '\"', escape = '\"', "
+                     "compression = 'none', hive_partitioning = false, max_line_size = %zu, "
+                     "buffer_size = %zu, columns = {",
+                     header ? "true" : "false", line_limit, 4 * line_limit);
+    for (size_t i = 0; i < file->columns.child_count; i++) {
+        fw_buffer_printf(sql, "%sc%zu: 'VARCHAR'", i ? ", " : "", i);
+    }
+    fw_buffer_append_string(sql, "})");
+}
+
+static bool plan_csv(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
+{
+    csv_file file;
+    fw_csv_survey survey;
+    const char *path = reader->paths[part];
+    bool ok = open_file(&file, reader, part, error) && select_columns(reader, &file, sql, error) &&
+              fw_csv_look_over(path, reader->names[part], file.delimiter, &survey, error);
+    bool header = has_header(reader);
+    if (ok && (survey.untidy || reader->settings.skip_bad_rows ||
+               file.records.next_line > 1U + header)) {
+        path = fw_arena_printf(&reader->arena, error, "%s/tidy.csv",
+                               fw_engine_scratch_folder(reader->engine));
+        header = false;
+        ok = path && write_tidy_copy(&file, path, &survey, error);
+    }
+    if (ok) {
+        append_reader(&file, path, header, survey.longest_line, sql);
+    }
+    return close_file(&file, error) && ok;
+}
+
+/* DuckDB counts rows where users count lines, and its advice names its own options. */
+static void reword_csv(const fw_table_reader *reader, size_t part, fw_error *error)
+{
+    fw_error fault;
+    csv_file file;
+    bool ok = open_file(&file, reader, part, &fault);
+    while (ok && next_row(&file)) {
+        ok = fw_csv_check_row(&file.records, file.columns.child_count, &fault);
+    }
+    if (close_file(&file, &fault) && ok) {
+        char *advice = strstr(error->message, "\nPossible");
+        *(advice ? advice : strchr(error->message, '\0')) = '\0';
+        fw_error_prefix(error, "%s", reader->names[part]);
+    } else {
+        *error = fault;
+    }
+}
+
+static uint64_t line_of_csv(const fw_table_reader *reader, size_t part, uint64_t row)
+{
+    fw_error error;
+    csv_file file;
+    bool found = open_file(&file, reader, part, &error);
+    for (uint64_t i = 0; found && i <= row; i++) {
+        found = next_row(&file);
+    }
+    uint64_t line = found ? file.records.line : 0;
+    close_file(&file, &error);
+    return line;
+}
+
+const fw_table_format fw_csv_format = {
+    .part_a_file = true,
+    .plan = plan_csv,
+    .reword = reword_csv,
+    .line_of = line_of_csv,
+};

@@ -1,0 +1,154 @@
+/* JSON and Parquet. DuckDB describes the columns first, and each is then read as a type that keeps
+ * every value as it was written. */
+#include "engines/duckdb/table_reader.h"
+
+#include <stdlib.h>
+
+/* Rows of name and type. Either way, release `columns` with fw_column_free. */
+static bool describe(fw_table_reader *reader, void (*append_from)(const fw_table_reader *, fw_buffer *),
+                     fw_column *columns, fw_error *error)
+{
+    *columns = (fw_column){0};
+    fw_buffer sql = {0};
+    fw_buffer_append_string(&sql, "DESCRIBE FROM ");
+    append_from(reader, &sql);
+    const char *text = fw_buffer_string(&sql);
+    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, columns, error);
+    fw_buffer_free(&sql);
+    return ok;
+}
+
+static bool is_one_of(fw_text type, const char *const *names)
+{
+    while (*names && !fw_text_is(type, *names)) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+static void begin_json_call(const fw_table_reader *reader, const char *function, fw_buffer *sql)
+{
+    fw_buffer_printf(sql, "%s(", function);
+    fw_table_append_paths(reader, sql);
+    fw_buffer_append_string(sql, ", compression = 'uncompressed', hive_partitioning = false");
+    if (reader->settings.skip_bad_rows) {
+        fw_buffer_append_string(sql, ", format = 'newline_delimited', ignore_errors = true");
+    }
+}
+
+/* Every row is looked at, or a key that first comes late would be lost. */
+static void append_json_survey(const fw_table_reader *reader, fw_buffer *sql)
+{
+    begin_json_call(reader, "read_json", sql);
+    fw_buffer_append_string(sql, ", records = true, sample_size = -1, union_by_name = true, "
+                                 "maximum_depth = 3, map_inference_threshold = -1, "
+                                 "field_appearance_threshold = 0)");
+}
+
+/* An object is a map whichever keys this file happens to have, so that all files are read alike. */
+static fw_text json_type(fw_text detected)
+{
+    static const char *const exact[] = {"BOOLEAN", "BIGINT", "UBIGINT", "DOUBLE", "BIGINT[]",
+                                        "DOUBLE[]", NULL};
+    if (is_one_of(detected, exact)) {
+        return detected;
+    }
+    bool is_object = fw_text_starts_with(detected, "STRUCT") || fw_text_starts_with(detected, "MAP");
+    return fw_text_of(fw_text_ends_with(detected, "[]") ? "VARCHAR[]"
+                      : is_object                       ? "MAP(VARCHAR, VARCHAR)"
+                                                        : "VARCHAR");
+}
+
+static bool plan_json(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
+{
+    (void)part;
+    fw_column columns;
+    bool ok = describe(reader, append_json_survey, &columns, error);
+    begin_json_call(reader, "FROM read_json", sql);
+    fw_buffer_append_string(sql, ", records = true, columns = {");
+    for (size_t row = 0; ok && row < columns.length; row++) {
+        fw_buffer_append_string(sql, row ? ", " : "");
+        fw_sql_append_name(sql, FW_DIALECT_DUCKDB, fw_column_text(&columns.children[0], row));
+        fw_buffer_append_string(sql, ": ");
+        fw_sql_append_literal(sql, FW_DIALECT_DUCKDB,
+                              json_type(fw_column_text(&columns.children[1], row)));
+    }
+    fw_buffer_append_string(sql, "})");
+    /* A line that cannot be read becomes a row of nulls. */
+    for (size_t row = 0; ok && reader->settings.skip_bad_rows && row < columns.length; row++) {
+        fw_buffer_printf(sql, " %s #%zu IS NOT NULL", row ? "OR" : "WHERE", row + 1);
+    }
+    fw_column_free(&columns);
+    return ok;
+}
+
+static void append_json_count(fw_table_reader *reader, fw_buffer *sql)
+{
+    fw_buffer_append_string(sql, "SELECT count(*) FROM ");
+    begin_json_call(reader, "read_json_objects", sql);
+    fw_buffer_append_string(sql, ")");
+}
+
+static void reword_json(const fw_table_reader *reader, size_t part, fw_error *error)
+{
+    (void)part;
+    if (strstr(error->message, "non-record JSON")) {
+        fw_error_set(error, FW_BAD_INPUT,
+                     "%s: each row must be a JSON object, as in {\"label\": 1, \"text\": \"good\"}",
+                     reader->names[0]);
+    } else if (strstr(error->message, "Malformed JSON")) {
+        fw_error old = *error;
+        char *advice = strstr(old.message, "\n");
+        fw_text cause = fw_text_trim(
+            (fw_text){old.message, advice ? (size_t)(advice - old.message) : strlen(old.message)});
+        cause.size -= fw_text_ends_with(cause, ".");
+        fw_error_set(error, FW_BAD_INPUT, "%.*s; %s", (int)cause.size, cause.data,
+                     strstr(old.message, "UTF-8")
+                         ? "name the file's encoding, as in --encoding windows-1252"
+                         : "correct it, or pass --skip-bad-rows");
+    }
+}
+
+const fw_table_format fw_json_format = {
+    .plan = plan_json,
+    .count_all_rows = append_json_count,
+    .reword = reword_json,
+};
+
+/* Otherwise later files would be cast to the first one's types, and 0.5 could become 1. */
+static void append_parquet_call(const fw_table_reader *reader, fw_buffer *sql)
+{
+    fw_buffer_append_string(sql, "read_parquet(");
+    fw_table_append_paths(reader, sql);
+    fw_buffer_append_string(sql, ", union_by_name = true)");
+}
+
+/* The types that a column cannot hold, or not exactly. */
+static bool is_read_as_text(fw_text type)
+{
+    static const char *const names[] = {"TIME", "TIME_NS", "TIME WITH TIME ZONE", "INTERVAL", "BIT",
+                                        "HUGEINT", "UHUGEINT", "VARIANT", "GEOMETRY", NULL};
+    enum { DIGITS_IN_A_DOUBLE = 15 };
+    return is_one_of(type, names) ||
+           (fw_text_starts_with(type, "DECIMAL(") && fw_text_ends_with(type, ")") &&
+            strtol(type.data + strlen("DECIMAL("), NULL, 10) > DIGITS_IN_A_DOUBLE);
+}
+
+static bool plan_parquet(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
+{
+    (void)part;
+    fw_column columns;
+    bool ok = describe(reader, append_parquet_call, &columns, error);
+    for (size_t row = 0; ok && row < columns.length; row++) {
+        bool as_text = is_read_as_text(fw_column_text(&columns.children[1], row));
+        fw_buffer_printf(sql, "%s #%zu%s AS ", row ? "," : "SELECT", row + 1,
+                         as_text ? "::VARCHAR" : "");
+        fw_sql_append_name(sql, FW_DIALECT_DUCKDB, fw_column_text(&columns.children[0], row));
+    }
+    fw_buffer_append_string(sql, " FROM ");
+    append_parquet_call(reader, sql);
+    fw_column_free(&columns);
+    return ok;
+}
+
+const fw_table_format fw_parquet_format = {.plan = plan_parquet};
