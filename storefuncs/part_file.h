@@ -7,6 +7,8 @@
 typedef struct {
     /* Appends the text of all the rows. Called on several threads at once. */
     void (*append)(const void *settings, const fw_column *rows, fw_buffer *out);
+    /* Instead of `append`, for a format that cannot hold every row. */
+    bool (*try_append)(const fw_column *rows, fw_buffer *out, fw_error *error);
     const void *settings;
     fw_text header; /* what the file starts with */
 } fw_text_format;

@@ -3,15 +3,17 @@
 
 #include "storefuncs/folder.h"
 
-extern const fw_storefunc fw_builder_storefuncs[] __attribute__((weak));
-extern const fw_storefunc fw_file_storefuncs[] __attribute__((weak));
+extern fw_storefunc fw_builder_storefuncs[];
+extern const fw_storefunc fw_file_storefuncs[];
+extern const fw_storefunc fw_libsvm_storefuncs[];
 
-static const fw_storefunc *const groups[] = {fw_builder_storefuncs, fw_file_storefuncs};
+static const fw_storefunc *const groups[] = {fw_builder_storefuncs, fw_file_storefuncs,
+                                             fw_libsvm_storefuncs};
 
 const fw_storefunc *fw_storefunc_at(size_t index)
 {
     for (size_t group = 0; group < FW_COUNT(groups); group++) {
-        for (const fw_storefunc *row = groups[group]; row && row->pig_name; row++) {
+        for (const fw_storefunc *row = groups[group]; row->pig_name; row++) {
             if (index-- == 0) {
                 return row;
             }
@@ -36,7 +38,8 @@ bool fw_store(const fw_storefunc *function, const fw_store_job *job, fw_store_ou
     fw_folder folder = {0};
     bool ok = (!function->check || function->check(function, job, schema, error)) &&
               (function->overwrites && function->overwrites(job)
- ? fw_folder_open_replacing(&folder, job->path, error) : fw_folder_open(&folder, job->path, error)) &&
+                   ? fw_folder_open_replacing(&folder, job->path, error)
+                   : fw_folder_open(&folder, job->path, error)) &&
               function->write(function, job, folder.temporary, outcome, error) &&
               fw_folder_commit(&folder, error);
     fw_folder_close(&folder);

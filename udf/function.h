@@ -24,7 +24,7 @@ typedef struct {
 
 /* A group's state starts as NULL, and stays so if no row reaches it. */
 typedef struct {
-    /* Adds rows first .. first + count of the call's arguments. */
+    /* Adds `count` rows from `first` on. A call's rows come in order, from row 0. */
     bool (*add)(void **state, const fw_call *call, size_t first, size_t count, fw_error *error);
     /* Adds the rows of `other`, which is not NULL. */
     bool (*merge)(void **state, void *other, fw_error *error);

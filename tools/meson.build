@@ -1,0 +1,1 @@
+executable('function_reference', 'function_reference.c', dependencies: toolkit)
