@@ -108,8 +108,11 @@ static bool set_number(const fw_option *option, void *field, fw_text value, fw_e
 
 static bool set_choice(const fw_option *option, int *field, fw_text value, fw_error *error)
 {
+    bool is_true = fw_text_equal_folded(value, FW_TEXT_LITERAL("true"));
+    bool is_boolean = is_true || fw_text_equal_folded(value, FW_TEXT_LITERAL("false"));
+    fw_text wanted = is_boolean ? fw_text_of(is_true ? "yes" : "no") : value;
     for (int i = 0; option->choices[i]; i++) {
-        if (fw_text_equal_folded(value, fw_text_of(option->choices[i]))) {
+        if (fw_text_equal_folded(wanted, fw_text_of(option->choices[i]))) {
             *field = i;
             return true;
         }
@@ -133,6 +136,20 @@ static bool set_text(const fw_option *option, const char **field, fw_text value,
     return *field != NULL;
 }
 
+static bool add_text(fw_option_texts *texts, fw_text value, fw_arena *arena, fw_error *error)
+{
+    const char **items = fw_arena_allocate(arena, texts->count + 1, sizeof *items, error);
+    if (!items) {
+        return false;
+    }
+    for (size_t i = 0; i < texts->count; i++) {
+        items[i] = texts->items[i];
+    }
+    items[texts->count] = fw_arena_copy(arena, value, error);
+    *texts = (fw_option_texts){items, texts->count + 1};
+    return items[texts->count - 1] != NULL;
+}
+
 bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value, fw_arena *arena,
                     fw_error *error)
 {
@@ -153,6 +170,8 @@ bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value, 
         return set_number(option, field, value, error);
     case FW_OPTION_CHOICE:
         return set_choice(option, field, value, error);
+    case FW_OPTION_REPEATED:
+        return add_text(field, value, arena, error);
     case FW_OPTION_TEXT:
     case FW_OPTION_LIST:
         break;

@@ -6,14 +6,20 @@
 #include "core/buffer.h"
 
 typedef enum {
-    FW_OPTION_FLAG,    /* bool; "name", "no_name" or "name=false" */
-    FW_OPTION_INTEGER, /* int64_t within [least, most] */
-    FW_OPTION_NUMBER,  /* double within [least, most] */
-    FW_OPTION_BYTES,   /* int64_t within [least, most]; "512MB", "2G" */
-    FW_OPTION_TEXT,    /* const char * */
-    FW_OPTION_LIST,    /* const char *, with commas between items; a repeat adds to it */
-    FW_OPTION_CHOICE,  /* an int or an enum: the index within `choices` */
+    FW_OPTION_FLAG,     /* bool; "name", "no_name" or "name=false" */
+    FW_OPTION_INTEGER,  /* int64_t within [least, most] */
+    FW_OPTION_NUMBER,   /* double within [least, most] */
+    FW_OPTION_BYTES,    /* int64_t within [least, most]; "512MB", "2G" */
+    FW_OPTION_TEXT,     /* const char * */
+    FW_OPTION_LIST,     /* const char *, with commas between items; a repeat adds to it */
+    FW_OPTION_REPEATED, /* fw_option_texts: each use adds one */
+    FW_OPTION_CHOICE,   /* an int or an enum: the index within `choices`; true is "yes" */
 } fw_option_kind;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} fw_option_texts;
 
 /* A table of these ends with a row whose name is NULL. */
 typedef struct {

@@ -159,15 +159,23 @@ static bool check_tally(const fw_label_tally *tally, const char *column, fw_erro
     return check_for_header(tally, column, error) && check_for_variants(&tally->labels, error);
 }
 
+/* Within the list, a backslash makes the next character part of the label. */
 static bool add_listed_classes(fw_dictionary *classes, const char *list, fw_error *error)
 {
-    fw_text item;
+    fw_buffer label = {0};
     bool ok = true;
-    for (fw_text rest = fw_text_of(list); ok && fw_text_next_item(&rest, ',', &item);) {
+    for (const char *at = list; ok && (at == list || at[-1]); at++) {
         char room[FW_NUMBER_SIZE];
-        ok = fw_dictionary_add(classes, fw_label_canonical(item, room), NULL, error) &&
+        for (fw_buffer_clear(&label); *at && *at != ','; at++) {
+            at += *at == '\\' && at[1];
+            fw_buffer_append_char(&label, *at);
+        }
+        ok = fw_buffer_check(&label, error) &&
+             fw_dictionary_add(classes, fw_label_canonical(fw_buffer_text(&label), room), NULL,
+                               error) &&
              (classes->count <= FW_MAX_CLASSES || fail_too_many("over 10,000 classes", error));
     }
+    fw_buffer_free(&label);
     return ok;
 }
 

@@ -1,0 +1,226 @@
+#include "cli/row_job.h"
+
+#include "cli/input.h"
+#include "cli/print.h"
+#include "core/file.h"
+#include "core/memory.h"
+#include "core/pipeline.h"
+#include "core/printable.h"
+#include "learners/labels.h"
+
+#include <math.h>
+
+const fw_option fw_row_job_options[] = {
+    {"output", FW_OPTION_TEXT, offsetof(fw_row_job_flags, output), "FILE",
+     "where to write (default: standard output)", .letter = 'o'},
+    {"keep", FW_OPTION_LIST, offsetof(fw_row_job_flags, keep), "COL,...",
+     .help = "input columns to copy; the label is written as true_label"},
+    {"threads", FW_OPTION_INTEGER, offsetof(fw_row_job_flags, threads), "N", "default: every core",
+     .most = 1024},
+    {0},
+};
+
+void fw_write_text_cell(fw_buffer *text, fw_text value)
+{
+    fw_append_printable(text, value);
+    fw_buffer_append_char(text, '\t');
+}
+
+/* Nearly every number written is a probability, and printf would take longer than scoring it. */
+static bool write_fraction(fw_buffer *text, double value)
+{
+    char *start = value >= 1e-4 && value < 0.9999999995 ? fw_buffer_reserve(text, 16) : NULL;
+    if (!start) {
+        return false;
+    }
+    size_t decimals = 9 + (value < 0.1) + (value < 0.01) + (value < 0.001);
+    static const double scales[] = {1e9, 1e10, 1e11, 1e12};
+    uint64_t digits = (uint64_t)llrint(value * scales[decimals - 9]);
+    char *end = start + 2 + decimals;
+    for (char *at = end; at > start; digits /= 10) {
+        *--at = (char)('0' + digits % 10);
+    }
+    start[1] = '.';
+    while (end[-1] == '0') {
+        end--;
+    }
+    text->size += (size_t)(end - start);
+    return true;
+}
+
+void fw_write_number_cell(fw_buffer *text, double value)
+{
+    if (value >= 0.9999999995 && value <= 1) {
+        fw_buffer_append_char(text, '1');
+    } else if (!isnan(value) && !write_fraction(text, value)) {
+        char *room = fw_buffer_reserve(text, FW_NUMBER_SIZE);
+        text->size += room ? (size_t)strfromd(room, FW_NUMBER_SIZE, "%.9g", value) : 0;
+    }
+    fw_buffer_append_char(text, '\t');
+}
+
+void fw_write_kept_cells(fw_row_block *block, size_t row)
+{
+    for (size_t i = 0; i < FW_ITEM_COUNT(size_t, block->job->kept); i++) {
+        const fw_column *column = &block->rows->children[FW_ITEMS(size_t, block->job->kept)[i]];
+        char room[FW_NUMBER_SIZE];
+        fw_write_text_cell(&block->text, fw_column_is_null(column, row)
+                                             ? FW_TEXT_LITERAL("")
+                                             : fw_column_spell(column, row, room));
+    }
+}
+
+/* A kept column takes another name where it would be mistaken for a prediction's. */
+static void write_kept_name(const fw_model *model, fw_text name, fw_buffer *text)
+{
+    if (fw_text_equal_folded(name, FW_TEXT_LITERAL("label")) ||
+        (model->label_name && fw_text_is(name, model->label_name))) {
+        name = FW_TEXT_LITERAL("true_label");
+    } else if (fw_text_is(name, "score") || fw_text_is(name, "confidence")) {
+        fw_buffer_append_string(text, "input_");
+    }
+    fw_write_text_cell(text, name);
+}
+
+static bool plan_header(fw_row_job *job, const fw_column *schema, fw_arena *arena, fw_buffer *text,
+                        fw_error *error)
+{
+    fw_text item;
+    for (fw_text rest = job->flags.keep ? fw_text_of(job->flags.keep) : (fw_text){0};
+         fw_text_next_item(&rest, ',', &item);) {
+        size_t place;
+        const char *name = fw_arena_copy(arena, item, error);
+        if (!name || !fw_find_column(schema, name, "keep", &place, error)) {
+            return false;
+        }
+        if (fw_type_is_nested(schema->children[place].type)) {
+            return fw_fail(
+                error, FW_BAD_USAGE,
+                "column '%s' is nested, and does not fit a cell of TSV; keep its row's id instead",
+                name);
+        }
+        FW_PUSH(size_t, &job->kept, place);
+        write_kept_name(job->model, fw_text_of(fw_column_name(&schema->children[place])), text);
+    }
+    job->write_header(job, text);
+    fw_end_line(text);
+    return fw_buffer_check(&job->kept, error) && fw_buffer_check(text, error);
+}
+
+typedef struct {
+    fw_batch batch;
+    fw_row_block block;
+} job_slot;
+
+typedef struct {
+    fw_row_job *job;
+    fw_stream *stream;
+    const fw_monitor *monitor;
+    job_slot *slots;
+    fw_output output;
+    fw_buffer header; /* held back until there is a row, so that an early error prints nothing */
+    uint64_t rows;
+} run;
+
+static bool take(void *context, fw_step step, bool *finished, fw_error *error)
+{
+    run *self = context;
+    return self->stream->take(self->stream, &self->slots[step.slot].batch, finished, error);
+}
+
+static bool format(const run *self, job_slot *slot, fw_error *error)
+{
+    fw_buffer_clear(&slot->block.text);
+    return (self->job->write_block(&slot->block, error) ||
+            fw_stream_blame(self->stream, &slot->batch, error)) &&
+           fw_buffer_check(&slot->block.text, error);
+}
+
+static bool work(void *context, fw_step step, fw_error *error)
+{
+    const run *self = context;
+    job_slot *slot = &self->slots[step.slot];
+    return self->stream->decode(self->stream, &slot->batch, error) &&
+           (self->job->numbered || format(self, slot, error));
+}
+
+static bool flush_header(run *self, fw_error *error)
+{
+    bool ok =
+        !self->header.size || fw_output_write(&self->output, fw_buffer_text(&self->header), error);
+    fw_buffer_free(&self->header);
+    return ok;
+}
+
+static bool commit(void *context, fw_step step, fw_error *error)
+{
+    run *self = context;
+    job_slot *slot = &self->slots[step.slot];
+    const fw_buffer *positions = &slot->batch.positions;
+    double done = self->stream->size && positions->size
+                      ? (double)FW_ITEMS(uint64_t, *positions)[0] / (double)self->stream->size
+                      : -1;
+    slot->block.rows_before = self->rows;
+    self->rows += slot->batch.rows.length;
+    return (!self->job->numbered || format(self, slot, error)) && flush_header(self, error) &&
+           fw_output_write(&self->output, fw_buffer_text(&slot->block.text), error) &&
+           fw_monitor_report(self->monitor, "scoring", done, error);
+}
+
+static bool run_pipeline(run *self, fw_error *error)
+{
+    fw_row_job *job = self->job;
+    size_t count = fw_pipeline_slots(job->input.threads);
+    self->slots = fw_allocate(count, sizeof *self->slots, error);
+    bool ok = self->slots != NULL;
+    for (job_slot *each = self->slots; ok && each < self->slots + count; each++) {
+        each->block = (fw_row_block){.job = job,
+                                     .rows = &each->batch.rows,
+                                     .scorer = fw_scorer_create(job->model, job->combine, error)};
+        ok = each->block.scorer && fw_batch_init(&each->batch, &self->stream->schema, error);
+    }
+    ok = ok && fw_pipeline_run(&(fw_pipeline){self, job->input.threads, .take = take, .work = work,
+                                              .commit = commit},
+                               error);
+    for (size_t i = 0; self->slots && i < count; i++) {
+        fw_batch_free(&self->slots[i].batch);
+        fw_scorer_destroy(self->slots[i].block.scorer);
+        fw_buffer_free(&self->slots[i].block.text);
+    }
+    free(self->slots);
+    return ok;
+}
+
+bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *error)
+{
+    const char *path = job->flags.output ? job->flags.output : "-";
+    job->model = fw_input_check_output(invocation->words, invocation->word_count, path, error)
+                     ? fw_model_load(invocation->words[0], error)
+                     : NULL;
+    if (!job->model) {
+        return false;
+    }
+    fw_input_report report = {0};
+    job->input.label = job->model->label_name;
+    job->input.inputs = &job->model->inputs;
+    job->input.threads = (size_t)job->flags.threads;
+    job->input.report = &report;
+    fw_arena arena = {0};
+    run self = {.job = job,
+                .stream = fw_input_open_stream(invocation->words + 1, invocation->word_count - 1,
+                                               &job->input, error)};
+    self.monitor =
+        job->flags.output ? fw_terminal_monitor() : NULL; /* a bar would break up the rows */
+    bool ok = self.stream && plan_header(job, &self.stream->schema, &arena, &self.header, error) &&
+              fw_output_open(&self.output, path, error) && run_pipeline(&self, error) &&
+              flush_header(&self, error) && fw_output_commit(&self.output, error);
+    fw_print_input_report(&report);
+    job->input.report = NULL;
+    fw_output_close(&self.output);
+    fw_buffer_free(&self.header);
+    fw_stream_destroy(self.stream);
+    fw_arena_free(&arena);
+    fw_buffer_free(&job->kept);
+    fw_model_destroy(job->model);
+    return ok;
+}
