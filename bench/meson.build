@@ -1,1 +1,2 @@
 executable('stopwatch', 'stopwatch.c')
+executable('one_row', 'one_row.c', link_with: libfarrow, include_directories: root)

@@ -20,9 +20,10 @@ FW_MUST_USE bool fw_arrow_import(const struct ArrowSchema *schema, const struct 
 FW_MUST_USE bool fw_arrow_export_schema(const fw_column *column, struct ArrowSchema *schema,
                                         fw_error *error);
 
-/* Moves the column's buffers into `array`, which the caller releases if this succeeds. What the
- * column only borrows stays borrowed. Afterwards the column is fit only for fw_column_free. */
-FW_MUST_USE bool fw_arrow_export(fw_column *column, struct ArrowArray *array, fw_error *error);
+/* Moves the column's buffers into `array`. The caller releases it and `schema` if this succeeds.
+ * What the column only borrows stays borrowed. The column is then fit only for fw_column_free. */
+FW_MUST_USE bool fw_arrow_export(fw_column *column, struct ArrowSchema *schema,
+                                 struct ArrowArray *array, fw_error *error);
 
 /* An array over the column's own memory, so the column must outlive it. */
 FW_MUST_USE bool fw_arrow_lend(const fw_column *column, struct ArrowArray *array, fw_error *error);

@@ -181,9 +181,17 @@ static bool export_array(const fw_column *column, bool move, struct ArrowArray *
     return ok;
 }
 
-bool fw_arrow_export(fw_column *column, struct ArrowArray *array, fw_error *error)
+bool fw_arrow_export(fw_column *column, struct ArrowSchema *schema, struct ArrowArray *array,
+                     fw_error *error)
 {
-    return fw_column_check(column, error) && export_array(column, true, array, error);
+    if (!fw_column_check(column, error) || !fw_arrow_export_schema(column, schema, error)) {
+        return false;
+    }
+    if (!export_array(column, true, array, error)) {
+        schema->release(schema);
+        return false;
+    }
+    return true;
 }
 
 bool fw_arrow_lend(const fw_column *column, struct ArrowArray *array, fw_error *error)

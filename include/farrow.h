@@ -159,6 +159,9 @@ void farrow_model_destroy(farrow_model *model);
 const char *farrow_model_class(const farrow_model *model, size_t index);
 const char *farrow_model_input(const farrow_model *model, size_t index);
 
+/* The index of a label's class, or -1. "1", "+1" and "1.0" are one class. */
+int32_t farrow_model_find_class(const farrow_model *model, const char *label);
+
 size_t farrow_model_class_count(const farrow_model *model);
 size_t farrow_model_member_count(const farrow_model *model);
 
@@ -232,6 +235,19 @@ bool farrow_score_sparse(farrow_scorer *scorer, const int32_t *indices, const fl
                          size_t size, farrow_prediction *prediction, farrow_error *error);
 bool farrow_score_row(farrow_scorer *scorer, const farrow_batch *batch, size_t row,
                       farrow_prediction *prediction, farrow_error *error);
+
+/* ---- Looking inside a linear model ----
+ *
+ * These fill in an Arrow struct array, which the caller releases. */
+
+/* A row for each of the batch's: `label`, `margin`, the `top` largest `contributions` (`feature`,
+ * `contribution`), and the `rest` of the margin. */
+bool farrow_explain(const farrow_model *model, const farrow_batch *batch, size_t top,
+                    struct ArrowSchema *schema, struct ArrowArray *array, farrow_error *error);
+
+/* `slot`, `feature`, `label` and `weight`: the intercept, then every weight that is not zero. */
+bool farrow_model_weights(const farrow_model *model, struct ArrowSchema *schema,
+                          struct ArrowArray *array, farrow_error *error);
 
 /* ---- Plug-ins ----
  *
