@@ -1,0 +1,31 @@
+import re
+import subprocess
+
+import pytest
+
+
+def test_the_man_page_has_every_command_and_option(farrow):
+    page = farrow("manual").stdout
+    commands = re.findall(r"^  ([a-z-]+)  ", farrow("--help").stdout, re.MULTILINE)
+    assert "train" in commands
+    assert re.findall(r"^\.SS (.*)", page, re.MULTILINE) == commands
+    for flag in re.findall(
+        r"^  (?:-., )?(--[a-z0-9-]+)", farrow("train", "--help").stdout, re.MULTILINE
+    ):
+        assert flag.replace("-", r"\-") in page
+    assert "use man, bash" in farrow("manual", "csh", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    "line,expected",
+    [
+        ("tr", ["train"]),
+        ("train data --pas", ["--passes"]),
+        ("train --combine v", ["vote"]),
+        ("train da", []),
+    ],
+)
+def test_bash_completes(farrow, line, expected):
+    typed = f"COMP_WORDS=(farrow {line}); COMP_CWORD={len(line.split())}; "
+    script = farrow("manual", "bash").stdout + typed + '_farrow; echo "${COMPREPLY[@]}"'
+    assert subprocess.check_output(["bash", "-c", script], text=True).split() == expected
