@@ -38,8 +38,8 @@ bool fw_csv_open(fw_csv_records *records, const char *path, const char *name, ch
  * ends within it are data, and stay as they are. */
 static int read_quoted(fw_csv_records *records)
 {
-    for (int byte; records->text.size <= FW_LONGEST_RECORD &&
-                   (byte = getc_unlocked(records->file)) != EOF;) {
+    for (int byte;
+         records->text.size <= FW_LONGEST_RECORD && (byte = getc_unlocked(records->file)) != EOF;) {
         fw_buffer_append_char(&records->text, (char)byte);
         records->next_line += byte == '\n';
         if (byte != '"') {
@@ -90,12 +90,18 @@ static bool read_record(fw_csv_records *records)
     return found && !records->text.failed;
 }
 
+static bool is_blank(const fw_csv_records *records)
+{
+    return (records->filled_count == 0 && !records->broken_quote) ||
+           fw_text_equal(fw_buffer_text(&records->text), fw_buffer_text(&records->header));
+}
+
 bool fw_csv_next(fw_csv_records *records, bool skip_blank)
 {
     bool found;
     do {
         found = read_record(records);
-    } while (found && skip_blank && records->filled_count == 0 && !records->broken_quote);
+    } while (found && skip_blank && is_blank(records));
     return found;
 }
 
@@ -153,24 +159,26 @@ bool fw_csv_close(fw_csv_records *records, fw_error *error)
         fclose(records->file);
     }
     fw_buffer_free(&records->text);
+    fw_buffer_free(&records->header);
     return ok;
 }
 
-static bool is_untidy(fw_text line, char delimiter, bool is_first)
+static bool is_untidy(fw_text line, const fw_csv_records *known, bool is_first)
 {
     size_t blanks = 0;
-    while (blanks < line.size && (line.data[blanks] == delimiter || line.data[blanks] == '"' ||
-                                  fw_is_space(line.data[blanks]))) {
+    while (blanks < line.size && (line.data[blanks] == known->delimiter ||
+                                  line.data[blanks] == '"' || fw_is_space(line.data[blanks]))) {
         blanks++;
     }
     return line.size && (blanks == line.size || memchr(line.data, '\r', line.size) ||
-                         (!is_first && fw_text_starts_with(line, FW_BYTE_ORDER_MARK)));
+                         (!is_first && (fw_text_starts_with(line, FW_BYTE_ORDER_MARK) ||
+                                        fw_text_equal(line, fw_buffer_text(&known->header)))));
 }
 
 /* A line that is longer than a block is judged in pieces. That can only make
  * a tidy file seem untidy, which costs some time. */
-static void look_at_block(fw_text block, char delimiter, fw_csv_survey *survey, size_t ends[2],
-                          size_t *carried)
+static void look_at_block(fw_text block, const fw_csv_records *known, fw_csv_survey *survey,
+                          size_t ends[2], size_t *carried)
 {
     while (block.size) {
         const char *newline = memchr(block.data, '\n', block.size);
@@ -180,18 +188,18 @@ static void look_at_block(fw_text block, char delimiter, fw_csv_survey *survey, 
         *carried = newline ? 0 : *carried + line.size;
         bool has_return = fw_text_ends_with(line, "\r");
         line.size -= has_return;
-        survey->untidy |= is_untidy(line, delimiter, ends[0] + ends[1] == 0);
+        survey->untidy |= is_untidy(line, known, ends[0] + ends[1] == 0);
         ends[has_return] += newline != NULL;
     }
 }
 
-bool fw_csv_look_over(const char *path, const char *name, char delimiter, fw_csv_survey *survey,
+bool fw_csv_look_over(const char *path, const fw_csv_records *known, fw_csv_survey *survey,
                       fw_error *error)
 {
     enum { BLOCK = 1 << 18 };
     *survey = (fw_csv_survey){0};
     fw_csv_records records;
-    char *block = fw_csv_open(&records, path, name, delimiter, 0, error)
+    char *block = fw_csv_open(&records, path, known->name, known->delimiter, 0, error)
                       ? fw_buffer_reserve(&records.text, BLOCK)
                       : NULL;
     size_t ends[2] = {0}; /* without a carriage return, and with one */
@@ -200,7 +208,7 @@ bool fw_csv_look_over(const char *path, const char *name, char delimiter, fw_csv
          block && (size = kept + fread(block + kept, 1, BLOCK - kept, records.file)) > 0;) {
         const char *last = size == BLOCK ? memrchr(block, '\n', size) : NULL;
         size_t whole = last ? (size_t)(last - block) + 1 : size;
-        look_at_block((fw_text){block, whole}, delimiter, survey, ends, &carried);
+        look_at_block((fw_text){block, whole}, known, survey, ends, &carried);
         kept = size - whole;
         memmove(block, block + whole, kept);
     }

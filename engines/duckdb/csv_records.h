@@ -2,8 +2,9 @@
  * rules, finding the line of a row or a fault, and tidying a file that it would misread. */
 #pragma once
 
-#include "core/dictionary.h"
+#include "core/buffer.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 typedef struct {
@@ -11,10 +12,11 @@ typedef struct {
     const char *name;
     char delimiter;
     uint64_t next_line;
+    fw_buffer header; /* files that were joined repeat it; it then counts as blank */
 
     /* The latest record. */
     uint64_t line;
-    fw_buffer text;     /* without its line end or a byte-order mark */
+    fw_buffer text; /* without its line end or a byte-order mark */
     size_t field_count;
     size_t filled_count; /* up to the last field that is not empty */
     bool broken_quote;
@@ -38,9 +40,10 @@ bool fw_csv_close(fw_csv_records *records, fw_error *error);
 
 /* What a quick look at every line of a file shows. */
 typedef struct {
-    bool untidy; /* mixed line ends, blank rows that are not empty, or marks of joined files */
+    bool untidy; /* mixed line ends, blank rows that are not empty, or a header's repeat */
     size_t longest_line;
 } fw_csv_survey;
 
-FW_MUST_USE bool fw_csv_look_over(const char *path, const char *name, char delimiter,
+/* Reads `path`, which is the file of `known`, afresh. */
+FW_MUST_USE bool fw_csv_look_over(const char *path, const fw_csv_records *known,
                                   fw_csv_survey *survey, fw_error *error);

@@ -32,17 +32,23 @@ void fw_table_append_paths(const fw_table_reader *reader, fw_buffer *sql)
     fw_buffer_append_char(sql, ']');
 }
 
-/* DuckDB knows a decoded input only by its scratch file. Always false. */
+/* Puts the user's name for a file in place of the path that DuckDB was given. Always false. */
 static bool fail_in_part(const fw_table_reader *reader, fw_error *error)
 {
     for (size_t i = reader->file_count; i-- > 0;) {
         const char *path = reader->paths[i];
         const char *found = strstr(error->message, path);
-        if (found && strcmp(path, reader->names[i]) != 0) {
+        size_t size = strlen(path);
+        if (found && *path != '/' && found >= error->message + 2 &&
+            strncmp(found - 2, "./", 2) == 0) {
+            found -= 2;
+            size += 2;
+        }
+        if (found) {
             fw_error old = *error;
             int before = (int)(found - error->message);
             fw_error_set(error, old.status, "%.*s%s%s", before, old.message, reader->names[i],
-                         old.message + before + strlen(path));
+                         old.message + before + size);
         }
     }
     if (reader->format->reword && error->status == FW_BAD_INPUT) {
@@ -61,7 +67,8 @@ static bool start_part(fw_table_reader *reader, fw_error *error)
     }
     fw_buffer_free(&sql);
     /* Planning a file of its own needs no query, so a failure there is in our words already. */
-    return reader->query || ((planned || !reader->format->part_a_file) && fail_in_part(reader, error));
+    return reader->query ||
+           ((planned || !reader->format->part_a_file) && fail_in_part(reader, error));
 }
 
 static bool count_skipped(fw_table_reader *reader, fw_error *error)
@@ -76,7 +83,8 @@ static bool count_skipped(fw_table_reader *reader, fw_error *error)
     const char *text = fw_buffer_string(&sql);
     bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &counts, error);
     if (ok) {
-        reader->settings.report->skipped_rows += (uint64_t)fw_column_integer(counts.children, 0) - reader->rows_read;
+        reader->settings.report->skipped_rows +=
+            (uint64_t)fw_column_integer(counts.children, 0) - reader->rows_read;
     }
     fw_column_free(&counts);
     fw_buffer_free(&sql);
@@ -174,7 +182,7 @@ fw_stream *fw_duckdb_open_table(const char *const *paths, const char *const *nam
         return NULL;
     }
     *reader = (fw_table_reader){
-        .stream = { .take = take_rows,
+        .stream = {.take = take_rows,
                    .decode = finish_rows,
                    .locate = locate_row,
                    .destroy = destroy_reader},
@@ -189,7 +197,8 @@ fw_stream *fw_duckdb_open_table(const char *const *paths, const char *const *nam
     fw_engine_settings engine = {.threads = (int64_t)settings->threads, .without_functions = true};
     reader->engine = reader->names ? fw_engine_open(&engine, error) : NULL;
     if (!reader->engine || !start_part(reader, error) ||
-        (!reader->stream.schema.child_count && !fw_column_init_like(&reader->stream.schema, &reader->query->schema, error))) {
+        (!reader->stream.schema.child_count &&
+         !fw_column_init_like(&reader->stream.schema, &reader->query->schema, error))) {
         destroy_reader(&reader->stream);
         return NULL;
     }

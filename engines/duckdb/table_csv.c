@@ -24,7 +24,8 @@ static bool has_header(const fw_table_reader *reader)
 
 static bool add_name(csv_file *file, fw_text name, fw_error *error)
 {
-    return fw_add_table_column(name, &file->reader->settings, &file->names, &file->columns, error) ||
+    return fw_add_table_column(name, &file->reader->settings, &file->names, &file->columns,
+                               error) ||
            fw_fail_within(error, "%s", file->records.name);
 }
 
@@ -34,7 +35,8 @@ static bool read_names(csv_file *file, fw_error *error)
     if (has_header(file->reader) && !fw_csv_next(records, true)) {
         return fw_fail(error, FW_BAD_INPUT, "%s is empty", records->name);
     }
-    bool ok = true;
+    fw_buffer_append_text(&records->header, fw_buffer_text(&records->text));
+    bool ok = fw_buffer_check(&records->header, error);
     if (file->reader->settings.columns) {
         fw_text rest = fw_text_of(file->reader->settings.columns);
         for (fw_text name; ok && fw_text_next_item(&rest, ',', &name);) {
@@ -48,7 +50,7 @@ static bool read_names(csv_file *file, fw_error *error)
     }
     fw_buffer field = {0};
     fw_text rest = fw_buffer_text(&records->text);
-    ok = fw_csv_check_row(records, records->field_count, error);
+    ok = ok && fw_csv_check_row(records, records->field_count, error);
     for (size_t i = 0; ok && i < records->field_count; i++) {
         fw_csv_take_field(&rest, file->delimiter, &field);
         ok = fw_buffer_check(&field, error) && add_name(file, fw_buffer_text(&field), error);
@@ -75,9 +77,13 @@ static bool close_file(csv_file *file, fw_error *error)
 }
 
 /* With one column, an empty line is a row whose value is missing. */
-static bool next_row(csv_file *file) { return fw_csv_next(&file->records, file->columns.child_count > 1); }
+static bool next_row(csv_file *file)
+{
+    return fw_csv_next(&file->records, file->columns.child_count > 1);
+}
 
-static bool write_tidy_copy(csv_file *file, const char *path, fw_csv_survey *survey, fw_error *error)
+static bool write_tidy_copy(csv_file *file, const char *path, fw_csv_survey *survey,
+                            fw_error *error)
 {
     const fw_input_settings *settings = &file->reader->settings;
     FILE *copy = fopen(path, "we");
@@ -148,10 +154,10 @@ static bool plan_csv(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_er
     fw_csv_survey survey;
     const char *path = reader->paths[part];
     bool ok = open_file(&file, reader, part, error) && select_columns(reader, &file, sql, error) &&
-              fw_csv_look_over(path, reader->names[part], file.delimiter, &survey, error);
+              fw_csv_look_over(path, &file.records, &survey, error);
     bool header = has_header(reader);
-    if (ok && (survey.untidy || reader->settings.skip_bad_rows ||
-               file.records.next_line > 1U + header)) {
+    if (ok &&
+        (survey.untidy || reader->settings.skip_bad_rows || file.records.next_line > 1U + header)) {
         path = fw_arena_printf(&reader->arena, error, "%s/tidy.csv",
                                fw_engine_scratch_folder(reader->engine));
         header = false;

@@ -2,11 +2,15 @@
  * every value as it was written. */
 #include "engines/duckdb/table_reader.h"
 
+#include "loaders/lines.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Rows of name and type. Either way, release `columns` with fw_column_free. */
-static bool describe(fw_table_reader *reader, void (*append_from)(const fw_table_reader *, fw_buffer *),
-                     fw_column *columns, fw_error *error)
+static bool describe(fw_table_reader *reader,
+                     void (*append_from)(const fw_table_reader *, fw_buffer *), fw_column *columns,
+                     fw_error *error)
 {
     *columns = (fw_column){0};
     fw_buffer sql = {0};
@@ -48,12 +52,13 @@ static void append_json_survey(const fw_table_reader *reader, fw_buffer *sql)
 /* An object is a map whichever keys this file happens to have, so that all files are read alike. */
 static fw_text json_type(fw_text detected)
 {
-    static const char *const exact[] = {"BOOLEAN", "BIGINT", "UBIGINT", "DOUBLE", "BIGINT[]",
-                                        "DOUBLE[]", NULL};
+    static const char *const exact[] = {"BOOLEAN",  "BIGINT",   "UBIGINT", "DOUBLE",
+                                        "BIGINT[]", "DOUBLE[]", NULL};
     if (is_one_of(detected, exact)) {
         return detected;
     }
-    bool is_object = fw_text_starts_with(detected, "STRUCT") || fw_text_starts_with(detected, "MAP");
+    bool is_object =
+        fw_text_starts_with(detected, "STRUCT") || fw_text_starts_with(detected, "MAP");
     return fw_text_of(fw_text_ends_with(detected, "[]") ? "VARCHAR[]"
                       : is_object                       ? "MAP(VARCHAR, VARCHAR)"
                                                         : "VARCHAR");
@@ -89,30 +94,57 @@ static void append_json_count(fw_table_reader *reader, fw_buffer *sql)
     fw_buffer_append_string(sql, ")");
 }
 
+/* What lies between two marks; its `data` is NULL if either is absent. */
+static fw_text between(const char *text, const char *opening, const char *closing)
+{
+    const char *start = strstr(text, opening);
+    const char *end = start ? strstr(start + strlen(opening), closing) : NULL;
+    return end ? fw_text_between(start + strlen(opening), end) : (fw_text){0};
+}
+
 static void reword_json(const fw_table_reader *reader, size_t part, fw_error *error)
 {
-    (void)part;
-    if (strstr(error->message, "non-record JSON")) {
+    const fw_error old = *error;
+    fw_text name = between(old.message, "Malformed JSON in file \"", "\", at byte");
+    fw_text line = between(old.message, " in line ", ": ");
+    if (strstr(old.message, "non-record JSON")) {
         fw_error_set(error, FW_BAD_INPUT,
                      "%s: each row must be a JSON object, as in {\"label\": 1, \"text\": \"good\"}",
-                     reader->names[0]);
-    } else if (strstr(error->message, "Malformed JSON")) {
-        fw_error old = *error;
-        char *advice = strstr(old.message, "\n");
-        fw_text cause = fw_text_trim(
-            (fw_text){old.message, advice ? (size_t)(advice - old.message) : strlen(old.message)});
-        cause.size -= fw_text_ends_with(cause, ".");
-        fw_error_set(error, FW_BAD_INPUT, "%.*s; %s", (int)cause.size, cause.data,
-                     strstr(old.message, "UTF-8")
+                     reader->names[part]);
+    } else if (name.data && line.data) {
+        const char *cause = line.data + line.size + strlen(": ");
+        fw_error_set(error, FW_BAD_INPUT, "%.*s:%.*s: not JSON: %.*s; %s", (int)name.size,
+                     name.data, FW_SHOW(line), (int)strcspn(cause, ".\n"), cause,
+                     strstr(cause, "UTF-8")
                          ? "name the file's encoding, as in --encoding windows-1252"
                          : "correct it, or pass --skip-bad-rows");
     }
+}
+
+/* Known where each row starts a line, as in JSON lines. */
+static uint64_t line_of_json(const fw_table_reader *reader, size_t part, uint64_t row)
+{
+    FILE *file = fopen(reader->paths[part], "re");
+    if (!file) {
+        return 0;
+    }
+    uint64_t line = 1;
+    int byte;
+    for (int previous = '\n'; (byte = getc_unlocked(file)) != EOF; previous = byte) {
+        if (previous == '\n' && byte != '\n' && byte != '\r' && (byte != '{' || row-- == 0)) {
+            break;
+        }
+        line += byte == '\n';
+    }
+    fclose(file);
+    return byte == '{' ? line : 0;
 }
 
 const fw_table_format fw_json_format = {
     .plan = plan_json,
     .count_all_rows = append_json_count,
     .reword = reword_json,
+    .line_of = line_of_json,
 };
 
 /* Otherwise later files would be cast to the first one's types, and 0.5 could become 1. */
@@ -126,8 +158,10 @@ static void append_parquet_call(const fw_table_reader *reader, fw_buffer *sql)
 /* The types that a column cannot hold, or not exactly. */
 static bool is_read_as_text(fw_text type)
 {
-    static const char *const names[] = {"TIME", "TIME_NS", "TIME WITH TIME ZONE", "INTERVAL", "BIT",
-                                        "HUGEINT", "UHUGEINT", "VARIANT", "GEOMETRY", NULL};
+    static const char *const names[] = {"TIME",     "TIME_NS", "TIME WITH TIME ZONE",
+                                        "INTERVAL", "BIT",     "HUGEINT",
+                                        "UHUGEINT", "VARIANT", "GEOMETRY",
+                                        NULL};
     enum { DIGITS_IN_A_DOUBLE = 15 };
     return is_one_of(type, names) ||
            (fw_text_starts_with(type, "DECIMAL(") && fw_text_ends_with(type, ")") &&
