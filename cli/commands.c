@@ -11,7 +11,7 @@ extern const fw_command fw_export_command __attribute__((weak));
 extern const fw_command fw_run_command __attribute__((weak));
 extern const fw_command fw_score_pairs_command __attribute__((weak));
 extern const fw_command fw_flow_command __attribute__((weak));
-extern const fw_command fw_dataset_command __attribute__((weak));
+extern const fw_command fw_dataset_command;
 extern const fw_command fw_manual_command __attribute__((weak));
 
 const fw_command *fw_commands[14];
