@@ -1,7 +1,7 @@
 """Default training beside tuned LIBLINEAR on public data: `./dev bench quality[:SET...]`.
 
 FARROW_DATA names a folder of sets, each a folder with `train` and `test` as .svm, .tsv or .csv.
-The peer is LIBLINEAR's logistic regression, as scikit-learn embeds it. Its C, and for text its
+The peer is LIBLINEAR's logistic regression, as scikit-learn embeds it. Its C, and the way of making
 features, are chosen on a fifth of the training rows. It is tuned once, and kept in .cache/.
 """
 
@@ -25,7 +25,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import train_test_split
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    KBinsDiscretizer,
+    OneHotEncoder,
+    StandardScaler,
+)
 
 from bench.harness import FARROW, ROOT, Cached, call
 from bench.inputs import evaluate
@@ -78,9 +84,16 @@ def featurised(train: Path, test: Path) -> Iterator[Split]:
         numbers = list(rows.select_dtypes("number"))
         filler = {name: -1 if name in numbers else "" for name in rows}
         rows, test_rows = rows.fillna(filler), test_rows.fillna(filler)
-        scaled, binned = (StandardScaler(), numbers), (KBinsDiscretizer(10), numbers)
-        one_hot = OneHotEncoder(handle_unknown="ignore")
-        encoders = [make_column_transformer(scaled, binned, remainder=one_hot)]
+        encoders = [
+            make_column_transformer(
+                (make_pipeline(FunctionTransformer(squash), StandardScaler()), numbers),
+                (KBinsDiscretizer(bins), numbers),
+                remainder=OneHotEncoder(handle_unknown="ignore"),
+                sparse_threshold=1,
+            )
+            for squash in (None, np.arcsinh)
+            for bins in (5, 20)
+        ]
     for encoder in encoders:
         yield encoder.fit_transform(rows), labels, encoder.transform(test_rows), test_labels
 
