@@ -1,0 +1,103 @@
+/* Each job is planned as it will be in the run, but with its scripts only checked.
+ *
+ * A name that is not defined yet may be put out by an earlier job. Its value could be a number or
+ * a word, so the job is at fault only if it fails with both. */
+#include "core/file.h"
+#include "flow/runner.h"
+#include "storefuncs/folder.h"
+
+static bool may_receive_output(const fw_node *node)
+{
+    for (size_t i = 0; i < node->job->parent_count; i++) {
+        if (fw_job_has_output(node->parents[i]->job)) {
+            return true;
+        }
+    }
+    return node->outer && may_receive_output(node->outer);
+}
+
+static bool rehearse(fw_job_plan *plan, fw_error *error)
+{
+    const char *log = fw_job_plan_file(plan, FW_LOG_FILE, error);
+    pid_t supervisor;
+    if (!log || !fw_process_start(&plan->work, log, &supervisor, error)) {
+        return false;
+    }
+    fw_process_event event = {0};
+    bool interrupted = false;
+    while (event.ended != supervisor) {
+        event = fw_process_wait(3600);
+        interrupted |= event.interrupted;
+        if (event.interrupted && !event.ended) {
+            kill(supervisor, SIGTERM);
+        }
+    }
+    if (interrupted || event.status == 0) {
+        return !interrupted || fw_fail(error, FW_CANCELLED, "interrupted");
+    }
+    fw_buffer content = {0};
+    if (fw_file_read(log, &content, error)) {
+        fw_text message = fw_text_trim(fw_buffer_text(&content));
+        size_t skipped = fw_text_starts_with(message, "farrow: ") ? strlen("farrow: ") : 0;
+        fw_error_set(error, FW_BAD_INPUT, "%.*s", (int)(message.size - skipped),
+                     message.data + skipped);
+    }
+    fw_buffer_free(&content);
+    return false;
+}
+
+static bool check_with(const fw_runner *runner, const fw_node *node, const char *workspace,
+                       const char *stand_in, bool *stood_in, fw_error *error)
+{
+    fw_arena arena = {0};
+    fw_job_plan plan = fw_node_plan(node, runner->program, workspace, &arena);
+    plan.check_only = true;
+    plan.resolver.stand_in = stand_in;
+    bool ok = fw_job_plan_make(&plan, error) && (!plan.work.actions.size || rehearse(&plan, error));
+    *stood_in = plan.resolver.stood_in;
+    fw_job_plan_free(&plan);
+    fw_arena_free(&arena);
+    return ok;
+}
+
+static bool check_job(const fw_runner *runner, const fw_node *node, const char *workspace,
+                      fw_error *error)
+{
+    bool stood_in;
+    fw_error second;
+    return check_with(runner, node, workspace, may_receive_output(node) ? "1" : NULL, &stood_in,
+                      error) ||
+           (stood_in && error->status != FW_CANCELLED &&
+            check_with(runner, node, workspace, "x", &stood_in, &second)) ||
+           fw_fail_within(error, "%s: job '%s'", node->job->place, node->path);
+}
+
+static void mention_shadowing(const fw_runner *runner, const fw_node *node)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(runner->parameters, name, value)
+    {
+        if (json_object_get(node->job->own, name)) {
+            fw_runner_say(runner,
+                          "note: '%s' sets %s itself, which a parameter does not override\n",
+                          node->path, name);
+        }
+    }
+}
+
+bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *run, fw_error *error)
+{
+    fw_graph graph;
+    fw_folder scratch = {0};
+    bool ok = fw_graph_make(&graph, runner->project, flow, run, error) &&
+              fw_folder_open_scratch(&scratch, error);
+    for (fw_node *node = graph.nodes; ok && node < graph.nodes + graph.count; node++) {
+        mention_shadowing(runner, node);
+        ok = fw_node_gather(&graph, node, error) &&
+             (!fw_job_has_work(node->job) || check_job(runner, node, scratch.temporary, error));
+    }
+    fw_folder_close(&scratch);
+    fw_graph_free(&graph);
+    return ok;
+}

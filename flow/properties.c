@@ -1,0 +1,179 @@
+#include "flow/properties.h"
+
+#include "core/number.h"
+#include "flow/expression.h"
+
+enum { DEEPEST_REFERENCE = 100, MOST_REFERENCES = 100000, LONGEST_VALUE = 16 << 20 };
+
+bool fw_property_set(json_t *properties, const char *name, fw_text value, fw_error *error)
+{
+    return json_object_set_new(properties, name, json_stringn(value.data, value.size)) == 0 ||
+           fw_fail(error, FW_BAD_INPUT, "the value of '%s' is not UTF-8; save it as UTF-8", name);
+}
+
+bool fw_property_printf(json_t *properties, fw_error *error, const char *name, const char *format,
+                        ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *value = json_vsprintf(format, arguments);
+    va_end(arguments);
+    return json_object_set_new(properties, name, value) == 0 || fw_fail_memory(error);
+}
+
+bool fw_properties_add(json_t *properties, json_t *other, fw_error *error)
+{
+    return (properties && (!other || json_object_update(properties, other) == 0)) ||
+           fw_fail_memory(error);
+}
+
+/* ---- References ---- */
+
+typedef struct {
+    fw_resolver *resolver;
+    fw_buffer out;
+    const json_t *open[DEEPEST_REFERENCE]; /* the values that are being expanded */
+    size_t depth;
+    size_t references;
+} expansion;
+
+static bool expand_value(expansion *state, const json_t *value, fw_error *error);
+
+/* The name in a ${name} at `text`, or an empty one. */
+static fw_text reference_at(const char *text)
+{
+    size_t size = 0;
+    if (text[0] != '$' || text[1] != '{') {
+        return (fw_text){0};
+    }
+    for (const char *c = text + 2; fw_is_letter(*c) || fw_is_digit(*c) || *c == '_' || *c == '.';
+         c++) {
+        size++;
+    }
+    return (fw_text){text + 2, text[size + 2] == '}' ? size : 0};
+}
+
+static bool expand_reference(expansion *state, fw_text name, fw_error *error)
+{
+    fw_resolver *resolver = state->resolver;
+    const json_t *value = json_object_getn(resolver->properties, name.data, name.size);
+    if (!value && resolver->stand_in) {
+        resolver->stood_in = true;
+        fw_buffer_append_string(&state->out, resolver->stand_in);
+        return true;
+    }
+    if (!value) {
+        return fw_fail(error, FW_BAD_INPUT, "${%.*s} is not defined; set it, or pass -p %.*s=VALUE",
+                       FW_SHOW(name), FW_SHOW(name));
+    }
+    for (size_t i = 0; i < state->depth; i++) {
+        if (state->open[i] == value) {
+            return fw_fail(error, FW_BAD_INPUT, "${%.*s} is defined in terms of itself",
+                           FW_SHOW(name));
+        }
+    }
+    if (state->depth == DEEPEST_REFERENCE || ++state->references > MOST_REFERENCES ||
+        state->out.size > LONGEST_VALUE) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "references go past the limit of %d deep, %d in all or %d MB",
+                       DEEPEST_REFERENCE, MOST_REFERENCES, LONGEST_VALUE >> 20);
+    }
+    return expand_value(state, value, error);
+}
+
+static bool expand_value(expansion *state, const json_t *value, fw_error *error)
+{
+    state->open[state->depth++] = value;
+    for (const char *at = json_string_value(value); at && *at;) {
+        fw_text name = reference_at(at);
+        if (!name.size) {
+            fw_buffer_append_char(&state->out, *at++);
+        } else if (expand_reference(state, name, error)) {
+            at = name.data + name.size + 1;
+        } else {
+            return false;
+        }
+    }
+    state->depth--;
+    return true;
+}
+
+bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_error *error)
+{
+    const json_t *written = json_object_get(resolver->properties, name);
+    if (!written) {
+        return true;
+    }
+    expansion state = {.resolver = resolver};
+    fw_buffer result = {0};
+    bool ok = expand_value(&state, written, error) && fw_buffer_check(&state.out, error) &&
+              fw_fill_in_arithmetic(fw_buffer_string(&state.out), &result, error) &&
+              fw_buffer_check(&result, error);
+    const char *kept = ok ? fw_arena_copy(resolver->arena, fw_buffer_text(&result), error) : NULL;
+    fw_buffer_free(&state.out);
+    fw_buffer_free(&result);
+    *value = kept ? kept : *value;
+    return kept || fw_fail_within(error, "%s", name);
+}
+
+/* Gives NULL where the value is not known yet. */
+static bool resolve_known(fw_resolver *resolver, const char *name, const char **text,
+                          fw_error *error)
+{
+    fw_resolver probe = {resolver->properties, resolver->arena, resolver->stand_in, false};
+    *text = NULL;
+    bool ok = fw_resolve(&probe, name, text, error);
+    *text = probe.stood_in ? NULL : *text;
+    return ok;
+}
+
+bool fw_resolve_number(fw_resolver *resolver, const char *name, double *value, fw_error *error)
+{
+    const char *text;
+    return resolve_known(resolver, name, &text, error) &&
+           (!text || (fw_parse_double(fw_text_trim(fw_text_of(text)), value) && *value >= 0) ||
+            fw_fail(error, FW_BAD_INPUT, "%s is '%.80s', but must be a number, 0 or more", name,
+                    text));
+}
+
+bool fw_resolve_flag(fw_resolver *resolver, const char *name, bool *value, fw_error *error)
+{
+    const char *text;
+    if (!resolve_known(resolver, name, &text, error)) {
+        return false;
+    }
+    if (!text) {
+        return true;
+    }
+    *value = fw_text_equal_folded(fw_text_of(text), FW_TEXT_LITERAL("true"));
+    return *value || fw_text_equal_folded(fw_text_of(text), FW_TEXT_LITERAL("false")) ||
+           fw_fail(error, FW_BAD_INPUT, "%s is '%.80s', but must be true or false", name, text);
+}
+
+bool fw_list_next(fw_text *rest, fw_text *item)
+{
+    while (fw_text_next_item(rest, ',', item)) {
+        *item = fw_text_trim(*item);
+        if (item->size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fw_list_has(const char *list, const char *item)
+{
+    for (fw_text rest = fw_list_of(list), one; fw_list_next(&rest, &one);) {
+        if (fw_text_is(one, item)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *fw_path_within(fw_arena *arena, const char *folder, fw_text path, fw_error *error)
+{
+    return fw_text_starts_with(path, "/")
+               ? fw_arena_copy(arena, path, error)
+               : fw_arena_printf(arena, error, "%s/%.*s", folder, (int)path.size, path.data);
+}

@@ -1,0 +1,57 @@
+/* Properties: names and texts, held as a JSON object of strings, and their ${...} references. */
+#pragma once
+
+#include "core/arena.h"
+#include "core/buffer.h"
+
+#include <jansson.h>
+
+/* Sets the properties of a file in Java's syntax. */
+FW_MUST_USE bool fw_properties_read(const char *path, json_t *properties, fw_error *error);
+
+/* Appends one line of such a file. */
+void fw_property_write(const char *name, const char *value, fw_buffer *out);
+
+FW_MUST_USE bool fw_property_set(json_t *properties, const char *name, fw_text value,
+                                 fw_error *error);
+FW_MUST_USE bool fw_property_printf(json_t *properties, fw_error *error, const char *name,
+                                    const char *format, ...) FW_PRINTF(4);
+
+/* Sets all those of `other`, which may be NULL. */
+FW_MUST_USE bool fw_properties_add(json_t *properties, json_t *other, fw_error *error);
+
+/* A member of an object as it is written, or NULL. Also for rows of the history. */
+static inline const char *fw_member(const json_t *object, const char *name)
+{
+    return json_string_value(json_object_get(object, name));
+}
+
+typedef struct {
+    json_t *properties;
+    fw_arena *arena;      /* for the results */
+    const char *stand_in; /* the value of an undefined name; with NULL, that is an error */
+    bool stood_in;
+} fw_resolver;
+
+/* Gives a property with ${name} and $(arithmetic) filled in. Each of these leaves *value as it is
+ * where the property is not set. */
+FW_MUST_USE bool fw_resolve(fw_resolver *resolver, const char *name, const char **value,
+                            fw_error *error);
+
+/* A number that is 0 or more. It is also left as it is where it depends on the stand-in. */
+FW_MUST_USE bool fw_resolve_number(fw_resolver *resolver, const char *name, double *value,
+                                   fw_error *error);
+FW_MUST_USE bool fw_resolve_flag(fw_resolver *resolver, const char *name, bool *value,
+                                 fw_error *error);
+
+/* Moves the next item of a list with commas to `item`, trimmed. Skips empty ones. */
+bool fw_list_next(fw_text *rest, fw_text *item);
+
+bool fw_list_has(const char *list, const char *item);
+
+/* A list for fw_list_next, from a text that may be NULL. */
+static inline fw_text fw_list_of(const char *text) { return fw_text_of(text ? text : ""); }
+
+/* `path` as seen from `folder`. */
+FW_MUST_USE const char *fw_path_within(fw_arena *arena, const char *folder, fw_text path,
+                                       fw_error *error);
