@@ -33,5 +33,8 @@ FW_MUST_USE bool fw_parse_arguments(fw_invocation *invocation, void *const *valu
 /* Draws a progress bar if standard error is a terminal, and cancels the job on Ctrl-C. */
 const fw_monitor *fw_terminal_monitor(void);
 
+/* Forgets a Ctrl-C, so that a shell can run its next job. */
+void fw_terminal_resume(void);
+
 /* Erases the bar. Call it before printing. */
 void fw_terminal_clear(void);

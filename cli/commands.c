@@ -8,7 +8,7 @@ extern const fw_command fw_explain_command __attribute__((weak));
 extern const fw_command fw_cross_validate_command __attribute__((weak));
 extern const fw_command fw_merge_command __attribute__((weak));
 extern const fw_command fw_export_command __attribute__((weak));
-extern const fw_command fw_run_command __attribute__((weak));
+extern const fw_command fw_run_command;
 extern const fw_command fw_score_pairs_command __attribute__((weak));
 extern const fw_command fw_flow_command __attribute__((weak));
 extern const fw_command fw_dataset_command;

@@ -60,6 +60,12 @@ const fw_monitor *fw_terminal_monitor(void)
     return &monitor;
 }
 
+void fw_terminal_resume(void)
+{
+    interrupted = false;
+    fw_terminal_monitor();
+}
+
 void fw_terminal_clear(void)
 {
     if (bar_is_drawn) {

@@ -59,6 +59,10 @@ FW_MUST_USE fw_stream *fw_engine_query(fw_engine *engine, const char *sql, fw_er
 FW_MUST_USE bool fw_engine_fetch(fw_engine *engine, const char *sql, fw_column *rows,
                                  fw_error *error);
 
+/* Fails where a script's syntax is wrong, and runs none of it. */
+FW_MUST_USE bool fw_engine_check_script(fw_engine *engine, const char *name, fw_text script,
+                                        fw_error *error);
+
 /* Runs a script that a user wrote, and writes each query's rows to `output`, as TSV under a header.
  * Messages begin with `name` and the statement's line. */
 FW_MUST_USE bool fw_engine_run_script(fw_engine *engine, const char *name, fw_text script,

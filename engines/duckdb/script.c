@@ -74,7 +74,8 @@ static bool check_script(const char *name, fw_text script, fw_error *error)
     for (fw_text token;
          fw_duckdb_breaks_ordered_aggregates() && (token = fw_sql_next_token(&rest)).size;) {
         if (names_our_aggregate(token) && is_ordered_call(rest)) {
-            fw_error_set(error, FW_BAD_INPUT, "%.*s: " FW_ORDERED_AGGREGATE_MESSAGE, FW_SHOW(token));
+            fw_error_set(error, FW_BAD_INPUT, "%.*s: " FW_ORDERED_AGGREGATE_MESSAGE,
+                         FW_SHOW(token));
             return fail_at(name, script, token.data, error);
         }
     }
@@ -204,4 +205,22 @@ bool fw_engine_run_script(fw_engine *engine, const char *name, fw_text script, i
         }
     }
     return true;
+}
+
+bool fw_engine_check_script(fw_engine *engine, const char *name, fw_text script, fw_error *error)
+{
+    fw_buffer sql = {0};
+    bool ok = script.size == 0 || check_script(name, script, error);
+    for (fw_text rest = script, statement; ok && fw_sql_next_statement(&rest, &statement);) {
+        fw_buffer_clear(&sql);
+        fw_buffer_append_text(&sql, statement);
+        const char *text = fw_buffer_string(&sql);
+        ok = fw_buffer_check(&sql, error);
+        if (ok && !fw_statement_parses(engine, text)) {
+            fw_error_set(error, FW_BAD_INPUT, "this statement is not valid SQL");
+            ok = fail_at(name, script, statement.data, error);
+        }
+    }
+    fw_buffer_free(&sql);
+    return ok;
 }

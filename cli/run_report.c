@@ -1,0 +1,84 @@
+/* What `farrow run` says of each step: lines for the user, and JSON for a flow's history. */
+#include "cli/run.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Takes the event. One write a line, so that the lines of several processes do not mix. */
+static void record(int file, json_t *event)
+{
+    char *line = event ? json_dumps(event, JSON_COMPACT) : NULL;
+    if (line) {
+        size_t size = strlen(line);
+        line[size] = '\n';
+        (void)!write(file, line, size + 1);
+    }
+    free(line);
+    json_decref(event);
+}
+
+static void record_rows(int file, const char *kind, const char *path, uint64_t rows)
+{
+    char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    json_t *absolute = json_sprintf("%s%s%s", here ? here : "", here ? "/" : "", path);
+    record(file, json_pack("{ss so so*}", "kind", kind, "path", absolute, "rows",
+                           rows == UINT64_MAX ? NULL : json_integer((json_int_t)rows)));
+    free(here);
+}
+
+static void record_step(int file, const fw_step_report *report)
+{
+    const fw_step *step = report->step;
+    for (size_t i = 0; i < (step->shortcut ? 1 : step->scans.count); i++) {
+        const fw_plan_scan *scan = step->shortcut ? step->shortcut->scan : step->scans.items[i];
+        for (size_t j = 0; !scan->in_scratch && j < scan->paths.count; j++) {
+            record_rows(file, "input", scan->paths.items[j], j ? UINT64_MAX : report->rows_read[i]);
+        }
+    }
+    if (step->kind == FW_STEP_STORE && !step->in_scratch) {
+        record_rows(file, "store", step->path, report->rows);
+    }
+    record(file, json_pack("{ss ss sf}", "kind", "task", "name", step->place, "seconds",
+                           report->seconds));
+}
+
+/* Prints lines of two fields with a tab between. */
+static void print_pairs(fw_text lines, const char *format)
+{
+    for (fw_text line, first; fw_text_next_item(&lines, '\n', &line);) {
+        if (fw_text_next_item(&line, '\t', &first) && line.data) {
+            fprintf(stderr, format, (int)first.size, first.data, (int)line.size, line.data);
+        }
+    }
+}
+
+void fw_run_report(void *context, const fw_step_report *report)
+{
+    const fw_run_options *options = context;
+    const fw_step *step = report->step;
+    bool stores = step->kind == FW_STEP_STORE && !step->in_scratch;
+    fw_terminal_clear();
+    if (report->failure) {
+        if (report->survived) {
+            fprintf(stderr, "farrow: %s\n", report->failure->message);
+        }
+        return;
+    }
+    if (stores && !options->quiet) {
+        fprintf(stderr, "%s %" PRIu64 " row%s into %s in %.2f s\n",
+                step->store && step->store->builds_model ? "Trained on" : "Stored", report->rows,
+                report->rows == 1 ? "" : "s", step->path, report->seconds);
+        print_pairs(report->notes, "  %-12.*s %.*s\n");
+    }
+    print_pairs(report->warnings, "warning: %.*s %.*s\n");
+    const char *path = getenv("FARROW_STATS");
+    int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (file >= 0) {
+        record_step(file, report);
+        close(file);
+    }
+}

@@ -1,0 +1,283 @@
+/* The runner's life, and the walk through a plan's steps. */
+#include "engines/duckdb/plan_runner.h"
+
+#include "core/file.h"
+#include "core/memory.h"
+
+#include <time.h>
+
+/* Past this many, one group alone must be too large. */
+enum { FIRST_PARTITIONS = 8, MOST_PARTITIONS = 4096 };
+
+fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error)
+{
+    fw_runner *runner = fw_allocate(1, sizeof *runner, error);
+    if (!runner) {
+        return NULL;
+    }
+    runner->settings = *settings;
+    runner->settings.engine.without_functions = true; /* a plan names the few that it needs */
+    runner->session = fw_session_create(settings->engine.monitor, error);
+    if (!runner->session) {
+        free(runner);
+        return NULL;
+    }
+    return runner;
+}
+
+void fw_runner_destroy(fw_runner *runner)
+{
+    if (runner) {
+        fw_engine_close(runner->engine);
+        fw_session_release(runner->session);
+        fw_arena_free(&runner->arena);
+        fw_buffer_free(&runner->failed);
+        free(runner);
+    }
+}
+
+const fw_run_totals *fw_runner_totals(const fw_runner *runner) { return &runner->totals; }
+
+fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
+{
+    if (runner->engine) {
+        return runner->engine;
+    }
+    runner->engine = fw_engine_open(&runner->settings.engine, error);
+    bool ok = runner->engine &&
+              fw_engine_execute(runner->engine,
+                                "SET max_expression_depth = 5000;"
+                                "SET VARIABLE partitions = 1; SET VARIABLE partition = 0",
+                                error);
+    return ok ? runner->engine : NULL;
+}
+
+bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error)
+{
+    const char *text = fw_buffer_string(sql);
+    bool ok = fw_buffer_check(sql, error) && fw_runner_engine(runner, error) &&
+              fw_engine_execute(runner->engine, text, error);
+    fw_buffer_free(sql);
+    return ok;
+}
+
+const char *fw_runner_scratch_path(fw_runner *runner, const char *name, fw_error *error)
+{
+    return fw_runner_engine(runner, error)
+               ? fw_arena_printf(&runner->arena, error, "%s/%s",
+                                 fw_engine_scratch_folder(runner->engine), name)
+               : NULL;
+}
+
+/* Defines what the step's SQL reads and calls. */
+static bool prepare_engine(fw_step_run *run, const fw_plan *plan, fw_error *error)
+{
+    fw_runner *runner = run->runner;
+    fw_engine *engine = fw_runner_engine(runner, error);
+    bool ok =
+        engine && fw_engine_execute(engine,
+                                    run->step->any_order ? "SET preserve_insertion_order = false"
+                                                         : "SET preserve_insertion_order = true",
+                                    error);
+    while (ok && runner->kernels_defined < plan->kernels.count) {
+        const fw_plan_kernel *kernel = plan->kernels.items[runner->kernels_defined++];
+        ok = fw_engine_define_function(engine, kernel->name, kernel->function, kernel->result,
+                                       kernel->place, error);
+    }
+    for (size_t i = 0; ok && i < run->step->scans.count; i++) {
+        ok = fw_runner_define_scan(run, i, error);
+    }
+    return ok;
+}
+
+static bool lacks_memory(const fw_error *error)
+{
+    return error->status == FW_NO_MEMORY || strstr(error->message, "Out of Memory");
+}
+
+/* A partition that does not fit is split in two: hashes that agree modulo n agree with one of two
+ * remainders modulo 2n. */
+static bool add_partition(fw_runner *runner, const char *insert, size_t partition,
+                          size_t partitions, fw_error *error)
+{
+    fw_buffer sql = {0};
+    fw_buffer_printf(&sql, "SET VARIABLE partition = %zu; SET VARIABLE partitions = %zu;\n%s",
+                     partition, partitions, insert);
+    if (fw_runner_execute(runner, &sql, error)) {
+        return true;
+    }
+    if (lacks_memory(error) && partitions >= MOST_PARTITIONS) {
+        return fw_fail(error, FW_NO_MEMORY,
+                       "one group's bag does not fit in memory; project it to fewer fields, or "
+                       "raise --memory-limit");
+    }
+    return lacks_memory(error) && add_partition(runner, insert, partition, 2 * partitions, error) &&
+           add_partition(runner, insert, partition + partitions, 2 * partitions, error);
+}
+
+static bool run_sql(fw_step_run *run, fw_error *error)
+{
+    const fw_step *step = run->step;
+    if (fw_engine_execute(run->runner->engine, step->sql, error)) {
+        return true;
+    }
+    if (!step->spill_sql || !lacks_memory(error)) {
+        return false;
+    }
+    bool ok = fw_engine_execute(run->runner->engine, step->spill_sql, error);
+    for (size_t i = 0; ok && i < FIRST_PARTITIONS; i++) {
+        ok = add_partition(run->runner, step->partition_sql, i, FIRST_PARTITIONS, error);
+    }
+    return ok;
+}
+
+static bool perform(fw_step_run *run, const fw_plan *plan, fw_error *error)
+{
+    fw_runner *runner = run->runner;
+    const fw_step *step = run->step;
+    if (step->sql && !prepare_engine(run, plan, error)) {
+        return false;
+    }
+    switch (step->kind) {
+    case FW_STEP_SQL:
+        return run_sql(run, error);
+    case FW_STEP_STORE:
+        return fw_runner_store(run, error);
+    case FW_STEP_DUMP:
+        return fw_runner_dump(run, error);
+    case FW_STEP_PRINT:
+        return fw_write_all(runner->settings.output, fw_text_of(step->text), "standard output",
+                            error);
+    case FW_STEP_SHELL:
+        return fw_runner_shell(step->text,
+                               runner->engine ? fw_engine_scratch_folder(runner->engine) : NULL,
+                               runner->settings.output, error);
+    case FW_STEP_COMMAND:
+        return fw_runner_file_command(runner, step->words, error);
+    case FW_STEP_SET: /* Pig's properties tune a cluster */
+        break;
+    }
+    return true;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void gather_warnings(const fw_step_run *run, size_t scan_count, fw_buffer *warnings)
+{
+    fw_session *session = run->runner->session;
+    for (size_t i = 0; i < scan_count; i++) {
+        const fw_input_report *report = &run->input_reports[i];
+        fw_session_count(session, "NaN values were read as absent", report->missing_values);
+        fw_session_count(session, "corrupt records were skipped", report->skipped_rows);
+    }
+    fw_session_take_warnings(session, warnings);
+    if (run->runner->engine) {
+        fw_session_take_warnings(fw_engine_session(run->runner->engine), warnings);
+    }
+}
+
+/* A kernel's message has its own place, which is nearer the cause than the step's. */
+static void blame(const fw_step *step, const fw_plan *plan, fw_error *error)
+{
+    fw_text message = fw_text_of(error->message);
+    bool placed = error->status == FW_CANCELLED;
+    for (size_t i = 0; i < plan->kernels.count; i++) {
+        placed |= fw_text_starts_with(message, plan->kernels.items[i]->place);
+    }
+    for (size_t i = 0; i < step->scans.count; i++) {
+        placed |= fw_text_starts_with(message, step->scans.items[i]->place);
+    }
+    if (!placed) {
+        fw_error_prefix(error, "%s", step->place);
+    }
+}
+
+/* A step that only feeds others takes them down with it, and they decide. */
+static bool can_go_on_without(const fw_runner *runner, const fw_step *step, const fw_error *error)
+{
+    bool feeds = step->kind == FW_STEP_SQL || step->in_scratch;
+    bool spared = step->kind == FW_STEP_STORE && !runner->settings.stop_on_failure;
+    return error->status != FW_CANCELLED && (feeds || spared);
+}
+
+static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step, fw_error *error)
+{
+    size_t scan_count = step->shortcut ? 1 : step->scans.count;
+    fw_step_run run = {.runner = runner, .step = step};
+    run.rows_read = fw_arena_allocate(&runner->arena, scan_count + 1, sizeof *run.rows_read, error);
+    run.input_reports =
+        fw_arena_allocate(&runner->arena, scan_count + 1, sizeof *run.input_reports, error);
+    if (!run.rows_read || !run.input_reports) {
+        return false;
+    }
+    double start = now();
+    bool ok = fw_monitor_report(runner->settings.engine.monitor, "running", -1, error) &&
+              perform(&run, plan, error);
+    if (!ok) {
+        blame(step, plan, error);
+    }
+    fw_buffer warnings = {0};
+    gather_warnings(&run, scan_count, &warnings);
+    runner->settings.report(
+        runner->settings.context,
+        &(fw_step_report){step, ok ? NULL : error, !ok && can_go_on_without(runner, step, error),
+                          now() - start, run.outcome.rows, (const uint64_t *)run.rows_read,
+                          fw_buffer_text(&run.outcome.notes), fw_buffer_text(&warnings)});
+    fw_buffer_free(&warnings);
+    fw_buffer_free(&run.outcome.notes);
+    return ok;
+}
+
+static bool check_batch(const fw_plan *plan, size_t first, fw_error *error)
+{
+    const fw_step *steps = plan->steps.items;
+    bool ok = true;
+    for (size_t i = first; ok && i < plan->steps.count && steps[i].batch == steps[first].batch;
+         i++) {
+        ok = fw_runner_check_output(&steps[i], error);
+    }
+    return ok;
+}
+
+static bool needs_failed_step(const fw_runner *runner, const fw_step *step)
+{
+    bool failed = false;
+    for (size_t i = 0; i < step->needs.count; i++) {
+        failed |= FW_ITEMS(bool, runner->failed)[step->needs.items[i]];
+    }
+    return failed;
+}
+
+bool fw_runner_run(fw_runner *runner, const fw_plan *plan, fw_error *error)
+{
+    size_t first = runner->failed.size;
+    if (first < plan->steps.count &&
+        !fw_buffer_extend(&runner->failed, plan->steps.count - first)) {
+        return fw_fail_memory(error);
+    }
+    for (size_t i = first; i < plan->steps.count; i++) {
+        const fw_step *step = &plan->steps.items[i];
+        if ((i == first || step->batch != step[-1].batch) && !check_batch(plan, i, error)) {
+            return false;
+        }
+        bool ok =
+            needs_failed_step(runner, step)
+                ? fw_fail(error, FW_BAD_INPUT, "%s: not run, as its input failed", step->place)
+                : run_step(runner, plan, step, error);
+        FW_ITEMS(bool, runner->failed)[i] = !ok;
+        if (step->kind == FW_STEP_STORE && !step->in_scratch) {
+            ++*(ok ? &runner->totals.stored : &runner->totals.not_stored);
+        }
+        if (!ok && !can_go_on_without(runner, step, error)) {
+            runner->totals.command_failed =
+                step->kind == FW_STEP_COMMAND || step->kind == FW_STEP_SHELL;
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,56 @@
+/* What the files plan_*.c share. */
+#pragma once
+
+#include "engines/duckdb/plan.h"
+
+struct fw_runner {
+    fw_runner_settings settings;
+    fw_engine *engine;   /* NULL until it is needed */
+    fw_session *session; /* for the steps that need no engine */
+    fw_arena arena;
+    fw_run_totals totals;
+    size_t kernels_defined;
+    fw_buffer failed; /* a bool for each step so far */
+    bool has_macros;
+};
+
+/* The step at hand, and what it has done. */
+typedef struct {
+    fw_runner *runner;
+    const fw_step *step;
+    fw_store_outcome outcome;
+    _Atomic uint64_t *rows_read;
+    fw_input_report *input_reports;
+} fw_step_run;
+
+/* Starts the engine if need be. */
+FW_MUST_USE fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error);
+
+/* Runs the statements in `sql`, and frees it. */
+FW_MUST_USE bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error);
+
+/* A path in the scratch folder. */
+FW_MUST_USE const char *fw_runner_scratch_path(fw_runner *runner, const char *name,
+                                               fw_error *error);
+
+/* ---- plan_scan.c ---- */
+
+/* Makes the step's scan of this number readable in SQL. */
+FW_MUST_USE bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error);
+FW_MUST_USE bool fw_runner_describe_parquet(void *runner, const fw_plan_scan *scan,
+                                            fw_column *shape, fw_error *error);
+
+/* ---- plan_store.c, plan_shortcut.c ---- */
+
+FW_MUST_USE bool fw_runner_check_output(const fw_step *step, fw_error *error);
+FW_MUST_USE bool fw_runner_store(fw_step_run *run, fw_error *error);
+FW_MUST_USE bool fw_runner_dump(fw_step_run *run, fw_error *error);
+FW_MUST_USE fw_source *fw_runner_open_shortcut(fw_step_run *run, fw_error *error);
+
+/* ---- plan_commands.c ---- */
+
+FW_MUST_USE bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error);
+
+/* Runs a bash program, whose output goes to the descriptor. `argument` may be NULL. */
+FW_MUST_USE bool fw_runner_shell(const char *program, const char *argument, int output,
+                                 fw_error *error);

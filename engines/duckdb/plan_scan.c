@@ -1,0 +1,208 @@
+/* A plan's scans as table functions: farrow's loaders, and DuckDB's for CSV and Parquet. */
+#include "engines/duckdb/plan_runner.h"
+
+#include "core/memory.h"
+#include "engines/duckdb/scan.h"
+#include "engines/duckdb/table.h"
+#include "loaders/paths.h"
+#include "loaders/reader.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const fw_plan_scan *scan;
+    fw_words paths;
+    fw_input_settings settings;
+    _Atomic uint64_t *rows;
+} scan_context;
+
+/* A loader's stream under the plan's names, with its rows counted. */
+typedef struct {
+    fw_stream stream;
+    fw_stream *loaded;
+    _Atomic uint64_t *rows;
+} counted_stream;
+
+static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
+{
+    fw_stream *loaded = ((counted_stream *)stream)->loaded;
+    return loaded->take(loaded, batch, finished, error);
+}
+
+static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
+{
+    counted_stream *counted = (counted_stream *)stream;
+    bool ok = counted->loaded->decode(counted->loaded, batch, error);
+    *counted->rows += batch->rows.length;
+    return ok;
+}
+
+static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
+{
+    const fw_stream *loaded = ((const counted_stream *)stream)->loaded;
+    loaded->locate(loaded, position, place);
+}
+
+static void destroy(fw_stream *stream)
+{
+    fw_stream_destroy(((counted_stream *)stream)->loaded);
+    fw_column_free(&stream->schema);
+    free(stream);
+}
+
+static bool is_big_number(const fw_column *column)
+{
+    const char *name = column->child_count == 1 ? fw_column_name(column->children) : "";
+    return strcmp(name, "biginteger") == 0 || strcmp(name, "bigdecimal") == 0;
+}
+
+static bool name_by_position(fw_column *column, char letter, fw_error *error)
+{
+    bool renames = column->type == FW_STRUCT && (letter == 'c' || !is_big_number(column));
+    for (size_t i = 0; i < column->child_count; i++) {
+        fw_column *child = &column->children[i];
+        if (renames) {
+            char name[FW_NUMBER_SIZE];
+            snprintf(name, sizeof name, "%c%zu", letter, i);
+            free(child->name);
+            child->name = fw_copy_text(fw_text_of(name), error);
+        }
+        if ((renames && !child->name) || !name_by_position(child, 'f', error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static fw_stream *open_scan(void *data, fw_error *error)
+{
+    const scan_context *context = data;
+    counted_stream *counted = fw_allocate(1, sizeof *counted, error);
+    if (!counted) {
+        return NULL;
+    }
+    counted->stream =
+        (fw_stream){.take = take, .decode = decode, .locate = locate, .destroy = destroy};
+    counted->rows = context->rows;
+    *counted->rows = 0;
+    counted->loaded = fw_load_stream(context->scan->loader, context->paths.items,
+                                     context->paths.count, &context->settings, error);
+    if (counted->loaded) {
+        fw_load_project(counted->loaded, context->scan->wanted);
+        counted->stream.size = counted->loaded->size;
+    }
+    if (!counted->loaded ||
+        !fw_column_init_like(&counted->stream.schema, &counted->loaded->schema, error) ||
+        !name_by_position(&counted->stream.schema, 'c', error)) {
+        fw_error_prefix(error, "%s", context->scan->place);
+        destroy(&counted->stream);
+        return NULL;
+    }
+    return &counted->stream;
+}
+
+static bool define_loader(fw_step_run *run, size_t index, fw_error *error)
+{
+    fw_runner *runner = run->runner;
+    const fw_plan_scan *scan = run->step->scans.items[index];
+    scan_context *context = fw_arena_allocate(&runner->arena, 1, sizeof *context, error);
+    const char **path = fw_arena_allocate(&runner->arena, 1, sizeof *path, error);
+    if (!context || !path) {
+        return false;
+    }
+    *context = (scan_context){scan, scan->paths, scan->settings, &run->rows_read[index]};
+    context->settings.report = &run->input_reports[index];
+    context->settings.threads = (size_t)runner->settings.engine.threads;
+    if (scan->in_scratch) {
+        *path = fw_runner_scratch_path(runner, scan->paths.items[0], error);
+        context->paths.items = path;
+    }
+    fw_scan table = {context, open_scan, .position = scan->with_identity ? FW_PLAN_IDENTITY : NULL};
+    return context->paths.items[0] &&
+           fw_engine_define_scan(runner->engine, scan->name, &table, error);
+}
+
+static bool append_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
+                         fw_error *error)
+{
+    fw_buffer files = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < scan->paths.count; i++) {
+        ok = fw_expand_path(scan->paths.items[i], &files, &runner->arena, error);
+    }
+    ok = ok &&
+         (files.size || fw_fail(error, FW_IO_ERROR, "%s holds no files", scan->paths.items[0]));
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
+        fw_buffer_append_string(sql, i ? ", " : "[");
+        fw_duckdb_append_path(sql, FW_ITEMS(const char *, files)[i]);
+    }
+    fw_buffer_append_char(sql, ']');
+    fw_buffer_free(&files);
+    return ok;
+}
+
+static bool append_reader(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
+                          fw_error *error)
+{
+    fw_buffer_append_string(sql, scan->format == FW_SCAN_CSV ? "read_csv(" : "read_parquet(");
+    if (!append_files(runner, scan, sql, error)) {
+        return false;
+    }
+    if (scan->format == FW_SCAN_PARQUET) {
+        fw_buffer_append_string(sql, ", hive_partitioning = false)");
+        return true;
+    }
+    fw_buffer_printf(sql,
+                     ", header = %s, quote = '\"', escape = '\"', auto_detect = false, "
+                     "null_padding = true, strict_mode = false, parallel = false, "
+                     "hive_partitioning = false, delim = ",
+                     scan->settings.header == FW_HEADER_YES ? "true" : "false");
+    fw_sql_append_literal(sql, FW_DIALECT_DUCKDB, fw_text_of(scan->settings.delimiter));
+    for (size_t i = 0; i < scan->shape->child_count; i++) {
+        fw_buffer_printf(sql, "%sc%zu: 'VARCHAR'", i ? ", " : ", columns = {", i);
+    }
+    fw_buffer_append_string(sql, "})");
+    return true;
+}
+
+bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
+{
+    const fw_plan_scan *scan = run->step->scans.items[index];
+    if (scan->format == FW_SCAN_LOADER) {
+        return define_loader(run, index, error);
+    }
+    run->rows_read[index] = UINT64_MAX;
+    fw_buffer sql = {0};
+    fw_buffer_printf(&sql, "CREATE TEMPORARY MACRO %s() AS TABLE SELECT ", scan->name);
+    for (size_t i = 0; i < scan->shape->child_count; i++) {
+        fw_buffer_printf(&sql, "%s#%zu AS c%zu", i ? ", " : "", i + 1, i);
+    }
+    if (scan->with_identity) {
+        fw_buffer_printf(&sql, ", %s AS " FW_PLAN_IDENTITY,
+                         scan->format == FW_SCAN_CSV
+                             ? "row_number() OVER ()"
+                             : "(CAST(file_index AS BIGINT) << 40) + file_row_number");
+    }
+    fw_buffer_append_string(&sql, " FROM ");
+    if (!append_reader(run->runner, scan, &sql, error)) {
+        fw_buffer_free(&sql);
+        return fw_fail_within(error, "%s", scan->place);
+    }
+    return fw_runner_execute(run->runner, &sql, error);
+}
+
+bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_column *shape,
+                                fw_error *error)
+{
+    fw_runner *runner = context;
+    fw_buffer sql = {0};
+    fw_buffer_append_string(&sql, "FROM ");
+    bool found = append_reader(runner, scan, &sql, error);
+    fw_buffer_append_string(&sql, " LIMIT 0");
+    const char *query = fw_buffer_string(&sql);
+    bool ok = found && fw_buffer_check(&sql, error) && fw_runner_engine(runner, error) &&
+              fw_engine_fetch(runner->engine, query, shape, error);
+    runner->totals.input_was_absent = !found;
+    fw_buffer_free(&sql);
+    return ok;
+}

@@ -1,0 +1,152 @@
+/* The state of a compilation, its memory and its one way to fail.
+ *
+ * Everything that the compiler makes lives in the script's arena, so a failure has nothing to
+ * release: fw_reject jumps straight back to the call in script.c that entered the compiler.
+ * No function under pig/ may hold any other resource across a call that takes the script. */
+#pragma once
+
+#include "core/arena.h"
+#include "core/dictionary.h"
+#include "pig/script.h"
+
+#include <setjmp.h>
+
+/* Of parentheses, types, macros and imports; then of one expression, with nested aliases spelled
+ * out; then of a chain of operators. */
+enum {
+    FW_DEEPEST_NESTING = 200,
+    FW_DEEPEST_EXPRESSION = 1000,
+    FW_LARGEST_EXPRESSION = 200000,
+    FW_LONGEST_CHAIN = 5000,
+};
+
+/* A growing array in the arena. Copies share their items, so only one of them may be added to. */
+#define FW_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count;                                                                              \
+    }
+
+#define FW_ADD(script, array, ...)                                                                 \
+    do {                                                                                           \
+        __typeof__(*(array).items) new_item = __VA_ARGS__;                                         \
+        (array).items =                                                                            \
+            fw_grow(script, (array).items, (array).count, sizeof(__typeof__(new_item)));           \
+        (array).items[(array).count++] = new_item;                                                 \
+    } while (0)
+
+#define FW_NEW(script, type, ...)                                                                  \
+    ((type *)memcpy(fw_new(script, 1, sizeof(type)), (type[]){__VA_ARGS__}, sizeof(type)))
+
+typedef struct fw_passage fw_passage;
+
+typedef struct {
+    const fw_passage *passage;
+    size_t offset;
+} fw_place;
+
+/* The part of an expanded macro that was an argument, and so names the caller's aliases. */
+typedef struct {
+    size_t start, end;
+    size_t scope;
+} fw_splice;
+
+/* A file, or one expansion of a macro, with its parameters filled in. Lines keep their numbers. */
+struct fw_passage {
+    const char *name;
+    fw_text text;
+    size_t lines_before;
+    fw_place caller; /* of a macro */
+    size_t scope;    /* of its aliases: 0 outside macros */
+    FW_ARRAY(fw_splice) splices;
+};
+
+typedef struct {
+    const char *name;
+    const char *value;
+    size_t scope; /* of a macro's argument */
+} fw_parameter;
+typedef FW_ARRAY(fw_parameter) fw_parameters;
+
+typedef struct {
+    const char *name;
+    size_t scope;
+    struct fw_relation *relation;
+} fw_alias;
+
+/* What RUN shares with its caller, and EXEC does not. */
+typedef struct {
+    fw_parameters parameters;
+    FW_ARRAY(fw_alias) aliases;
+    FW_ARRAY(const struct fw_definition *) definitions;
+    FW_ARRAY(const struct fw_macro *) macros;
+    fw_words imported;
+    const fw_alias *latest; /* what @ stands for */
+} fw_names;
+
+struct fw_script {
+    fw_script_settings settings;
+    fw_arena arena;
+    fw_buffer scratch; /* see fw_keep_scratch */
+    fw_column shape;   /* a host's or a loader's answer, until it has been copied */
+
+    jmp_buf escape;
+    fw_error *error;
+    fw_place place; /* of what is being built: where a rejection points */
+    size_t nesting;
+
+    fw_names names;
+    FW_ARRAY(const fw_function *) registered; /* tables */
+    const char *unusable_code;                /* the last jar or script that was registered */
+    const char *import_path;
+    const char *directory;                    /* after a cd, else NULL */
+    FW_ARRAY(struct fw_relation *) relations; /* each after its inputs */
+    FW_ARRAY(struct fw_sink *) sinks;         /* of the open batch */
+    FW_ARRAY(const struct fw_sink *) stored;  /* every STORE so far */
+    fw_words tables;                          /* to drop when the batch ends */
+    size_t serial;                            /* numbers variables, scopes and names in SQL */
+    size_t draws;                             /* numbers the calls of RANDOM */
+    size_t batch;
+    bool has_quit;
+    fw_plan plan;
+};
+
+/* Ends the compilation with a message, the script's line and a caret under script->place. */
+_Noreturn void fw_reject(fw_script *script, const char *format, ...) FW_PRINTF(2);
+
+/* The same with the message that a failed call left in script->error. */
+_Noreturn void fw_reject_as_reported(fw_script *script);
+
+/* "script.pig:3" */
+const char *fw_place_name(fw_script *script, fw_place place);
+
+/* A pair of these goes around anything that the text can make recurse. */
+void fw_descend(fw_script *script);
+static inline void fw_ascend(fw_script *script) { script->nesting--; }
+
+__attribute__((returns_nonnull)) void *fw_new(fw_script *script, size_t count, size_t item_size);
+__attribute__((returns_nonnull)) void *fw_grow(fw_script *script, void *items, size_t count,
+                                               size_t item_size);
+const char *fw_keep(fw_script *script, fw_text text);
+const char *fw_format_text(fw_script *script, const char *format, ...) FW_PRINTF(2);
+const char *fw_join(fw_script *script, fw_words words, const char *separator);
+
+/* script->scratch is a stack: note its size, append, then move what was appended to the arena. */
+fw_text fw_keep_scratch(fw_script *script, size_t start);
+
+fw_text fw_read_text(fw_script *script, const char *path);
+
+/* The path as it is reached after the script's cd commands, with no "file:" before it. */
+const char *fw_resolve_path(fw_script *script, const char *path);
+
+/* Tracks the candidate that a misspelt name is closest to. */
+typedef struct {
+    const char *wanted;
+    const char *best;
+    size_t distance;
+} fw_suggestion;
+
+void fw_suggest(fw_suggestion *suggestion, const char *candidate);
+
+/* "; did you mean X?", or "". */
+const char *fw_suggestion_text(fw_script *script, const fw_suggestion *suggestion);

@@ -1,0 +1,94 @@
+/* Everything that differs between engines' SQL. The rest of pig/ only fills in these templates.
+ *
+ * In a template $1 to $9 are operands, $* is all of them with commas between, $T is the type of
+ * the result and $# is a position, counted from 0. */
+#pragma once
+
+#include "pig/schema.h"
+
+typedef enum {
+    /* Values */
+    FW_FORM_NULL,
+    FW_FORM_CAST,         /* a number to a wider one, or a constant's text to its type */
+    FW_FORM_MILLISECONDS, /* a timestamp without its finer digits */
+    FW_FORM_AND,
+    FW_FORM_OR,
+    FW_FORM_NOT,
+    FW_FORM_IS_NULL,
+    FW_FORM_EQUAL,
+    FW_FORM_NOT_EQUAL,
+    FW_FORM_LESS,
+    FW_FORM_LESS_EQUAL,
+    FW_FORM_GREATER,
+    FW_FORM_GREATER_EQUAL,
+    FW_FORM_IN,     /* value, SEQUENCE */
+    FW_FORM_CHOOSE, /* condition, if true, if false; null if it is null */
+    FW_FORM_WHEN,   /* condition, value; otherwise null */
+    FW_FORM_COALESCE,
+    FW_FORM_HASH,     /* a long from any values */
+    FW_FORM_SEQUENCE, /* operands that another form takes as one */
+
+    /* Tuples, bags and maps */
+    FW_FORM_TUPLE,  /* of MEMBERs */
+    FW_FORM_MEMBER, /* a quoted name, that name as a literal, a value */
+    FW_FORM_FIELD,  /* field $# of a struct */
+    FW_FORM_LIST,
+    FW_FORM_ELEMENT,     /* item $# of a list, or null past its end */
+    FW_FORM_TAIL,        /* a list from item $# on */
+    FW_FORM_CONCATENATE, /* two lists */
+    FW_FORM_TRIM,        /* a list without the nulls at its end */
+    FW_FORM_LENGTH,
+    FW_FORM_TRANSFORM, /* list, variable, new item */
+    FW_FORM_SELECT,    /* list, variable, condition */
+    FW_FORM_MERGE,     /* a list of lists to one list */
+    FW_FORM_EXPLODE,   /* a row for each item; at most one in a SELECT, and at its top */
+    FW_FORM_EMPTY_MAP,
+    FW_FORM_LOOKUP,  /* map, key; null where it is absent */
+    FW_FORM_ENTRIES, /* a map as a list of tuples */
+
+    /* Sort keys, in which null is smallest, and windows */
+    FW_FORM_ASCENDING,
+    FW_FORM_DESCENDING,
+    FW_FORM_ROW_NUMBER, /* in the order that the rows have */
+    FW_FORM_RANK,       /* by sort keys */
+    FW_FORM_DENSE_RANK,
+    FW_FORM_NUMBER_WITHIN, /* SEQUENCE of a group's keys, SEQUENCE of sort keys */
+
+    /* Aggregates, which pass over nulls */
+    FW_FORM_COUNT,
+    FW_FORM_COUNT_DISTINCT,
+    FW_FORM_SUM_INTEGERS, /* wraps as a long does */
+    FW_FORM_SUM,
+    FW_FORM_AVERAGE,
+    FW_FORM_MINIMUM,
+    FW_FORM_MAXIMUM,
+    FW_FORM_COLLECT, /* value, condition: a list, which may be null if it would be empty */
+    FW_FORM_ONLY,    /* value, message: that of the one row, or null; fails if there are more */
+
+    /* Types */
+    FW_FORM_STRUCT_TYPE, /* of MEMBER_TYPEs */
+    FW_FORM_MEMBER_TYPE, /* name, type */
+    FW_FORM_LIST_TYPE,
+    FW_FORM_MAP_TYPE,
+
+    /* Statements: a name, and a query */
+    FW_FORM_SCAN, /* how FROM reads the one named $1 */
+    FW_FORM_CREATE_TABLE,
+    FW_FORM_DROP_TABLE,
+    FW_FORM_SET_VARIABLE, /* has $T */
+    FW_FORM_VARIABLE,     /* the value of the one named $1 */
+
+    /* For an engine that builds bags in memory, else NULL. See fw_step.partition_sql. */
+    FW_FORM_INSERT,
+    FW_FORM_IN_PARTITION, /* whether a row with these keys is in the current one */
+
+    FW_FORM_TOTAL,
+} fw_form;
+
+struct fw_sql_dialect {
+    fw_dialect id;
+    const char *types[FW_BYTES + 1]; /* by fw_type */
+    const char *forms[FW_FORM_TOTAL];
+    /* Where kernels cannot be called within TRANSFORM and SELECT, the reason; otherwise NULL. */
+    const char *no_kernels_in_lambdas;
+};

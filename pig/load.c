@@ -1,0 +1,312 @@
+/* LOAD: a scan of what the reader yields, then a projection to the types that the script sees. */
+#include "pig/parser.h"
+
+#include "loaders/reader.h"
+#include "pig/schedule.h"
+#include "storefuncs/pig_schema.h"
+
+/* CSV with no schema is read as at most this many fields. */
+enum { CSV_FIELDS = 256 };
+
+typedef struct {
+    fw_script *script;
+    fw_plan_scan *scan;
+    fw_words arguments;
+    const fw_schema *declared; /* or NULL */
+} loading;
+
+/* Commas separate paths, but for those within the braces of a glob. */
+static fw_words split_paths(fw_script *script, const char *text)
+{
+    fw_words paths = {0};
+    size_t depth = 0;
+    for (const char *at = text; text; at++) {
+        depth += *at == '{';
+        depth -= depth && *at == '}';
+        if (*at == '\0' || (*at == ',' && depth == 0)) {
+            FW_ADD(script, paths,
+                   fw_resolve_path(script, fw_keep(script, (fw_text){text, at - text})));
+            text = *at ? at + 1 : NULL;
+        }
+    }
+    return paths;
+}
+
+static const char *argument(const loading *load, size_t index, const char *otherwise)
+{
+    return index < load->arguments.count ? load->arguments.items[index] : otherwise;
+}
+
+static void set_option(loading *load, fw_text name, const char *value)
+{
+    fw_script *script = load->script;
+    if (!fw_loader_set(load->scan->loader, &load->scan->settings, name, fw_text_of(value),
+                       &script->arena, script->error)) {
+        fw_reject_as_reported(script);
+    }
+    FW_ADD(script, load->scan->options, fw_keep(script, name));
+    FW_ADD(script, load->scan->options, value);
+}
+
+static void ask_loader_for_shape(loading *load)
+{
+    fw_script *script = load->script;
+    fw_plan_scan *scan = load->scan;
+    fw_parser *parser =
+        fw_parser_create(scan->loader, &scan->settings, FW_TEXT_LITERAL(""), script->error);
+    bool ok = parser && fw_column_init_like(&script->shape, &parser->schema, script->error);
+    fw_parser_destroy(parser);
+    if (!ok) {
+        fw_reject_as_reported(script);
+    }
+    scan->shape = fw_keep_shape(script);
+}
+
+/* The scan, and its row as a tuple. */
+static fw_relation *scan_of(loading *load, const fw_expr **row)
+{
+    fw_script *script = load->script;
+    const fw_column *shape = load->scan->shape;
+    bool exact = load->scan->format != FW_SCAN_PARQUET;
+    const fw_schema *type = fw_schema_from_shape(script, shape, &exact);
+    bool open = strcmp(fw_column_name(shape->children), FW_PLAN_ALL_FIELDS) == 0;
+    fw_relation *scan =
+        fw_relation_make(script, (fw_relation){.kind = FW_RELATION_SCAN,
+                                               .row = open ? fw_schema_of(FW_KIND_TUPLE) : type,
+                                               .scan = load->scan});
+    *row = fw_relation_row(script, scan);
+    if (!exact) {
+        fw_exprs fields = fw_expr_fields(script, *row);
+        for (size_t i = 0; i < fields.count; i++) {
+            fields.items[i] = fw_expr_from_engine(script, fields.items[i], fields.items[i]->type);
+        }
+        *row = fw_expr_tuple(script, fields);
+    }
+    return scan;
+}
+
+/* Applies the AS clause, which pads a short row with nulls and cuts a long one. */
+static fw_relation *declare(loading *load, fw_relation *scan, const fw_expr *row)
+{
+    fw_script *script = load->script;
+    fw_exprs fields = {0};
+    for (size_t i = 0; load->declared && i < load->declared->fields.count; i++) {
+        fw_field field = load->declared->fields.items[i];
+        const fw_expr *value = fw_schema_is_open(row->type) || i < row->type->fields.count
+                                   ? fw_expr_field(script, row, i)
+                                   : fw_expr_null(script, field.type);
+        FW_ADD(script, fields,
+               fw_expr_named(script, fw_expr_cast(script, value, field.type), field.name));
+    }
+    fw_relation *typed =
+        fw_relation_of_tuple(script, scan, load->declared ? fw_expr_tuple(script, fields) : row);
+    typed->scan = load->scan;
+    return typed;
+}
+
+static fw_relation *load_by_table(loading *load)
+{
+    const fw_loader *loader = load->scan->loader;
+    fw_text names = loader->pig_arguments ? fw_text_of(loader->pig_arguments) : (fw_text){0};
+    for (size_t i = 0; i < load->arguments.count; i++) {
+        fw_text name;
+        if (!fw_text_next_item(&names, ',', &name)) {
+            fw_reject(load->script, "this loader takes %s%s", i ? "only " : "no arguments",
+                      i ? loader->pig_arguments : "");
+        }
+        set_option(load, name, load->arguments.items[i]);
+    }
+    load->scan->settings.declared = fw_schema_row_shape(
+        load->script, load->declared ? load->declared : fw_schema_of(FW_KIND_TUPLE));
+    ask_loader_for_shape(load);
+    const fw_expr *row;
+    fw_relation *scan = scan_of(load, &row);
+    return declare(load, scan, row);
+}
+
+/* The schema that a STORE left beside the data, or will have by the time of this LOAD. */
+static const fw_schema *saved_schema(loading *load)
+{
+    fw_script *script = load->script;
+    if (load->scan->paths.count == 0) {
+        return NULL;
+    }
+    const char *path = load->scan->paths.items[0];
+    if (fw_is_stored(script, path)) {
+        return fw_stored_schema(script, path);
+    }
+    bool found = false;
+    if (!fw_pig_schema_read(path, &script->shape, &found, script->error)) {
+        fw_reject_as_reported(script);
+    }
+    const fw_column *shape = fw_keep_shape(script);
+    return found ? fw_schema_from_shape(script, shape, &(bool){true}) : NULL;
+}
+
+/* PigStorage([delimiter [, options]]) */
+static fw_relation *load_pig_storage(loading *load)
+{
+    fw_script *script = load->script;
+    fw_words options = fw_split_line(script, fw_text_of(argument(load, 1, "")));
+    bool with_schema = true;
+    fw_fields fields = {0};
+    for (size_t i = 0; i < options.count; i++) {
+        fw_token option = {FW_TOKEN_WORD, fw_text_of(options.items[i])};
+        if (fw_token_is(option, "-tagFile -tagsource -tagPath")) {
+            bool path = fw_token_is(option, "-tagPath");
+            set_option(load, fw_text_of(path ? "tag_path" : "tag_file"), "true");
+            FW_ADD(script, fields,
+                   {path ? "INPUT_FILE_PATH" : "INPUT_FILE_NAME", fw_schema_of(FW_KIND_BYTEARRAY)});
+        } else if (!fw_token_is(option, "-schema -noschema -overwrite true false")) {
+            fw_reject(script, "PigStorage has no option %s", options.items[i]);
+        }
+        with_schema &= !fw_token_is(option, "-noschema");
+    }
+    const fw_schema *saved = with_schema ? saved_schema(load) : NULL;
+    for (size_t i = 0; saved && i < saved->fields.count; i++) {
+        FW_ADD(script, fields, saved->fields.items[i]);
+    }
+    saved = saved ? fw_schema_tuple(script, fields) : NULL;
+    if (saved && (!load->declared || load->declared->fields.count == fields.count)) {
+        load->declared = load->declared ? fw_schema_declare(script, load->declared, saved) : saved;
+    }
+    load->arguments.count = load->arguments.count > 0;
+    return load_by_table(load);
+}
+
+/* Lines of JSON, each of which `function` makes a tuple of, or null if it is not JSON. */
+static fw_relation *load_lines(loading *load, const char *function, const fw_schema *type)
+{
+    fw_script *script = load->script;
+    load->scan->loader = fw_loader_find(FW_TEXT_LITERAL("TextLoader"));
+    ask_loader_for_shape(load);
+    const fw_expr *row;
+    fw_relation *lines = scan_of(load, &row);
+    const fw_expr *line =
+        fw_expr_convert(script, fw_expr_field(script, row, 0), fw_schema_of(FW_KIND_CHARARRAY));
+    const fw_expr *record =
+        type ? fw_expr_call_exactly(script, function, FW_EXPRS(script, line), type)
+             : FW_CALL(script, function, line);
+    fw_relation *records = fw_relation_project(script, lines, FW_EXPRS(script, record));
+    return declare(load, records, fw_relation_columns(script, records).items[0]);
+}
+
+static fw_relation *load_tweets(loading *load) { return load_lines(load, "(tweet)", NULL); }
+
+/* JsonLoader([schema]) */
+static fw_relation *load_json(loading *load)
+{
+    const fw_schema *type = load->arguments.count
+                                ? fw_parse_schema_text(load->script, load->arguments.items[0])
+                                : saved_schema(load);
+    type = type ? type : load->declared;
+    if (!type) {
+        fw_reject(load->script,
+                  "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
+    }
+    return load_lines(load, "(json)", type);
+}
+
+/* CSVExcelStorage([delimiter [, multiline [, line_ends [, header]]]]) */
+static fw_relation *load_csv(loading *load)
+{
+    fw_script *script = load->script;
+    fw_plan_scan *scan = load->scan;
+    char delimiter;
+    scan->format = FW_SCAN_CSV;
+    scan->settings.delimiter = argument(load, 0, ",");
+    if (!fw_input_delimiter(&scan->settings, ',', &delimiter, script->error)) {
+        fw_reject_as_reported(script);
+    }
+    scan->settings.delimiter = fw_keep(script, (fw_text){&delimiter, 1});
+    fw_token header = {FW_TOKEN_WORD, fw_text_of(argument(load, 3, ""))};
+    scan->settings.header = fw_token_is(header, "SKIP_INPUT_HEADER") ? FW_HEADER_YES : FW_HEADER_NO;
+    fw_fields texts = {0};
+    while (texts.count < (load->declared ? load->declared->fields.count : CSV_FIELDS)) {
+        FW_ADD(script, texts, {NULL, fw_schema_of(FW_KIND_CHARARRAY)});
+    }
+    scan->shape = fw_schema_shape(script, fw_schema_tuple(script, texts), FW_NAMES_OF_SQL);
+    const fw_expr *row;
+    fw_relation *read = scan_of(load, &row);
+    fw_exprs fields = fw_expr_fields(script, row);
+    const fw_schema *bytes = fw_schema_of(FW_KIND_BYTEARRAY);
+    for (size_t i = 0; i < fields.count; i++) {
+        if (!load->declared || load->declared->fields.items[i].type->kind != FW_KIND_CHARARRAY) {
+            fields.items[i] = fw_expr_convert(script, fields.items[i], bytes);
+        }
+    }
+    const fw_schema *open = fw_schema_of(FW_KIND_TUPLE);
+    row = load->declared ? fw_expr_tuple(script, fields)
+                         : FW_FORM(script, FW_FORM_TRIM, open,
+                                   fw_expr_form(script, FW_FORM_LIST, open, fields));
+    return declare(load, read, row);
+}
+
+/* ParquetLoader([schema]), whose schema picks columns by name. */
+static fw_relation *load_parquet(loading *load)
+{
+    fw_script *script = load->script;
+    const fw_script_host *host = &script->settings.host;
+    const fw_schema *stored = fw_stored_schema(script, load->scan->paths.items[0]);
+    load->scan->format = FW_SCAN_PARQUET;
+    if (stored) {
+        load->scan->shape = fw_schema_row_shape(script, stored);
+    } else if (!host->describe_parquet) {
+        fw_reject(script, "Parquet cannot be read here");
+    } else if (host->describe_parquet(host->context, load->scan, &script->shape, script->error)) {
+        load->scan->shape = fw_keep_shape(script);
+    } else {
+        fw_reject_as_reported(script);
+    }
+    const fw_expr *row;
+    fw_relation *scan = scan_of(load, &row);
+    if (load->arguments.count) {
+        fw_fields wanted = fw_parse_schema_text(script, load->arguments.items[0])->fields;
+        fw_exprs fields = {0};
+        for (size_t i = 0; i < wanted.count; i++) {
+            const char *name = wanted.items[i].name;
+            size_t index = name ? fw_schema_find(script, row->type, name) : i;
+            if (index == FW_NOT_FOUND) {
+                fw_reject(script, "there is no column %s in %s", name,
+                          fw_schema_text(script, row->type));
+            }
+            FW_ADD(script, fields,
+                   fw_expr_cast(script, fw_expr_field(script, row, index), wanted.items[i].type));
+        }
+        row = fw_expr_tuple(script, fields);
+    }
+    return declare(load, scan, row);
+}
+
+/* The loaders that are more than a row of the loaders' table. */
+static const struct {
+    const char *name;
+    fw_relation *(*build)(loading *load);
+} composed[] = {
+    {"PigStorage", load_pig_storage}, {"JsonLoader", load_json}, {"TweetLoader", load_tweets},
+    {"CSVExcelStorage", load_csv},    {"CSVLoader", load_csv},   {"ParquetLoader", load_parquet},
+};
+
+fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loader,
+                              const fw_schema *declared)
+{
+    fw_plan_scan *scan = FW_NEW(script, fw_plan_scan,
+                                {.place = fw_place_name(script, script->place),
+                                 .loader = fw_loader_find(fw_text_of(loader.name)),
+                                 .paths = split_paths(script, path)});
+    loading load = {script, scan, loader.arguments, declared};
+    fw_suggestion suggestion = {.wanted = loader.name};
+    for (size_t i = 0; i < FW_COUNT(composed); i++) {
+        if (strcmp(loader.name, composed[i].name) == 0) {
+            return composed[i].build(&load);
+        }
+        fw_suggest(&suggestion, composed[i].name);
+    }
+    if (!scan->loader || !scan->loader->pig_names) {
+        for (const fw_loader *const *row = fw_loaders; *row; row++) {
+            fw_suggest(&suggestion, (*row)->pig_names);
+        }
+        fw_reject_unknown(script, "loader", loader.name, &suggestion);
+    }
+    return load_by_table(&load);
+}

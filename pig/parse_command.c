@@ -1,0 +1,295 @@
+/* The commands of Pig's shell, which a script may use too. */
+#include "pig/parser.h"
+
+#include "pig/parameters.h"
+#include "pig/schedule.h"
+#include "pig/sql.h"
+
+static void schedule_alone(fw_script *script, fw_step step)
+{
+    fw_schedule_close_batch(script);
+    fw_schedule(script, step, NULL);
+    fw_schedule_close_batch(script);
+}
+
+static fw_words line_words(fw_reader *reader)
+{
+    return fw_split_line(reader->script, fw_take_line(reader));
+}
+
+/* The alias after a command, or else the latest. */
+static fw_alias subject(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    bool absent = fw_at(reader, ";") || reader->token.kind == FW_TOKEN_END;
+    return absent && script->names.latest ? *script->names.latest : fw_parse_input(reader);
+}
+
+static void schedule_dump(fw_script *script, fw_relation *relation)
+{
+    fw_schedule(
+        script,
+        (fw_step){.kind = FW_STEP_DUMP, .shape = fw_schema_row_shape(script, relation->row)},
+        relation);
+}
+
+static void dump(fw_reader *reader)
+{
+    fw_take(reader);
+    schedule_dump(reader->script, subject(reader).relation);
+}
+
+static const char *description(fw_script *script, fw_alias alias)
+{
+    const fw_schema *row = alias.relation->row;
+    return fw_schema_is_open(row) ? fw_format_text(script, "Schema for %s unknown.\n", alias.name)
+                                  : fw_format_text(script, "%s: {%s}\n", alias.name,
+                                                   fw_schema_fields_text(script, row));
+}
+
+static void describe(fw_reader *reader)
+{
+    fw_take(reader);
+    fw_schedule_print(reader->script, description(reader->script, subject(reader)));
+}
+
+static void explain(fw_reader *reader)
+{
+    fw_take(reader);
+    while (fw_accept(reader, "-")) {
+        if (!fw_accept(reader, "brief")) {
+            fw_reject_token(reader, "an alias, as EXPLAIN here only prints SQL");
+        }
+    }
+    fw_schedule_print(reader->script, fw_explain(reader->script, subject(reader).relation));
+}
+
+static void illustrate(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    fw_take(reader);
+    fw_alias alias = subject(reader);
+    fw_schedule_print(script, description(script, alias));
+    schedule_dump(script, fw_relation_limit(script, alias.relation, fw_expr_long(script, 5)));
+}
+
+static void aliases(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    fw_take(reader);
+    for (size_t i = 0; i < script->names.aliases.count; i++) {
+        fw_alias alias = script->names.aliases.items[i];
+        bool hidden = alias.scope != 0;
+        for (size_t j = i + 1; j < script->names.aliases.count; j++) {
+            hidden |= strcmp(script->names.aliases.items[j].name, alias.name) == 0;
+        }
+        fw_schedule_print(script, hidden ? "" : description(script, alias));
+    }
+}
+
+static void set(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    fw_words words = line_words(reader);
+    if (words.count != 2) {
+        fw_reject(script, "SET takes a name and a value");
+    }
+    if (strcmp(words.items[0], "pig.import.search.path") == 0) {
+        script->import_path = words.items[1];
+    }
+    fw_schedule(script, (fw_step){.kind = FW_STEP_SET, .words = words}, NULL);
+}
+
+/* A jar is no fault in itself, as farrow may have every function that the script takes from it. */
+static void register_file(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    const fw_script_host *host = &script->settings.host;
+    fw_words words = line_words(reader);
+    if (words.count == 0) {
+        fw_reject(script, "REGISTER takes a path");
+    }
+    fw_text path = fw_text_of(fw_resolve_path(script, words.items[0]));
+    if (!fw_text_ends_with(path, ".so") && !fw_text_ends_with(path, ".sql")) {
+        script->unusable_code = path.data;
+        return;
+    }
+    const fw_function *table = NULL;
+    if (!host->register_file) {
+        fw_reject(script, "%s cannot be registered here", path.data);
+    }
+    if (!host->register_file(host->context, path.data, &table, script->error)) {
+        fw_reject_as_reported(script);
+    }
+    if (table) {
+        FW_ADD(script, script->registered, table);
+    }
+}
+
+/* ( RUN | EXEC ) { -param name=value | -param_file path } [ path ] */
+static void run(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    fw_place place = script->place;
+    bool apart = fw_at(reader, "EXEC");
+    fw_words words = line_words(reader);
+    fw_names outer = script->names;
+    if (apart) {
+        fw_schedule_close_batch(script);
+        script->names = (fw_names){.parameters = outer.parameters};
+    }
+    size_t at = 0;
+    for (; at + 1 < words.count; at += 2) {
+        const char *value = words.items[at + 1];
+        if (strcmp(words.items[at], "-param") == 0) {
+            fw_parameter_assign(script, value);
+        } else if (strcmp(words.items[at], "-param_file") == 0) {
+            fw_text file = fw_read_text(script, fw_resolve_path(script, value));
+            fw_parameters_read(script, fw_passage_of(script, value, file));
+        } else {
+            fw_reject(script, "expected -param, -param_file or one script, but found %s",
+                      words.items[at]);
+        }
+        script->place = place;
+    }
+    if (at < words.count) {
+        const char *path = fw_resolve_path(script, words.items[at]);
+        const fw_passage *raw = fw_passage_of(script, path, fw_read_text(script, path));
+        fw_parse_statements(script, fw_parameters_apply(script, raw, (fw_parameters){0}));
+    }
+    if (apart) {
+        fw_schedule_close_batch(script);
+        script->names = outer;
+    }
+    script->names.parameters = outer.parameters;
+}
+
+static void shell(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    const char *program = fw_keep(script, fw_take_line(reader));
+    if (script->directory) {
+        program = fw_format_text(script, "cd -- %s && %s", fw_shell_word(script, script->directory),
+                                 program);
+    }
+    schedule_alone(script, (fw_step){.kind = FW_STEP_SHELL, .text = program});
+}
+
+static void change_directory(fw_reader *reader)
+{
+    fw_words words = line_words(reader);
+    reader->script->directory =
+        words.count ? fw_resolve_path(reader->script, words.items[0]) : NULL;
+}
+
+static void print_directory(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    const char *program =
+        fw_format_text(script, "cd -- %s && pwd",
+                       fw_shell_word(script, script->directory ? script->directory : "."));
+    fw_take_line(reader);
+    schedule_alone(script, (fw_step){.kind = FW_STEP_SHELL, .text = program});
+}
+
+static const struct {
+    const char *spellings;
+    const char *command;
+    size_t least_paths;
+} file_commands[] = {
+    {"cat -cat -text", "cat", 1},
+    {"cp copyFromLocal copyToLocal -cp -put -get -copyFromLocal -copyToLocal", "cp", 2},
+    {"-getmerge", "getmerge", 2},
+    {"ls -ls -lsr", "ls", 0},
+    {"mkdir -mkdir", "mkdir", 1},
+    {"mv -mv -moveFromLocal", "mv", 2},
+    {"rm -rm -rmr", "rm", 1},
+    {"rmf", "rmf", 1},
+    {"-touchz", "touch", 1},
+};
+
+/* file_command : ( name | FS '-' name { flag } ) { path } */
+static void file_command(fw_reader *reader)
+{
+    fw_script *script = reader->script;
+    fw_token name = reader->token;
+    fw_words words = line_words(reader);
+    size_t first = fw_token_is(name, "fs") && words.count;
+    name.text = first ? fw_text_of(words.items[0]) : name.text;
+    size_t which = 0;
+    while (which < FW_COUNT(file_commands) && !fw_token_is(name, file_commands[which].spellings)) {
+        which++;
+    }
+    if (which == FW_COUNT(file_commands)) {
+        fw_reject(script, "farrow has no file command %.*s; use sh", FW_SHOW(name.text));
+    }
+    fw_step step = {.kind = FW_STEP_COMMAND};
+    FW_ADD(script, step.words, file_commands[which].command);
+    for (size_t i = first; i < words.count; i++) {
+        if (!first || words.items[i][0] != '-') {
+            FW_ADD(script, step.words, fw_resolve_path(script, words.items[i]));
+        } else if (strcmp(step.words.items[0], "rm") == 0 && strchr(words.items[i], 'f')) {
+            step.words.items[0] = "rmf";
+        }
+    }
+    if (step.words.count <= file_commands[which].least_paths) {
+        fw_reject(script, "%.*s needs %s", FW_SHOW(name.text),
+                  file_commands[which].least_paths > 1 ? "a source and a destination" : "a path");
+    }
+    if (step.words.count == 1) {
+        FW_ADD(script, step.words, fw_resolve_path(script, "."));
+    }
+    schedule_alone(script, step);
+}
+
+static void quit(fw_reader *reader)
+{
+    fw_take(reader);
+    reader->script->has_quit = true;
+}
+
+static void help(fw_reader *reader)
+{
+    fw_take(reader);
+    fw_schedule_print(reader->script,
+                      "alias = LOAD | FOREACH | FILTER | GROUP | JOIN | ORDER | ... ;\n"
+                      "DUMP, DESCRIBE, EXPLAIN or ILLUSTRATE alias;   STORE alias INTO 'path';\n"
+                      "aliases  run  exec  set  register  sh  cd  pwd  ls  cat  cp  mv  mkdir  rm  "
+                      "rmf  quit\n");
+}
+
+static const struct {
+    const char *keywords;
+    void (*parse)(fw_reader *reader);
+} commands[] = {
+    {"DUMP", dump},
+    {"DESCRIBE", describe},
+    {"EXPLAIN", explain},
+    {"ILLUSTRATE", illustrate},
+    {"aliases", aliases},
+    {"SET", set},
+    {"REGISTER", register_file},
+    {"RUN EXEC", run},
+    {"sh", shell},
+    {"cd", change_directory},
+    {"pwd", print_directory},
+    {"fs cat cp copyFromLocal copyToLocal ls mkdir mv rm rmf", file_command},
+    {"quit", quit},
+    {"help", help},
+};
+
+static size_t command_named(fw_token token)
+{
+    size_t index = 0;
+    while (index < FW_COUNT(commands) && !fw_token_is(token, commands[index].keywords)) {
+        index++;
+    }
+    return index;
+}
+
+bool fw_is_command(fw_token token, fw_token next)
+{
+    return command_named(token) < FW_COUNT(commands) && !fw_token_is(next, "= ,");
+}
+
+void fw_parse_command(fw_reader *reader) { commands[command_named(reader->token)].parse(reader); }

@@ -1,0 +1,74 @@
+#include "pig/schedule.h"
+
+#include "pig/sql.h"
+
+fw_sink *fw_schedule(fw_script *script, fw_step step, fw_relation *relation)
+{
+    fw_sink *sink = FW_NEW(script, fw_sink, {step, relation, script->place});
+    FW_ADD(script, script->sinks, sink);
+    return sink;
+}
+
+void fw_schedule_print(fw_script *script, const char *text)
+{
+    fw_schedule(script, (fw_step){.kind = FW_STEP_PRINT, .text = text}, NULL);
+}
+
+static bool needs_engine(const fw_sink *sink) { return sink->relation && !sink->step.shortcut; }
+
+static void add_steps(fw_script *script, fw_sink *const *sinks, size_t count)
+{
+    fw_usage_reset(script);
+    for (size_t i = 0; i < count; i++) {
+        if (needs_engine(sinks[i])) {
+            fw_usage_demand(script, sinks[i]->relation,
+                            sinks[i]->step.kind == FW_STEP_DUMP ? FW_ORDER_SEEN : FW_ORDER_KEPT);
+        }
+    }
+    fw_usage_propagate(script);
+    for (size_t i = 0; i < count; i++) {
+        fw_query query = {.script = script, .step = sinks[i]->step};
+        if (needs_engine(sinks[i])) {
+            query.step.sql = fw_sql_select(&query, sinks[i]->relation);
+        }
+        fw_plan_add(script, query.step, sinks[i]->place);
+    }
+}
+
+void fw_schedule_close_batch(fw_script *script)
+{
+    if (script->sinks.count == 0) {
+        return;
+    }
+    add_steps(script, script->sinks.items, script->sinks.count);
+    for (size_t i = 0; i < script->tables.count; i++) {
+        const char *drop =
+            fw_sql_form(script, FW_FORM_DROP_TABLE, NULL, FW_WORDS(script->tables.items[i]));
+        fw_plan_add(script, (fw_step){.kind = FW_STEP_SQL, .sql = drop},
+                    script->sinks.items[script->sinks.count - 1]->place);
+    }
+    script->sinks.count = script->tables.count = 0;
+    script->batch++;
+}
+
+const char *fw_explain(fw_script *script, fw_relation *relation)
+{
+    size_t first = script->plan.steps.count;
+    fw_sink dump = {{.kind = FW_STEP_DUMP}, relation, script->place};
+    add_steps(script, (fw_sink *[]){&dump}, 1);
+    fw_words lines = {0};
+    for (size_t i = first; i < script->plan.steps.count; i++) {
+        const fw_step *step = &script->plan.steps.items[i];
+        for (size_t j = 0; j < step->scans.count; j++) {
+            const fw_plan_scan *scan = step->scans.items[j];
+            FW_ADD(script, lines,
+                   fw_format_text(script, "-- %s reads %s (%s)\n", scan->name,
+                                  fw_join(script, scan->paths, ","), scan->place));
+        }
+        FW_ADD(script, lines,
+               step->sql ? fw_format_text(script, "%s;\n", step->sql) : "-- STREAM\n");
+    }
+    script->plan.steps.count = first;
+    script->tables.count = 0;
+    return fw_join(script, lines, "");
+}

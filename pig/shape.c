@@ -1,0 +1,214 @@
+/* How each of Pig's types is held in a column, and the way back. */
+#include "pig/schema.h"
+
+static const fw_type column_types[FW_KIND_COUNT] = {
+    [FW_KIND_NULL] = FW_BYTES,         [FW_KIND_BYTEARRAY] = FW_BYTES,
+    [FW_KIND_BOOLEAN] = FW_BOOL,       [FW_KIND_INT] = FW_INT32,
+    [FW_KIND_LONG] = FW_INT64,         [FW_KIND_FLOAT] = FW_FLOAT,
+    [FW_KIND_DOUBLE] = FW_DOUBLE,      [FW_KIND_BIGINTEGER] = FW_STRUCT,
+    [FW_KIND_BIGDECIMAL] = FW_STRUCT,  [FW_KIND_CHARARRAY] = FW_TEXT,
+    [FW_KIND_DATETIME] = FW_TIMESTAMP, [FW_KIND_TUPLE] = FW_STRUCT,
+    [FW_KIND_BAG] = FW_LIST,           [FW_KIND_MAP] = FW_MAP,
+};
+
+static fw_column *give_children(fw_script *script, fw_column *shape, size_t count)
+{
+    shape->child_count = count;
+    shape->children = fw_new(script, count, sizeof(fw_column));
+    return shape->children;
+}
+
+static fw_column shape_of(fw_script *script, const fw_schema *type, const char *name,
+                          fw_naming naming)
+{
+    fw_column shape = {.type = column_types[type->kind], .name = (char *)name};
+    if (fw_schema_is_open(type)) {
+        shape.type = FW_LIST;
+        give_children(script, &shape, 1)->type = FW_BYTES;
+    } else if (type->kind == FW_KIND_TUPLE) {
+        give_children(script, &shape, type->fields.count);
+        for (size_t i = 0; i < type->fields.count; i++) {
+            fw_field field = type->fields.items[i];
+            name = naming == FW_NAMES_OF_PIG ? field.name : fw_format_text(script, "f%zu", i);
+            shape.children[i] = shape_of(script, field.type, name, naming);
+        }
+    } else if (type->kind == FW_KIND_BAG) {
+        name = naming == FW_NAMES_OF_PIG ? type->item_name : NULL;
+        *give_children(script, &shape, 1) = shape_of(script, type->item, name, naming);
+    } else if (type->kind == FW_KIND_MAP) {
+        give_children(script, &shape, 2)->type = type->integer_keys ? FW_UINT64 : FW_TEXT;
+        shape.children[1] = shape_of(script, type->item, NULL, naming);
+    } else if (shape.type == FW_STRUCT) {
+        *give_children(script, &shape, 1) =
+            (fw_column){.type = FW_TEXT, .name = (char *)fw_kind_names[type->kind]};
+    }
+    return shape;
+}
+
+const fw_column *fw_schema_shape(fw_script *script, const fw_schema *type, fw_naming naming)
+{
+    return FW_NEW(script, fw_column, shape_of(script, type, NULL, naming));
+}
+
+const fw_column *fw_schema_row_shape(fw_script *script, const fw_schema *tuple)
+{
+    if (fw_schema_is_open(tuple)) {
+        fw_fields fields = {0};
+        FW_ADD(script, fields, {FW_PLAN_ALL_FIELDS, tuple});
+        tuple = fw_schema_tuple(script, fields);
+    }
+    return fw_schema_shape(script, tuple, FW_NAMES_OF_PIG);
+}
+
+/* A big number is held as a struct of one text, which bears the type's name. */
+static const fw_schema *tuple_or_big_number(fw_script *script, fw_fields fields)
+{
+    for (fw_kind kind = FW_KIND_BIGINTEGER; kind <= FW_KIND_BIGDECIMAL; kind++) {
+        if (fields.count == 1 && fields.items[0].name &&
+            strcmp(fields.items[0].name, fw_kind_names[kind]) == 0) {
+            return fw_schema_of(kind);
+        }
+    }
+    return fw_schema_tuple(script, fields);
+}
+
+static const fw_schema *list_of(fw_script *script, const fw_schema *item, bool *exact)
+{
+    if (fw_schema_is_untyped(item)) {
+        return fw_schema_of(FW_KIND_TUPLE);
+    }
+    if (item->kind != FW_KIND_TUPLE) {
+        fw_fields fields = {0};
+        FW_ADD(script, fields, {NULL, item});
+        item = fw_schema_tuple(script, fields);
+        *exact = false;
+    }
+    return fw_schema_bag(script, item);
+}
+
+static const fw_schema *map_of(fw_script *script, bool integer_keys, const fw_schema *value)
+{
+    return FW_NEW(script, fw_schema,
+                  {.kind = FW_KIND_MAP, .item = value, .integer_keys = integer_keys});
+}
+
+const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape, bool *exact)
+{
+    const fw_column *children = shape->children;
+    if (shape->type == FW_LIST) {
+        return list_of(script, fw_schema_from_shape(script, children, exact), exact);
+    }
+    if (shape->type == FW_MAP) {
+        *exact &= children[0].type == FW_TEXT || children[0].type == FW_UINT64;
+        return map_of(script, children[0].type == FW_UINT64,
+                      fw_schema_from_shape(script, &children[1], exact));
+    }
+    if (shape->type == FW_STRUCT) {
+        fw_fields fields = {0};
+        for (size_t i = 0; i < shape->child_count; i++) {
+            const char *name = fw_column_name(&children[i]);
+            FW_ADD(script, fields,
+                   {*name ? name : NULL, fw_schema_from_shape(script, &children[i], exact)});
+        }
+        return tuple_or_big_number(script, fields);
+    }
+    for (fw_kind kind = FW_KIND_BYTEARRAY; kind < FW_KIND_TUPLE; kind++) {
+        if (column_types[kind] == shape->type) {
+            return fw_schema_of(kind);
+        }
+    }
+    *exact = false;
+    return fw_schema_of(shape->type == FW_UINT64 ? FW_KIND_LONG : FW_KIND_BYTEARRAY);
+}
+
+static fw_column copy_shape(fw_script *script, const fw_column *shape)
+{
+    fw_column copy = {.type = shape->type};
+    copy.name = shape->name ? (char *)fw_keep(script, fw_text_of(shape->name)) : NULL;
+    give_children(script, &copy, shape->child_count);
+    for (size_t i = 0; i < shape->child_count; i++) {
+        copy.children[i] = copy_shape(script, &shape->children[i]);
+    }
+    return copy;
+}
+
+const fw_column *fw_keep_shape(fw_script *script)
+{
+    const fw_column *copy = FW_NEW(script, fw_column, copy_shape(script, &script->shape));
+    fw_column_free(&script->shape);
+    script->shape = (fw_column){0};
+    return copy;
+}
+
+typedef struct {
+    fw_script *script;
+    const char *at;
+    const fw_schema *const *arguments;
+} notation_reader;
+
+static bool skip(notation_reader *reader, const char *word)
+{
+    bool found = strncmp(reader->at, word, strlen(word)) == 0;
+    reader->at += found ? strlen(word) : 0;
+    return found;
+}
+
+static const fw_schema *read_type(notation_reader *reader);
+
+static const fw_schema *read_struct(notation_reader *reader)
+{
+    fw_fields fields = {0};
+    do {
+        fw_text name = {reader->at, strcspn(reader->at, ":")};
+        reader->at += name.size + 1;
+        FW_ADD(reader->script, fields,
+               {fw_text_is(name, "_") ? NULL : fw_keep(reader->script, name), read_type(reader)});
+    } while (skip(reader, ","));
+    return tuple_or_big_number(reader->script, fields);
+}
+
+static const fw_schema *read_nested(notation_reader *reader)
+{
+    if (skip(reader, "struct<")) {
+        return read_struct(reader);
+    }
+    if (skip(reader, "list<")) {
+        return list_of(reader->script, read_type(reader), &(bool){true});
+    }
+    bool integer_keys = skip(reader, "map<ulong,");
+    if (integer_keys || skip(reader, "map<text,")) {
+        return map_of(reader->script, integer_keys, read_type(reader));
+    }
+    return NULL;
+}
+
+static const fw_schema *read_type(notation_reader *reader)
+{
+    static const char *const names[FW_KIND_COUNT] = {
+        "null",       "bytes",      "bool", "int",       "long",  "float", "double",
+        "biginteger", "bigdecimal", "text", "timestamp", "tuple", "bag",   "map",
+    };
+    if (skip(reader, "$")) {
+        const fw_schema *type = reader->arguments[*reader->at++ - '1'];
+        return skip(reader, ".value") ? type->item : type;
+    }
+    const fw_schema *nested = read_nested(reader);
+    if (nested) {
+        skip(reader, ">");
+        return nested;
+    }
+    for (fw_kind kind = 0; kind < FW_KIND_COUNT; kind++) {
+        if (skip(reader, names[kind])) {
+            return fw_schema_of(kind);
+        }
+    }
+    fw_reject(reader->script, "this function has the type %s, which Pig cannot hold", reader->at);
+}
+
+const fw_schema *fw_schema_from_notation(fw_script *script, const char *notation,
+                                         const fw_schema *const *arguments)
+{
+    return strcmp(notation, "any") == 0
+               ? NULL
+               : read_type(&(notation_reader){script, notation, arguments});
+}

@@ -1,0 +1,238 @@
+/* STORE. Before a classifier builder the script's shuffling is taken out of the plan, as training
+ * shuffles by itself, and rows that are a file's own are read from it directly. */
+#include "pig/schedule.h"
+
+#include "pig/sql.h"
+
+#include <sys/stat.h>
+
+static bool passes_rows_on(const fw_relation *relation)
+{
+    return relation->kind == FW_RELATION_FILTER ||
+           (relation->kind == FW_RELATION_PROJECT &&
+            !fw_relation_has_form(relation, FW_FORM_EXPLODE) &&
+            !fw_relation_has_form(relation, FW_FORM_ROW_NUMBER) &&
+            !fw_relation_has_form(relation, FW_FORM_RANK) &&
+            !fw_relation_has_form(relation, FW_FORM_DENSE_RANK) &&
+            !fw_relation_has_form(relation, FW_FORM_NUMBER_WITHIN));
+}
+
+/* Whether `value`, over the rows of `relation`, is only a draw of RANDOM. */
+static bool is_random(const fw_relation *relation, const fw_expr *value)
+{
+    while (value->kind == FW_EXPR_COLUMN && relation->inputs.count) {
+        fw_relation_kind kind = relation->kind;
+        if (kind == FW_RELATION_PROJECT) {
+            value = relation->exprs.items[value->index];
+        } else if (kind == FW_RELATION_SCAN || kind == FW_RELATION_AGGREGATE ||
+                   kind == FW_RELATION_JOIN) {
+            return false;
+        }
+        relation = relation->inputs.items[0];
+    }
+    return fw_expr_is_random(value);
+}
+
+/* The relation with its last ORDER left out if that is at random, and otherwise with its ties
+ * settled, so that training is repeatable. */
+static fw_relation *for_training(fw_script *script, fw_relation *relation)
+{
+    if (passes_rows_on(relation)) {
+        fw_relation *input = for_training(script, relation->inputs.items[0]);
+        if (input == relation->inputs.items[0]) {
+            return relation;
+        }
+        fw_relation copy = *relation;
+        copy.inputs = (fw_relations){0};
+        FW_ADD(script, copy.inputs, input);
+        return fw_relation_make(script, copy);
+    }
+    if (relation->kind != FW_RELATION_ORDER) {
+        return relation;
+    }
+    fw_relation *input = relation->inputs.items[0];
+    fw_exprs keys = fw_exprs_of(script, relation->exprs.items, relation->exprs.count);
+    if (relation->sorted_for == FW_ORDER_SEEN ||
+        is_random(input, keys.items[0]->operands.items[0])) {
+        return input;
+    }
+    fw_exprs_extend(script, &keys,
+                    fw_ascending(script, FW_EXPRS(script, fw_expr_identity(script))));
+    return fw_relation_sort(script, input, keys, FW_ORDER_KEPT);
+}
+
+static fw_row_order order_of(const fw_relation *relation)
+{
+    while (passes_rows_on(relation) || relation->kind == FW_RELATION_LIMIT) {
+        relation = relation->inputs.items[0];
+    }
+    if (relation->kind == FW_RELATION_ORDER && relation->sorted_for == FW_ORDER_KEPT) {
+        return is_random(relation->inputs.items[0], relation->exprs.items[0]->operands.items[0])
+                   ? FW_ORDER_REPEATABLE
+                   : FW_ORDER_SORTED;
+    }
+    return relation->kind == FW_RELATION_SCAN && !relation->command ? FW_ORDER_REPEATABLE
+                                                                    : FW_ORDER_ARBITRARY;
+}
+
+static fw_relation *without_random_columns(fw_script *script, fw_relation *relation)
+{
+    if (fw_schema_is_open(relation->row)) {
+        return fw_relation_project(script, relation,
+                                   fw_expr_range(script, fw_relation_row(script, relation), 0, 1));
+    }
+    fw_exprs columns = fw_relation_columns(script, relation);
+    fw_exprs kept = {0};
+    for (size_t i = 0; i < columns.count; i++) {
+        if (i < 2 || !is_random(relation, columns.items[i])) {
+            FW_ADD(script, kept, columns.items[i]);
+        }
+    }
+    return fw_relation_project(script, relation, kept);
+}
+
+/* The scan whose column this one is, after at most one cast; or NULL. */
+static const fw_relation *trace_column(const fw_relation *relation, size_t *index)
+{
+    for (size_t casts = 0; relation->kind == FW_RELATION_PROJECT && passes_rows_on(relation);) {
+        const fw_expr *value = relation->exprs.items[*index];
+        if (fw_expr_calls(value, "(cast)") && casts++ == 0) {
+            value = value->operands.items[0];
+        }
+        if (value->kind != FW_EXPR_COLUMN) {
+            return NULL;
+        }
+        *index = value->index;
+        relation = relation->inputs.items[0];
+    }
+    return relation->kind == FW_RELATION_SCAN ? relation : NULL;
+}
+
+/* A pipe gives its rows only once, so its readers must share them through the engine. */
+static bool can_be_read_again(const fw_plan_scan *scan)
+{
+    bool can = scan->format == FW_SCAN_LOADER;
+    for (size_t i = 0; i < scan->paths.count; i++) {
+        struct stat status;
+        can &= strcmp(scan->paths.items[i], "-") != 0 &&
+               (stat(scan->paths.items[i], &status) != 0 || S_ISREG(status.st_mode) ||
+                S_ISDIR(status.st_mode));
+    }
+    return can;
+}
+
+static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relation *relation)
+{
+    size_t *columns = fw_new(script, fw_relation_width(relation), sizeof *columns);
+    fw_plan_shortcut shortcut = {.columns = columns};
+    for (size_t i = 0; i < fw_relation_width(relation); i++) {
+        columns[i] = i;
+        const fw_relation *source = trace_column(relation, &columns[i]);
+        for (size_t j = 0; j < i; j++) {
+            source = columns[j] == columns[i] ? NULL : source;
+        }
+        if (!source || source->command || !can_be_read_again(source->scan)) {
+            return NULL;
+        }
+        shortcut.scan = source->scan;
+    }
+    return FW_NEW(script, fw_plan_shortcut, shortcut);
+}
+
+static const fw_storefunc *find_storer(fw_script *script, const char *name)
+{
+    const fw_storefunc *store = fw_storefunc_find(fw_text_of(name));
+    if (!store && strcmp(name, "ParquetStorer") != 0) {
+        fw_suggestion suggestion = {.wanted = name};
+        for (size_t i = 0; fw_storefunc_at(i); i++) {
+            fw_suggest(&suggestion, fw_storefunc_at(i)->pig_name);
+        }
+        fw_suggest(&suggestion, "ParquetStorer");
+        fw_reject_unknown(script, "store function", name, &suggestion);
+    }
+    return store;
+}
+
+static bool same_path(const char *a, const char *b)
+{
+    fw_text texts[] = {fw_text_of(a), fw_text_of(b)};
+    for (size_t i = 0; i < FW_COUNT(texts); i++) {
+        while (fw_text_ends_with(texts[i], "/")) {
+            texts[i].size--;
+        }
+    }
+    return fw_text_equal(texts[0], texts[1]);
+}
+
+static void check_store(fw_script *script, const fw_step *step)
+{
+    for (size_t i = 0; i < script->sinks.count; i++) {
+        const fw_sink *other = script->sinks.items[i];
+        if (other->step.path && same_path(other->step.path, step->path)) {
+            fw_reject(script, "%s already stores into %s", fw_place_name(script, other->place),
+                      step->path);
+        }
+    }
+    fw_store_job job = fw_step_job(step);
+    if (step->store && step->store->check &&
+        !step->store->check(step->store, &job, step->shape, script->error)) {
+        fw_reject_as_reported(script);
+    }
+    if (!step->store && strcmp(fw_column_name(step->shape->children), FW_PLAN_ALL_FIELDS) == 0) {
+        fw_reject(script, "Parquet needs a schema; name the fields with AS");
+    }
+}
+
+void fw_schedule_store(fw_script *script, fw_relation *relation, const char *path, fw_callee storer)
+{
+    fw_step step = {.kind = FW_STEP_STORE,
+                    .store = find_storer(script, storer.name),
+                    .words = storer.arguments,
+                    .path = fw_resolve_path(script, path),
+                    .parallel = relation->parallel};
+    const fw_schema *row = relation->row;
+    if (step.store && step.store->builds_model) {
+        relation = without_random_columns(script, for_training(script, relation));
+        step.shortcut = script->settings.shortcuts ? find_shortcut(script, relation) : NULL;
+        row = relation->row;
+    }
+    bool short_names = !step.store || step.store->builds_model;
+    step.shape =
+        fw_schema_row_shape(script, short_names ? fw_schema_with_short_names(script, row) : row);
+    step.order = order_of(relation);
+    check_store(script, &step);
+    FW_ADD(script, script->stored, fw_schedule(script, step, relation));
+    if (script->settings.no_multiquery) {
+        fw_schedule_close_batch(script);
+    }
+}
+
+static const fw_sink *last_store(const fw_script *script, const char *path)
+{
+    for (size_t i = script->stored.count; i-- > 0;) {
+        if (same_path(script->stored.items[i]->step.path, path)) {
+            return script->stored.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool fw_is_stored(const fw_script *script, const char *path)
+{
+    return last_store(script, path) != NULL;
+}
+
+const fw_schema *fw_stored_schema(fw_script *script, const char *path)
+{
+    const fw_sink *sink = last_store(script, path);
+    if (!sink || fw_schema_is_open(sink->relation->row)) {
+        return NULL;
+    }
+    const fw_step *step = &sink->step;
+    if (!step->store) {
+        return fw_schema_with_short_names(script, sink->relation->row);
+    }
+    bool kept = strcmp(step->store->pig_name, "JsonStorage") == 0 ||
+                (step->words.count > 1 && strstr(step->words.items[1], "-schema"));
+    return kept ? sink->relation->row : NULL;
+}
