@@ -61,7 +61,8 @@ static void explain(fw_reader *reader)
             fw_reject_token(reader, "an alias, as EXPLAIN here only prints SQL");
         }
     }
-    fw_schedule_print(reader->script, fw_explain(reader->script, subject(reader).relation));
+    fw_schedule_print(reader->script,
+                      fw_relation_explain(reader->script, subject(reader).relation));
 }
 
 static void illustrate(fw_reader *reader)

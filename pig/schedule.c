@@ -51,7 +51,7 @@ void fw_schedule_close_batch(fw_script *script)
     script->batch++;
 }
 
-const char *fw_explain(fw_script *script, fw_relation *relation)
+const char *fw_relation_explain(fw_script *script, fw_relation *relation)
 {
     size_t first = script->plan.steps.count;
     fw_sink dump = {{.kind = FW_STEP_DUMP}, relation, script->place};

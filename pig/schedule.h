@@ -16,7 +16,7 @@ void fw_schedule_print(fw_script *script, const char *text);
 void fw_schedule_close_batch(fw_script *script);
 
 /* The SQL that a DUMP of the relation would run. */
-const char *fw_explain(fw_script *script, fw_relation *relation);
+const char *fw_relation_explain(fw_script *script, fw_relation *relation);
 
 /* ---- store.c ---- */
 
