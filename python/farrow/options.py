@@ -26,7 +26,7 @@ def spell(value: object) -> str:
     if isinstance(value, Mapping):
         return ",".join(f"{spell(key)}:{spell(item)}" for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(map(spell, value))
+        return ",".join(spell(item).replace(",", "\\,") for item in value)
     return str(value)
 
 
