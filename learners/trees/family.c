@@ -18,7 +18,7 @@ static workspace *create_workspace(const fw_forest *forest, fw_error *error)
 {
     enum { HEAD = 64 };
     size_t floats = (forest->feature_count + fw_forest_sum_count(forest)) * FW_TREE_BLOCK;
-    size_t planes = forest->sweep ? fw_sweep_plane_bytes(forest->sweep) : 0;
+    size_t planes = forest->sweep ? forest->sweep->plane_bytes : 0;
     workspace *space = fw_allocate_table(1, HEAD + floats * sizeof(float) + planes, error);
     if (space) {
         space->features = (float *)space + HEAD / sizeof(float);
@@ -32,7 +32,8 @@ static void sum_trees(const fw_forest *forest, const workspace *space, size_t co
 {
     for (size_t output = 0; output < fw_forest_sum_count(forest); output++) {
         for (size_t row = 0; row < count; row++) {
-            space->sums[output * FW_TREE_BLOCK + row] = FW_ITEMS(const float, forest->starts)[output];
+            space->sums[output * FW_TREE_BLOCK + row] =
+                FW_ITEMS(const float, forest->starts)[output];
         }
     }
 #if FW_HAS_X86_KERNELS

@@ -79,8 +79,9 @@ static bool tree_is_sound(const fw_forest *forest, const fw_tree *tree)
     size_t reached = 1;
     for (size_t i = 0; i < tree->node_count; i++) {
         bool is_leaf = nodes[i].left == i;
-        if (i >= reached || (is_leaf ? !leaf_is_sound(&nodes[i])
-                                     : nodes[i].left != reached || !split_is_sound(forest, &nodes[i]))) {
+        if (i >= reached ||
+            (is_leaf ? !leaf_is_sound(&nodes[i])
+                     : nodes[i].left != reached || !split_is_sound(forest, &nodes[i]))) {
             return false;
         }
         reached += is_leaf ? 0 : 2;
@@ -134,8 +135,8 @@ static bool keep_used_keys(fw_tree_input *input, uint32_t *numbers, uint32_t *ne
             continue;
         }
         numbers[i] = (*next)++;
-        copied = !is_keyed ||
-                 fw_dictionary_add(&kept, fw_dictionary_text(&input->keys, i), NULL, error);
+        copied =
+            !is_keyed || fw_dictionary_add(&kept, fw_dictionary_text(&input->keys, i), NULL, error);
     }
     if (is_keyed) {
         fw_dictionary_free(&input->keys);
@@ -157,8 +158,8 @@ bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error)
     }
     uint32_t next = 0;
     bool kept = true;
-    for (fw_tree_input *input = forest->inputs; kept && input < forest->inputs + forest->input_count;
-         input++) {
+    for (fw_tree_input *input = forest->inputs;
+         kept && input < forest->inputs + forest->input_count; input++) {
         kept = keep_used_keys(input, numbers + input->first_feature, &next, error);
     }
     for (size_t i = 0; i < node_count; i++) {
@@ -179,31 +180,28 @@ static inline uint32_t next_node(const fw_node *node, const uint32_t *sets, floa
     return node->left + goes_right;
 }
 
-/* All rows go down a level together, so that their loads overlap and no branch depends on a value.
- * Those that have reached a leaf drop out of the list. */
+/* A group of rows goes down a level together, so that their loads overlap and no branch depends on
+ * a value. Rows that have reached a leaf stay on it. */
 void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features, size_t count,
                   float *sums)
 {
+    enum { GROUP = 32 };
     const fw_node *nodes = fw_forest_root(forest, tree);
     const uint32_t *sets = FW_ITEMS(const uint32_t, forest->sets);
-    uint32_t at[FW_TREE_BLOCK], moving[FW_TREE_BLOCK];
-    for (uint32_t row = 0; row < count; row++) {
-        at[row] = 0;
-        moving[row] = row;
-    }
-    for (size_t left = tree->node_count > 1 ? count : 0; left > 0;) {
-        size_t kept = 0;
-        for (size_t i = 0; i < left; i++) {
-            uint32_t row = moving[i];
-            const fw_node *node = &nodes[at[row]];
-            uint32_t next = next_node(node, sets, features[node->feature * FW_TREE_BLOCK + row]);
-            at[row] = next;
-            moving[kept] = row;
-            kept += nodes[next].left != next;
+    for (size_t first = 0; first < count; first += GROUP) {
+        size_t size = FW_MIN(count - first, GROUP);
+        uint32_t at[GROUP] = {0};
+        for (uint32_t unfinished = tree->node_count > 1; unfinished;) {
+            unfinished = 0;
+            for (size_t i = 0; i < size; i++) {
+                const fw_node *node = &nodes[at[i]];
+                at[i] = next_node(node, sets,
+                                  features[(size_t)node->feature * FW_TREE_BLOCK + first + i]);
+                unfinished |= nodes[at[i]].left ^ at[i];
+            }
         }
-        left = kept;
-    }
-    for (size_t row = 0; row < count; row++) {
-        sums[row] += nodes[at[row]].value;
+        for (size_t i = 0; i < size; i++) {
+            sums[first + i] += nodes[at[i]].value;
+        }
     }
 }

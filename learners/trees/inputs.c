@@ -62,6 +62,16 @@ static bool is_signed_integer(const fw_column *column)
 
 /* ---- One value a row ---- */
 
+/* A boolean that has been through a text file. */
+static bool read_truth(const fw_column *column, size_t row, float *feature)
+{
+    char room[FW_NUMBER_SIZE];
+    fw_text word =
+        fw_type_is_string(column->type) ? fw_cell_category(column, row, room) : FW_TEXT_LITERAL("");
+    *feature = fw_text_is(word, "true");
+    return *feature == 1 || fw_text_is(word, "false");
+}
+
 /* An infinity is a value to a tree, which only compares. */
 static inline bool read_number(const fw_column *column, size_t row, float *feature)
 {
@@ -75,7 +85,7 @@ static inline bool read_number(const fw_column *column, size_t row, float *featu
         double value = NAN;
         fw_cell_state state = fw_cell_number(column, row, &value);
         *feature = state == FW_CELL_PRESENT ? (float)value : NAN;
-        return state != FW_CELL_MALFORMED;
+        return state != FW_CELL_MALFORMED || read_truth(column, row, feature);
     }
     return true;
 }
@@ -296,7 +306,8 @@ static void write_vector(row_writer writer, const fw_column *column, size_t row)
 
 static bool is_matrix(const fw_column *column)
 {
-    if (column->type != FW_LIST && !(column->type == FW_MAP && is_signed_integer(column->children))) {
+    if (column->type != FW_LIST &&
+        !(column->type == FW_MAP && is_signed_integer(column->children))) {
         return false;
     }
     fw_type type = column->children[column->child_count - 1].type;

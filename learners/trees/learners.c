@@ -50,6 +50,12 @@ static const char *objective_of(const trainer *t)
     return t->class_count > 2 ? "multi:softprob" : "binary:logistic";
 }
 
+/* A third, but at least four: XGBoost ends a branch where none of those drawn has a gain. */
+static double forest_column_share(const trainer *t)
+{
+    return fmin(fmax(4 / (double)t->feature_count, 0.33), 1);
+}
+
 static bool set_parameters(const trainer *t, void *booster, size_t member, fw_error *error)
 {
     const fw_train_settings *settings = t->problem->settings;
@@ -69,7 +75,7 @@ static bool set_parameters(const trainer *t, void *booster, size_t member, fw_er
         {"num_class", t->class_count > 2 && !t->is_forest ? (double)t->class_count : NAN},
         {"num_parallel_tree", (double)t->forest_size},
         {"subsample", t->is_forest ? 0.632 : 1}, /* the share that a bootstrap sample has */
-        {"colsample_bynode", t->is_forest ? fmax(1 / sqrt((double)t->feature_count), 0.33) : 1},
+        {"colsample_bynode", t->is_forest ? forest_column_share(t) : 1},
     };
     int status = t->library.XGBoosterSetParam(booster, "tree_method", "hist") ||
                  t->library.XGBoosterSetParam(booster, "objective", objective_of(t));
@@ -131,8 +137,10 @@ static uint64_t draw(const trainer *t, size_t purpose, size_t row)
 static bool validate(const trainer *t, session *s, int round, double *loss, fw_error *error)
 {
     const char *name = "validation", *report;
-    if (!check(t, t->library.XGBoosterEvalOneIter(s->booster, round, &s->matrices[1], &name, 1, &report),
-               error)) {
+    if (!check(
+            t,
+            t->library.XGBoosterEvalOneIter(s->booster, round, &s->matrices[1], &name, 1, &report),
+            error)) {
         return false;
     }
     const char *colon = strrchr(report, ':');
@@ -148,7 +156,8 @@ static bool find_best_round(trainer *t, session *s, fw_error *error)
     t->rounds = 1;
     for (int round = 0; round < MOST_ROUNDS && (size_t)round < t->rounds + PATIENCE; round++) {
         double loss;
-        if (!check(t, t->library.XGBoosterUpdateOneIter(s->booster, round, s->matrices[0]), error) ||
+        if (!check(t, t->library.XGBoosterUpdateOneIter(s->booster, round, s->matrices[0]),
+                   error) ||
             !validate(t, s, round, &loss, error) ||
             !fw_monitor_report(t->problem->monitor, "choosing the number of trees", -1, error)) {
             return false;
@@ -194,7 +203,8 @@ static bool deal_rows(const trainer *t, size_t member, void **matrix, fw_error *
         return true;
     }
     fw_buffer numbers = {0};
-    for (size_t row = bagging ? 0 : member; row < t->row_count; row += bagging ? 1 : t->member_count) {
+    for (size_t row = bagging ? 0 : member; row < t->row_count;
+         row += bagging ? 1 : t->member_count) {
         FW_PUSH(int, &numbers, (int)(bagging ? draw(t, member + 1, row) % t->row_count : row));
     }
     return slice(t, &numbers, matrix, error);
@@ -217,14 +227,16 @@ static bool copy_trees(const trainer *t, void *booster, fw_forest *forest, fw_er
 {
     uint64_t size;
     const char *bytes;
-    if (!check(t, t->library.XGBoosterSaveModelToBuffer(booster, "{\"format\":\"ubj\"}", &size, &bytes),
-               error)) {
+    if (!check(
+            t,
+            t->library.XGBoosterSaveModelToBuffer(booster, "{\"format\":\"ubj\"}", &size, &bytes),
+            error)) {
         return false;
     }
     json_t *document = fw_document_parse((fw_text){bytes, size}, error);
     fw_xgboost_summary summary;
-    bool copied =
-        document && fw_xgboost_read_trees(json_object_get(document, "learner"), forest, &summary, error);
+    bool copied = document && fw_xgboost_read_trees(json_object_get(document, "learner"), forest,
+                                                    &summary, error);
     json_decref(document);
     if (t->is_forest && t->class_count > 0) {
         forest->transform = t->class_count > 2 ? FW_SUM_LOG : FW_SUM_LOGIT;
@@ -268,7 +280,8 @@ static bool load_rows(trainer *t, fw_error *error)
     bool loaded = layout && fw_tree_matrix_fill(&rows, t->problem, layout, error);
     t->row_count = FW_ITEM_COUNT(fw_target, rows.targets);
     if (loaded && t->row_count > INT_MAX) {
-        loaded = fw_fail(error, FW_BAD_INPUT, "trees learn from at most %d rows; sample them", INT_MAX);
+        loaded =
+            fw_fail(error, FW_BAD_INPUT, "trees learn from at most %d rows; sample them", INT_MAX);
     }
     if (loaded) {
         t->feature_count = layout->feature_count;
@@ -277,8 +290,8 @@ static bool load_rows(trainer *t, fw_error *error)
             t->base_score = positive_share(FW_ITEMS(fw_target, rows.targets), t->row_count);
         }
         size_t indicators = t->is_forest && t->class_count > 2 ? t->class_count : 0;
-        loaded = fw_libxgboost_matrix(&t->library, &rows, layout, indicators, t->threads, &t->matrix,
-                                      error);
+        loaded = fw_libxgboost_matrix(&t->library, &rows, layout, indicators, t->threads,
+                                      &t->matrix, error);
     }
     fw_tree_matrix_free(&rows);
     fw_forest_destroy(layout);
@@ -290,12 +303,14 @@ static bool check_settings(const fw_problem *problem, fw_error *error)
     const fw_train_settings *settings = problem->settings;
     const fw_feature_settings *features = &settings->features;
     if (problem->initial) {
-        return fw_fail(error, FW_BAD_USAGE, "trees cannot go on from a model; train on all the rows");
+        return fw_fail(error, FW_BAD_USAGE,
+                       "trees cannot go on from a model; train on all the rows");
     }
     if (features->ngrams || features->words || features->bits || features->cross ||
         features->keep_case) {
-        return fw_fail(error, FW_BAD_USAGE,
-                       "trees hash nothing, so ngrams, words, keep_case, bits and cross do not apply");
+        return fw_fail(
+            error, FW_BAD_USAGE,
+            "trees hash nothing, so ngrams, words, keep_case, bits and cross do not apply");
     }
     return true;
 }

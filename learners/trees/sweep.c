@@ -19,7 +19,7 @@ typedef struct {
 
     const fw_node *nodes; /* of the tree in hand */
     float leaves[FW_SWEEP_LEAVES];
-    uint32_t leaf_count;
+    uint32_t leaf_count, set_count;
 } compiler;
 
 static cut cut_of(const fw_node *node)
@@ -99,23 +99,23 @@ static void make_scales(compiler *c)
             scale.thresholds[rank] = next->threshold;
             scale.threshold_count += !first.has_set;
         }
-        for (size_t i = 0; i < FW_COUNT(scale.pivots); i++) {
-            scale.pivots[i] = scale.thresholds[16 * i + 15];
-        }
         FW_PUSH(fw_scale, &c->sweep->scales, scale);
     }
 }
 
 static uint32_t repeated(uint32_t byte) { return byte * 0x01010101U; }
 
-static uint32_t add_mask(compiler *c, const fw_node *node)
+/* Returns the plane of its answers. */
+static uint32_t add_set(compiler *c, const fw_node *node, uint32_t codes)
 {
+    size_t plane = 2 * FW_ITEM_COUNT(fw_scale, c->sweep->scales) + c->set_count++;
+    c->sweep->plane_bytes = FW_MAX(c->sweep->plane_bytes, (plane + 1) * FW_TREE_BLOCK);
+    fw_sweep_set laid_out = {codes, (uint32_t)(plane * FW_TREE_BLOCK), {0}};
     const uint32_t *set = set_of(c->forest, node);
-    fw_code_mask mask = {0};
-    memcpy(mask.bits, set + 1, set[0] * sizeof *set);
-    mask.bits[FW_SWEEP_MISSING_CODE / 8] |= node->missing_goes_right ? 0x80 : 0;
-    FW_PUSH(fw_code_mask, &c->sweep->masks, mask);
-    return (uint32_t)FW_ITEM_COUNT(fw_code_mask, c->sweep->masks) - 1;
+    memcpy(laid_out.bits, set + 1, set[0] * sizeof *set);
+    laid_out.bits[FW_SWEEP_MISSING_CODE / 8] |= node->missing_goes_right ? 0x80 : 0;
+    FW_PUSH(fw_sweep_set, &c->sweep->sets, laid_out);
+    return laid_out.answers;
 }
 
 /* Numbers the leaves from left to right, and adds the splits parent first. */
@@ -129,11 +129,12 @@ static void add_subtree(compiler *c, uint32_t index)
     cut wanted = cut_of(node);
     const cut *found =
         bsearch(&wanted, c->cuts.data, FW_ITEM_COUNT(cut, c->cuts), sizeof wanted, compare_cuts);
+    uint32_t plane = 2 * found->scale * FW_TREE_BLOCK;
     fw_sweep_split split = {
-        .plane = (2 * found->scale + (node->missing_goes_right && !node->has_set)) * FW_TREE_BLOCK,
-        .rank = node->has_set ? add_mask(c, node) : repeated(found->rank ^ 0x80),
+        .plane = node->has_set ? add_set(c, node, plane)
+                               : plane + node->missing_goes_right * FW_TREE_BLOCK,
+        .rank = repeated(node->has_set ? 0 : (found->rank + 1) ^ 0x80),
         .here = repeated(c->leaf_count),
-        .has_set = node->has_set,
     };
     size_t place = FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits);
     FW_PUSH(fw_sweep_split, &c->sweep->splits, split);
@@ -162,14 +163,16 @@ static void add_tree(compiler *c, const fw_tree *tree)
 {
     fw_sweep_tree laid_out = {
         .first_split = (uint32_t)FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits),
+        .first_set = (uint32_t)FW_ITEM_COUNT(fw_sweep_set, c->sweep->sets),
         .first_group = (uint32_t)FW_ITEM_COUNT(fw_leaf_group, c->sweep->groups),
     };
     if (fits_in_bytes(c->forest, tree)) {
         c->nodes = fw_forest_root(c->forest, tree);
-        c->leaf_count = 0;
+        c->leaf_count = c->set_count = 0;
         add_subtree(c, 0);
         add_leaves(c);
         laid_out.split_count = c->leaf_count - 1;
+        laid_out.set_count = c->set_count;
         laid_out.group_count = (c->leaf_count + 15) / 16;
     }
     FW_PUSH(fw_sweep_tree, &c->sweep->trees, laid_out);
@@ -184,11 +187,12 @@ fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
     compiler c = {.forest = forest, .sweep = sweep};
     collect_cuts(&c);
     make_scales(&c);
+    sweep->plane_bytes = 2 * FW_ITEM_COUNT(fw_scale, sweep->scales) * FW_TREE_BLOCK;
     for (size_t i = 0; i < fw_forest_tree_count(forest) && !c.cuts.failed; i++) {
         add_tree(&c, &FW_ITEMS(const fw_tree, forest->trees)[i]);
     }
     bool failed = c.cuts.failed || sweep->scales.failed || sweep->trees.failed ||
-                  sweep->splits.failed || sweep->masks.failed || sweep->groups.failed;
+                  sweep->splits.failed || sweep->sets.failed || sweep->groups.failed;
     fw_buffer_free(&c.cuts);
     if (failed) {
         fw_sweep_destroy(sweep);
@@ -204,7 +208,7 @@ void fw_sweep_destroy(fw_sweep *sweep)
         fw_buffer_free(&sweep->scales);
         fw_buffer_free(&sweep->trees);
         fw_buffer_free(&sweep->splits);
-        fw_buffer_free(&sweep->masks);
+        fw_buffer_free(&sweep->sets);
         fw_buffer_free(&sweep->groups);
         free(sweep);
     }

@@ -5,10 +5,10 @@
  * the number of the leftmost leaf below it. Splits are visited parent first, and each moves the
  * rows that are at it and go right:
  *
- *   if (place == split.here && rank > split.rank) place = split.right
+ *   if (place == split.here && rank >= split.rank) place = split.right
  *
- * For depth 6 that is ten times the tests of a walk in a quarter of the time. Trees that do not
- * fit in bytes are walked. */
+ * At depth 6 that is ten times the tests of a walk, and still several times quicker. Trees that
+ * do not fit in bytes are walked. */
 #pragma once
 
 #include "learners/trees/forest.h"
@@ -25,8 +25,7 @@ enum {
  * missing value has the lowest rank, and in the second the highest. A scale of categories fills the
  * first with their codes. */
 typedef struct {
-    float pivots[16];      /* thresholds[16 * i + 15] */
-    float thresholds[256]; /* rising, then NaN */
+    float thresholds[256];    /* rising, then NaN */
     uint32_t threshold_count; /* 0 for categories */
     uint32_t feature;
 } fw_scale;
@@ -34,16 +33,18 @@ typedef struct {
 /* `rank`, `here` and `right` repeat one byte four times. Ranks are signed, from -128. */
 typedef struct {
     uint32_t plane; /* in bytes from the first */
-    uint32_t rank;  /* for a split by set, the number of its mask */
+    uint32_t rank;
     uint32_t here;
     uint32_t right;
-    bool has_set;
 } fw_sweep_split;
 
-/* A bit for each code that goes right. */
+/* A split by set is answered before its tree is swept, into a plane after those of the scales: 0
+ * to go right, and -1 to go left. It is then a split like any other. */
 typedef struct {
-    uint8_t bits[32];
-} fw_code_mask;
+    uint32_t codes;   /* a plane */
+    uint32_t answers; /* a plane */
+    uint8_t bits[32]; /* one for each code that goes right */
+} fw_sweep_set;
 
 /* Sixteen leaves' values, as a table for each byte of a float. */
 typedef struct {
@@ -52,6 +53,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first_split, split_count;
+    uint32_t first_set, set_count;
     uint32_t first_group, group_count; /* none for a tree that is walked */
 } fw_sweep_tree;
 
@@ -59,17 +61,13 @@ typedef struct fw_sweep {
     fw_buffer scales; /* fw_scale */
     fw_buffer trees;  /* fw_sweep_tree, one for each of the forest's */
     fw_buffer splits; /* fw_sweep_split */
-    fw_buffer masks;  /* fw_code_mask */
+    fw_buffer sets;   /* fw_sweep_set */
     fw_buffer groups; /* fw_leaf_group */
+    size_t plane_bytes;
 } fw_sweep;
 
 FW_MUST_USE fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error);
 void fw_sweep_destroy(fw_sweep *sweep);
-
-static inline size_t fw_sweep_plane_bytes(const fw_sweep *sweep)
-{
-    return FW_ITEM_COUNT(fw_scale, sweep->scales) * 2 * FW_TREE_BLOCK;
-}
 
 /* Adds every tree's leaves to sums[output][FW_TREE_BLOCK]. It reads and writes whole blocks,
  * whatever `count` is, and the arrays are aligned to 32 bytes. */

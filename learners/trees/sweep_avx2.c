@@ -19,70 +19,74 @@ KERNEL __m256i load_table(const uint8_t *sixteen)
 
 /* ---- Values to bytes ---- */
 
-/* Twice the number of the sixteen thresholds that the value has reached. */
-KERNEL unsigned count_reached(__m256 value, const float *sixteen)
+KERNEL __m256i has_reached(__m256 values, __m256 thresholds)
 {
-    __m256 low = _mm256_cmp_ps(value, _mm256_loadu_ps(sixteen), _CMP_GE_OQ);
-    __m256 high = _mm256_cmp_ps(value, _mm256_loadu_ps(sixteen + 8), _CMP_GE_OQ);
-    __m256i both = _mm256_packs_epi32(_mm256_castps_si256(low), _mm256_castps_si256(high));
-    return (unsigned)_mm_popcnt_u32((unsigned)_mm256_movemask_epi8(both));
+    return _mm256_castps_si256(_mm256_cmp_ps(values, thresholds, _CMP_GE_OQ));
 }
 
-/* Four vectors of masks as one of bytes, in the rows' order. */
-KERNEL __m256i narrow(const __m256i wide[4])
+/* Each half of the result has the same half of the four, as bytes. */
+KERNEL __m256i pack(const __m256i four[4])
 {
-    __m256i packed = _mm256_packs_epi16(_mm256_packs_epi32(wide[0], wide[1]),
-                                        _mm256_packs_epi32(wide[2], wide[3]));
-    return _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return _mm256_packs_epi16(_mm256_packs_epi32(four[0], four[1]),
+                              _mm256_packs_epi32(four[2], four[3]));
 }
 
-/* With few thresholds, 32 rows meet each in turn. */
-KERNEL void rank_by_scanning(const fw_scale *scale, const float *values, size_t count,
-                             uint8_t *ranks)
+/* 32 rows' integers as bytes, in order. */
+KERNEL __m256i narrow(const __m256i four[4])
 {
-    for (size_t row = 0; row < count; row += 32) {
-        __m256i reached[4] = {0};
-        for (size_t t = 0; t < scale->threshold_count; t++) {
-            __m256 threshold = _mm256_broadcast_ss(&scale->thresholds[t]);
-            for (size_t i = 0; i < 4; i++) {
-                __m256 is = _mm256_cmp_ps(_mm256_load_ps(values + row + 8 * i), threshold, _CMP_GE_OQ);
-                reached[i] = _mm256_sub_epi32(reached[i], _mm256_castps_si256(is));
-            }
+    return _mm256_permutevar8x32_epi32(pack(four), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+/* Rounds each rank down to a multiple of 8: all rows meet every eighth threshold. */
+KERNEL void rank_coarsely(const fw_scale *scale, const float *values, uint32_t *ranks)
+{
+    __m256i passed[4] = {0};
+    for (size_t t = 7; t < scale->threshold_count; t += 8) {
+        __m256 threshold = _mm256_broadcast_ss(&scale->thresholds[t]);
+        for (size_t i = 0; i < 4; i++) {
+            passed[i] =
+                _mm256_sub_epi32(passed[i], has_reached(_mm256_load_ps(values + 8 * i), threshold));
         }
-        _mm256_store_si256((void *)(ranks + row), narrow(reached));
+    }
+    for (size_t i = 0; i < 4; i++) {
+        _mm256_store_si256((void *)(ranks + 8 * i), _mm256_slli_epi32(passed[i], 3));
     }
 }
 
-/* Two passes, so that no row waits for its own first step. */
-KERNEL void rank_by_pivots(const fw_scale *scale, const float *values, size_t count,
-                           uint8_t *restrict ranks)
+/* Each of eight rows meets the next eight thresholds, and the hits are summed across. */
+KERNEL __m256i rank_finely(const fw_scale *scale, const float *values, const uint32_t *coarse)
 {
-    for (size_t row = 0; row < count; row++) {
-        ranks[row] = (uint8_t)(8 * count_reached(_mm256_broadcast_ss(values + row), scale->pivots));
+    __m256i hits[8];
+    for (size_t i = 0; i < 8; i++) {
+        hits[i] = has_reached(_mm256_broadcast_ss(values + i),
+                              _mm256_loadu_ps(scale->thresholds + coarse[i]));
     }
-    for (size_t row = 0; row < count; row++) {
-        const float *bucket = scale->thresholds + ranks[row];
-        ranks[row] += (uint8_t)(count_reached(_mm256_broadcast_ss(values + row), bucket) / 2);
-    }
+    __m256i first = pack(hits), second = pack(hits + 4);
+    __m256i four_a_row = _mm256_add_epi8(_mm256_permute2x128_si256(first, second, 0x20),
+                                         _mm256_permute2x128_si256(first, second, 0x31));
+    __m256i counts = _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_set1_epi8(1), four_a_row),
+                                       _mm256_set1_epi16(-1));
+    return _mm256_add_epi32(counts, _mm256_load_si256((const void *)coarse));
 }
 
 KERNEL void rank_values(const fw_scale *scale, const float *values, size_t count, uint8_t *planes)
 {
-    if (scale->threshold_count <= 56) {
-        rank_by_scanning(scale, values, count, planes);
-    } else {
-        rank_by_pivots(scale, values, count, planes);
-    }
-    const __m256i sign = _mm256_set1_epi8(-128);
+    _Alignas(32) uint32_t coarse[FW_TREE_BLOCK];
     for (size_t row = 0; row < count; row += 32) {
-        __m256i missing[4];
+        rank_coarsely(scale, values + row, coarse + row);
+    }
+    for (size_t row = 0; row < count; row += 32) {
+        __m256i ranks[4], missing[4];
         for (size_t i = 0; i < 4; i++) {
+            __m256i rank = rank_finely(scale, values + row + 8 * i, coarse + row + 8 * i);
+            ranks[i] = _mm256_sub_epi32(rank, _mm256_set1_epi32(128));
             __m256 value = _mm256_load_ps(values + row + 8 * i);
             missing[i] = _mm256_castps_si256(_mm256_cmp_ps(value, value, _CMP_UNORD_Q));
         }
-        __m256i low = load(planes + row), high = _mm256_or_si256(low, narrow(missing));
-        _mm256_store_si256((void *)(planes + row), _mm256_xor_si256(low, sign));
-        _mm256_store_si256((void *)(planes + FW_TREE_BLOCK + row), _mm256_xor_si256(high, sign));
+        __m256i low = narrow(ranks); /* a missing value has reached nothing: -128, or flipped 127 */
+        _mm256_store_si256((void *)(planes + row), low);
+        _mm256_store_si256((void *)(planes + FW_TREE_BLOCK + row),
+                           _mm256_xor_si256(low, narrow(missing)));
     }
 }
 
@@ -97,41 +101,40 @@ KERNEL void code_categories(const float *values, size_t count, uint8_t *codes)
 
 /* ---- One tree ---- */
 
-KERNEL __m256i codes_in_mask(__m256i codes, const fw_code_mask *mask)
+KERNEL void answer_set(const fw_sweep_set *set, uint8_t *planes)
 {
     const __m256i single_bits = _mm256_set1_epi64x((long long)0x8040201008040201U);
-    __m256i index = _mm256_and_si256(_mm256_srli_epi16(codes, 3), _mm256_set1_epi8(15));
-    __m256i bytes = _mm256_blendv_epi8(_mm256_shuffle_epi8(load_table(mask->bits), index),
-                                       _mm256_shuffle_epi8(load_table(mask->bits + 16), index), codes);
-    __m256i bit = _mm256_shuffle_epi8(single_bits, _mm256_and_si256(codes, _mm256_set1_epi8(7)));
-    return _mm256_cmpeq_epi8(_mm256_and_si256(bytes, bit), bit);
+    const __m256i low = load_table(set->bits), high = load_table(set->bits + 16);
+    const uint8_t *all_codes = planes + set->codes;
+    uint8_t *answers = planes + set->answers;
+    for (size_t row = 0; row < FW_TREE_BLOCK; row += 32) {
+        __m256i codes = load(all_codes + row);
+        __m256i index = _mm256_and_si256(_mm256_srli_epi16(codes, 3), _mm256_set1_epi8(15));
+        __m256i bytes = _mm256_blendv_epi8(_mm256_shuffle_epi8(low, index),
+                                           _mm256_shuffle_epi8(high, index), codes);
+        __m256i bit =
+            _mm256_shuffle_epi8(single_bits, _mm256_and_si256(codes, _mm256_set1_epi8(7)));
+        _mm256_store_si256((void *)(answers + row),
+                           _mm256_cmpeq_epi8(_mm256_and_si256(bytes, bit), _mm256_setzero_si256()));
+    }
 }
 
-KERNEL __m256i move(__m256i places, __m256i goes_right, __m256i here, __m256i right)
-{
-    return _mm256_blendv_epi8(places, right,
-                              _mm256_and_si256(goes_right, _mm256_cmpeq_epi8(places, here)));
-}
-
-KERNEL void find_leaves(const fw_sweep *sweep, const fw_sweep_tree *tree, const uint8_t *planes,
+KERNEL void find_leaves(const fw_sweep *sweep, const fw_sweep_tree *tree, uint8_t *planes,
                         __m256i leaves[VECTORS])
 {
+    for (size_t i = 0; i < tree->set_count; i++) {
+        answer_set(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i], planes);
+    }
     __m256i places[VECTORS] = {0};
     for (size_t s = tree->first_split; s < (size_t)tree->first_split + tree->split_count; s++) {
         const fw_sweep_split *split = &FW_ITEMS(const fw_sweep_split, sweep->splits)[s];
-        const uint8_t *plane = planes + split->plane;
+        __m256i rank = _mm256_set1_epi32((int)split->rank);
         __m256i here = _mm256_set1_epi32((int)split->here);
         __m256i right = _mm256_set1_epi32((int)split->right);
-        if (__builtin_expect(split->has_set, false)) {
-            const fw_code_mask *mask = &FW_ITEMS(const fw_code_mask, sweep->masks)[split->rank];
-            for (size_t i = 0; i < VECTORS; i++) {
-                places[i] = move(places[i], codes_in_mask(load(plane + 32 * i), mask), here, right);
-            }
-            continue;
-        }
-        __m256i rank = _mm256_set1_epi32((int)split->rank);
         for (size_t i = 0; i < VECTORS; i++) {
-            places[i] = move(places[i], _mm256_cmpgt_epi8(load(plane + 32 * i), rank), here, right);
+            __m256i stays = _mm256_cmpgt_epi8(rank, load(planes + split->plane + 32 * i));
+            __m256i moves = _mm256_andnot_si256(stays, _mm256_cmpeq_epi8(places[i], here));
+            places[i] = _mm256_blendv_epi8(places[i], right, moves);
         }
     }
     for (size_t i = 0; i < VECTORS; i++) {
@@ -154,7 +157,8 @@ KERNEL void add_values(const fw_leaf_group *groups, size_t group_count, __m256i 
         /* An index outside the group gets its top bit set, and so looks up zero. */
         __m256i index = _mm256_adds_epu8(leaves, _mm256_set1_epi8(0x70));
         for (size_t i = 0; i < 4; i++) {
-            bytes[i] = _mm256_or_si256(bytes[i], _mm256_shuffle_epi8(load_table(group->bytes[i]), index));
+            bytes[i] =
+                _mm256_or_si256(bytes[i], _mm256_shuffle_epi8(load_table(group->bytes[i]), index));
         }
         leaves = _mm256_sub_epi8(leaves, _mm256_set1_epi8(16));
     }
@@ -191,7 +195,8 @@ FW_TARGET_AVX2 void fw_sweep_avx2(const fw_forest *forest, const float *features
         }
         __m256i leaves[VECTORS];
         find_leaves(sweep, tree, planes, leaves);
-        const fw_leaf_group *groups = FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group;
+        const fw_leaf_group *groups =
+            FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group;
         for (size_t i = 0; 32 * i < count; i++) {
             add_values(groups, tree->group_count, leaves[i], tree_sums + 32 * i);
         }
