@@ -9,7 +9,7 @@ extern const fw_function fw_metric_functions[];
 extern const fw_function fw_feature_functions[];
 extern const fw_function fw_sampling_functions[];
 extern const fw_function fw_emoticon_functions[];
-extern const fw_function fw_pair_functions[] __attribute__((weak));
+extern const fw_function fw_pair_functions[];
 extern const fw_function fw_pig_cast_functions[];
 extern const fw_function fw_pig_operators[];
 extern const fw_function fw_pig_aggregates[];
