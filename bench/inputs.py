@@ -13,10 +13,11 @@ SMALL_ROWS = 1000
 TEST_ROWS = 50_000
 
 
-def generated(shape: str, rows: int, seed: int = 1) -> Cached:
+def generated(shape: str, rows: int, seed: int = 1, options: tuple[Word, ...] = ()) -> Cached:
     """Tweets are TSV with the header `label text`; the other shapes are libsvm."""
-    name = f"{shape}-{rows}-{seed}.{'tsv' if shape == 'tweets' else 'svm'}"
-    command = (FARROW, "dataset", shape, "--rows", rows, "--seed", seed)
+    extension = "csv" if "csv" in options else "tsv" if shape == "tweets" else "svm"
+    name = f"{shape}{''.join(map(str, options))}-{rows}-{seed}.{extension}"
+    command = (FARROW, "dataset", shape, "--rows", rows, "--seed", seed, *options)
     return Cached(name, lambda path: call(*command, "-o", path))
 
 

@@ -27,10 +27,8 @@ def labelled_lines(path: Path) -> Iterator[tuple[bytes, bytes]]:
 
 
 def vw_label(label: bytes, classes: int) -> bytes:
-    """Generated classes are numbered from 0. VW wants -1 and 1, or else numbers from 1."""
-    if classes > 2:
-        return b"%d" % (int(label) + 1)
-    return b"-1" if label in (b"0", b"-1", b"negative") else b"1"
+    """Two generated classes are -1 and 1. More are numbered from 0, and VW's from 1."""
+    return b"%d" % (int(label) + 1) if classes > 2 else label
 
 
 def as_words(text: bytes) -> bytes:
@@ -43,11 +41,12 @@ def without_ones(features: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Wabbit:
-    """VW with logistic loss on some data."""
+    """VW on some data."""
 
     data: Data
     options: tuple[Word, ...] = ()
     classes: int = 2
+    loss: str = "logistic"
     split: Callable[[bytes], bytes] = as_words
 
     def text(self, source: Cached) -> Cached:
@@ -61,7 +60,7 @@ class Wabbit:
 
     def learning(self) -> tuple[Word, ...]:
         reduction = ("--oaa", self.classes) if self.classes > 2 else ()
-        return (*VW, "--loss_function", "logistic", *reduction, *self.options)
+        return (*VW, "--loss_function", self.loss, *reduction, *self.options)
 
     def made_by(self, flag: str, suffix: str) -> Cached:
         name = f"{self.data.train.name}{''.join(map(str, self.options))}.vw.{suffix}"

@@ -1,84 +1,27 @@
 """Shapes of input that the defaults were not tuned on, beside Vowpal Wabbit."""
 
 import gzip
-import itertools
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from bench.harness import FARROW, Cached, Job, Run, scaled
+from bench.harness import FARROW, Job, Run, Word, scaled
 from bench.inputs import Data, derived, generated, large
-from bench.peers import Wabbit, labelled_lines, on_one_core
+from bench.peers import Wabbit, as_words, on_one_core
 from bench.training import FOUR_GRAMS, ONE_PASS, SPARSE_SHAPES, predict, train
 
-Rows = Iterator[tuple[bytes, bytes]]
 CLASSES = 100
 WORDS = ("--ngrams", 0, "--words", 1)
 
 
-def retold(name: str, retell: Callable[[Rows], Rows], tweets: int) -> Data:
-    """Generated tweets, made into other labelled text."""
-
-    def convert(source: Path, target: Path) -> None:
-        with open(target, "wb") as out:
-            out.write(b"label\ttext\n")
-            out.writelines(b"%s\t%s\n" % row for row in retell(labelled_lines(source)))
-
-    files = generated("tweets", scaled(tweets)), generated("tweets", 100_000, seed=2)
-    return Data(*(derived(file, f".{name}.tsv", convert) for file in files))
-
-
-def as_documents(rows: Rows) -> Rows:
-    """A hundred tweets each, of which only the first few bear on the label."""
-    while chunk := list(itertools.islice(rows, 100)):
-        label = chunk[0][0]
-        texts = [text for i, (other, text) in enumerate(chunk) if other == label or i > 40]
-        yield label, b" ".join(texts)
-
-
-def in_chinese(rows: Rows) -> Rows:
-    """Each word becomes two Chinese characters, and the spaces go."""
-    spellings: dict[bytes, bytes] = {}
-
-    def spell(word: bytes) -> bytes:
-        high, low = divmod(len(spellings), 3000)
-        return (chr(0x4E00 + low) + chr(0x4E00 + (low * 7 + high * 131) % 3000)).encode()
-
-    for label, text in rows:
-        words = text.split()
-        for word in words:
-            if word not in spellings:
-                spellings[word] = spell(word)
-        yield label, b"".join(map(spellings.__getitem__, words))
+def shaped(shape: str, rows: int, *options: Word) -> Data:
+    train_rows, test_rows = scaled(rows), min(rows // 4, 50_000)
+    return Data(generated(shape, train_rows, 1, options), generated(shape, test_rows, 2, options))
 
 
 def by_character(text: bytes) -> bytes:
-    return " ".join(text.decode()).encode()
-
-
-def with_topics(rows: Rows) -> Rows:
-    """A class for each row, and two words that usually belong to that class."""
-    random = np.random.default_rng(0)
-    for _, text in rows:
-        topic, other, first, second = random.integers(CLASSES, size=4)
-        words = topic, first % 20, other if second < 30 else topic, second % 20
-        yield b"%d" % topic, text + b" t%dw%d t%dw%d" % words
-
-
-def dense(rows: int, seed: int) -> Cached:
-    def make(path: Path) -> None:
-        weights = np.random.default_rng(0).normal(size=200) / 4
-        random = np.random.default_rng(seed)
-        line = "%d " + " ".join(f"{index + 1}:%.4f" for index in range(len(weights))) + "\n"
-        with open(path, "w") as out:
-            for _ in range(rows):
-                row = random.normal(size=len(weights))
-                out.write(line % (row @ weights > random.logistic(), *row.tolist()))
-
-    return Cached(f"dense-{rows}-{seed}.svm", make)
+    return " ".join(as_words(text).decode()).encode()
 
 
 def compress(source: Path, target: Path) -> None:
@@ -94,7 +37,7 @@ def scatter(source: Path, folder: Path) -> None:
             (folder / f"part-{number:05}").write_bytes(b"".join(chunk))
 
 
-def pair(name: str, vw: Wabbit, *options: str | int, tolerance: float = 0.005) -> Iterator[Job]:
+def pair(name: str, vw: Wabbit, *options: Word, tolerance: float = 0.005) -> Iterator[Job]:
     ours = train(vw.data, *ONE_PASS, *options)
     yield Job(f"one pass, {name}", "shell", ours, [vw.train(2)], tolerance=tolerance)
     yield Job(f"predict, {name}", "shell", predict(vw.data, *ONE_PASS, *options), [vw.predict(2)])
@@ -125,13 +68,28 @@ def ensembles() -> Iterator[Job]:
     yield Job("predict, 41 members", "shell", scoring, [bagged])
 
 
+def other_learners() -> Iterator[Job]:
+    data = large("criteo")
+    bits = ("-b", SPARSE_SHAPES["criteo"])
+    for name, ours, theirs in (
+        ("Pegasos", ("--learner", "pegasos", "--loss", "hinge"), Wabbit(data, bits, loss="hinge")),
+        ("FTRL", ("--learner", "ftrl"), Wabbit(data, (*bits, "--ftrl"))),
+    ):
+        run = train(data, *ONE_PASS, *ours)
+        yield Job(f"one pass, {name}", "shell", run, [theirs.train(2)], tolerance=0.005)
+    regression = replace(train(data, *ONE_PASS, "--loss", "squared"), quality=None)
+    peer = replace(Wabbit(data, bits, loss="squared").train(2), quality=None)
+    yield Job("one pass, regression", "shell", regression, [peer])
+
+
 def jobs() -> Iterator[Job]:
-    yield from pair("long documents", Wabbit(retold("long", as_documents, 2_000_000)), *WORDS)
-    chinese = Wabbit(retold("zh", in_chinese, 1_000_000), ("--ngram", 2), split=by_character)
+    yield from pair("long documents", Wabbit(shaped("tweets", 16_000, "--length", 1500)), *WORDS)
+    chinese = Wabbit(shaped("tweets", 1_000_000, "--chinese"), ("--ngram", 2), split=by_character)
     yield from pair("Chinese text", chinese)
-    yield from pair("dense rows", Wabbit(Data(dense(scaled(80_000), 1), dense(10_000, 2))))
+    yield from pair("dense rows", Wabbit(shaped("dense", 150_000)))
     yield from pair("24-bit table", Wabbit(large("criteo"), ("-b", 24)), "--bits", 24)
-    topics = Wabbit(retold("topics", with_topics, 300_000), ("-b", 24), classes=CLASSES)
+    topics = Wabbit(shaped("tweets", 500_000, "--classes", CLASSES), ("-b", 24), classes=CLASSES)
     yield from pair(f"{CLASSES} classes", topics, *WORDS)
     yield from ensembles()
     yield from stored_otherwise()
+    yield from other_learners()
