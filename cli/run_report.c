@@ -46,12 +46,28 @@ static void record_step(int file, const fw_step_report *report)
                            report->seconds));
 }
 
-/* Prints lines of two fields with a tab between. */
-static void print_pairs(fw_text lines, const char *format)
+/* The lines of a builder's notes that say what it learned from; `farrow inspect` has the rest. */
+static void print_notes(fw_text lines)
 {
-    for (fw_text line, first; fw_text_next_item(&lines, '\n', &line);) {
-        if (fw_text_next_item(&line, '\t', &first) && line.data) {
-            fprintf(stderr, format, (int)first.size, first.data, (int)line.size, line.data);
+    for (fw_text line, name; fw_text_next_item(&lines, '\n', &line);) {
+        fw_text_next_item(&line, '\t', &name);
+        if (!fw_text_is(name, "column") && !fw_text_is(name, "class") &&
+            !fw_text_is(name, "ensemble")) {
+            continue;
+        }
+        fprintf(stderr, "  %-9.*s", (int)name.size, name.data);
+        for (fw_text field; fw_text_next_item(&line, '\t', &field);) {
+            fprintf(stderr, " %.*s%s", (int)field.size, field.data, line.data ? ":" : "");
+        }
+        fputc('\n', stderr);
+    }
+}
+
+static void print_warnings(fw_text lines)
+{
+    for (fw_text line, count; fw_text_next_item(&lines, '\n', &line);) {
+        if (fw_text_next_item(&line, '\t', &count) && line.data) {
+            fprintf(stderr, "warning: %.*s %.*s\n", FW_SHOW(count), (int)line.size, line.data);
         }
     }
 }
@@ -72,9 +88,9 @@ void fw_run_report(void *context, const fw_step_report *report)
         fprintf(stderr, "%s %" PRIu64 " row%s into %s in %.2f s\n",
                 step->store && step->store->builds_model ? "Trained on" : "Stored", report->rows,
                 report->rows == 1 ? "" : "s", step->path, report->seconds);
-        print_pairs(report->notes, "  %-12.*s %.*s\n");
+        print_notes(report->notes);
     }
-    print_pairs(report->warnings, "warning: %.*s %.*s\n");
+    print_warnings(report->warnings);
     const char *path = getenv("FARROW_STATS");
     int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (file >= 0) {

@@ -190,6 +190,17 @@ const fw_expr *fw_expr_lookup(fw_script *script, const fw_expr *map, const fw_ex
     return FW_FORM(script, FW_FORM_LOOKUP, value, map, key);
 }
 
+const fw_expr *fw_expr_entries(fw_script *script, const fw_expr *map)
+{
+    fw_fields fields = {0};
+    FW_ADD(script, fields, {"key", fw_schema_of(FW_KIND_CHARARRAY)});
+    FW_ADD(script, fields, {"value", map->type->item});
+    const fw_expr *entries =
+        FW_FORM(script, FW_FORM_ENTRIES, fw_schema_bag(script, fw_schema_tuple(script, fields)),
+                fw_expr_convert(script, map, fw_schema_map(script, map->type->item)));
+    return fw_expr_named(script, entries, map->name);
+}
+
 const fw_expr *fw_expr_transform(fw_script *script, const fw_expr *bag, const fw_expr *variable,
                                  const fw_expr *tuple)
 {

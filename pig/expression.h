@@ -126,6 +126,9 @@ fw_exprs fw_expr_fields(fw_script *script, const fw_expr *tuple);
 
 const fw_expr *fw_expr_lookup(fw_script *script, const fw_expr *map, const fw_expr *key);
 
+/* A map as a bag of (key, value). */
+const fw_expr *fw_expr_entries(fw_script *script, const fw_expr *map);
+
 /* The bag of what `tuple` is for each value of `variable` in `bag`. */
 const fw_expr *fw_expr_transform(fw_script *script, const fw_expr *bag, const fw_expr *variable,
                                  const fw_expr *tuple);

@@ -4,22 +4,12 @@
  * tuples; then every flattened item is a tuple, whose fields are spread out. */
 #include "pig/relation.h"
 
-static const fw_expr *entries_of(fw_script *script, const fw_expr *map)
-{
-    fw_fields fields = {0};
-    FW_ADD(script, fields, {"key", fw_schema_of(FW_KIND_CHARARRAY)});
-    FW_ADD(script, fields, {"value", map->type->item});
-    const fw_expr *entries =
-        FW_FORM(script, FW_FORM_ENTRIES, fw_schema_bag(script, fw_schema_tuple(script, fields)),
-                fw_expr_convert(script, map, fw_schema_map(script, map->type->item)));
-    return fw_expr_named(script, entries, map->name);
-}
-
 /* The item's value, with a flattened map made a bag. */
 static const fw_expr *value_of(fw_script *script, fw_item item)
 {
-    return item.flatten && item.value->type->kind == FW_KIND_MAP ? entries_of(script, item.value)
-                                                                 : item.value;
+    return item.flatten && item.value->type->kind == FW_KIND_MAP
+               ? fw_expr_entries(script, item.value)
+               : item.value;
 }
 
 static bool explodes(fw_item item) { return item.flatten && item.value->type->kind >= FW_KIND_BAG; }

@@ -188,6 +188,12 @@ const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *l
     fw_exprs operands = {0};
     FW_ADD(script, operands, fw_expr_convert(script, left, type));
     FW_ADD(script, operands, fw_expr_convert(script, right, type));
+    for (size_t i = 0; type->kind == FW_KIND_MAP && i < operands.count; i++) {
+        fw_sort_keys by_key = {fw_new(script, 1, sizeof(fw_sort_key)),
+                               1}; /* the order of entries does not count */
+        operands.items[i] =
+            fw_expr_order(script, fw_expr_entries(script, operands.items[i]), by_key);
+    }
     /* Pig's reals differ from SQL's only about zero, and SQL's comparisons reach into files. */
     bool plain = (type->kind == FW_KIND_FLOAT || type->kind == FW_KIND_DOUBLE) &&
                  (is_nonzero_constant(left) || is_nonzero_constant(right));

@@ -39,6 +39,7 @@ static fw_items generate(fw_reader *reader, const fw_scope *scope)
     return items;
 }
 
+/* A null bag is read as an empty one. */
 static const fw_expr *nested_input(fw_reader *reader, const fw_scope *scope)
 {
     fw_script *script = reader->script;
@@ -49,7 +50,13 @@ static const fw_expr *nested_input(fw_reader *reader, const fw_scope *scope)
         fw_reject(script, "a nested operator reads a bag, but this is %s",
                   fw_schema_text(script, bag->type));
     }
-    return fw_expr_cast(script, bag, fw_schema_of(FW_KIND_BAG));
+    bag = fw_expr_cast(script, bag, fw_schema_of(FW_KIND_BAG));
+    if (scope->grouped) {
+        return bag;
+    }
+    const fw_expr *empty = fw_expr_form(script, FW_FORM_LIST, bag->type, (fw_exprs){0});
+    return fw_expr_named(script, FW_FORM(script, FW_FORM_COALESCE, bag->type, bag, empty),
+                         bag->name);
 }
 
 /* nested_operator : DISTINCT bag | LIMIT bag expression | ORDER bag BY sort_keys
@@ -109,7 +116,8 @@ static fw_items block(fw_reader *reader, fw_scope *scope)
 
 fw_relation *fw_parse_foreach(fw_reader *reader, fw_relation *input)
 {
-    fw_scope scope = {.row = fw_relation_row(reader->script, input)};
+    fw_scope scope = {.row = fw_relation_row(reader->script, input),
+                      .grouped = input->grouping != NULL};
     fw_place place = fw_mark(reader);
     fw_items items = fw_accept(reader, "{") ? block(reader, &scope) : generate(reader, &scope);
     reader->script->place = place;

@@ -10,6 +10,7 @@ typedef struct fw_scope {
     const fw_expr *row;
     fw_exprs aliases; /* of a nested block, by their names */
     const struct fw_scope *outer;
+    bool grouped; /* the row comes straight from a GROUP, so its bags are never null */
 } fw_scope;
 
 /* A DEFINE of a function or of a command. */
