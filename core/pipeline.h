@@ -1,4 +1,4 @@
-/* Parallel work with a serial result: the one place where farrow starts threads.
+/* Parallel work with a serial result: the one place where farrow shares work among threads.
  *
  * Items 0, 1, 2, ... each pass through up to three steps:
  *

@@ -14,6 +14,7 @@ typedef struct {
 
 struct fw_session {
     atomic_size_t owners;
+    atomic_size_t threads;
     atomic_bool files_forbidden;
     pthread_mutex_t lock;
     const fw_monitor *listener;
@@ -70,6 +71,10 @@ const fw_monitor *fw_session_monitor(fw_session *session)
 {
     return session->listener && session->listener->report ? &session->monitor : NULL;
 }
+
+size_t fw_session_threads(const fw_session *session) { return session->threads; }
+
+void fw_session_limit_threads(fw_session *session, size_t threads) { session->threads = threads; }
 
 void fw_session_count(fw_session *session, const char *warning, uint64_t count)
 {

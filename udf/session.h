@@ -16,6 +16,10 @@ void fw_session_release(fw_session *session);
 /* The session's monitor, which any number of threads may report to at once. */
 const fw_monitor *fw_session_monitor(fw_session *session);
 
+/* How many threads a function may start for itself. It is 0, for every core, until limited. */
+size_t fw_session_threads(const fw_session *session);
+void fw_session_limit_threads(fw_session *session, size_t threads);
+
 /* Counts something that the user should hear of, such as "values that were not an int became
  * null". It takes a lock, so add up within a batch. */
 void fw_session_count(fw_session *session, const char *warning, uint64_t count);

@@ -120,7 +120,7 @@ static bool start_group(void **state, const fw_call *call, fw_text options, cons
     group *self = store ? create_group(state, call->session, options, error) : NULL;
     if (self) {
         self->spool =
-            fw_spool_create(store, rows, (fw_spool_options){.order = FW_SPOOL_BY_CONTENT}, error);
+            fw_spool_create(store, rows, (fw_spool_options){.order = FW_SPOOL_BY_CONTENT, .threads = fw_session_threads(call->session)}, error);
     }
     return self && self->spool;
 }
@@ -190,7 +190,7 @@ static bool train_group(void *state, fw_column *result, fw_error *error)
         return true;
     }
     fw_recipe recipe = fw_recipe_default();
-    recipe.settings.threads = self->rows < ROWS_FOR_THREADS;
+    recipe.settings.threads = self->rows < ROWS_FOR_THREADS ? 1 : (int64_t)fw_session_threads(self->session);
     bool ok = check_unspent(self, error) &&
               fw_recipe_parse(&recipe, fw_text_of(self->options), error) &&
               (!recipe.initial || fw_session_check_files(self->session, error));

@@ -47,5 +47,5 @@ bool fw_engine_attach_stream(fw_engine *engine, const char *name, fw_stream *str
         .destroy = keep_lent,
     };
     return fw_engine_define_scan(
-        engine, name, &(fw_scan){.context = self, .open = open_loan, .destroy = free}, error);
+        engine, name, &(fw_scan){.context = self, .open = open_loan, .destroy = free, .threads = 1}, error);
 }

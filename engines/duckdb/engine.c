@@ -79,6 +79,9 @@ fw_engine *fw_engine_open(const fw_engine_settings *settings, fw_error *error)
         return NULL;
     }
     engine->session = fw_session_create(settings->monitor, error);
+    if (engine->session) {
+        fw_session_limit_threads(engine->session, (size_t)settings->threads);
+    }
     if (!engine->session || !fw_folder_open_scratch(&engine->scratch, error) ||
         !connect_to_database(engine, settings, error) ||
         !prepare_connection(engine, settings, error)) {
@@ -162,6 +165,7 @@ bool fw_engine_define_scan(fw_engine *engine, const char *name, const fw_scan *s
         return false;
     }
     *copy = *scan;
+    copy->threads = scan->threads ? scan->threads : fw_session_threads(engine->session);
     duckdb_table_function function = fw_scan_function(name, bind_defined_scan);
     duckdb_table_function_set_extra_info(function, copy, destroy_defined_scan);
     return fw_scan_register(engine->connection, function, name, error);

@@ -129,6 +129,7 @@ static void bind_loader(duckdb_bind_info info)
     request->arena = arena;
     request->registered = *(const registered_loader *)duckdb_bind_get_extra_info(info);
     request->settings.report = &request->report;
+    request->settings.threads = fw_session_threads(request->registered.session);
     fw_session_retain(request->registered.session);
     if (!read_paths(info, request, &error) || !read_options(info, request, &error)) {
         duckdb_bind_set_error(info, fw_duckdb_message(&error));
@@ -141,6 +142,7 @@ static void bind_loader(duckdb_bind_info info)
                            .project = fw_load_project,
                            .closed = count_warnings,
                            .destroy = destroy_request,
+.threads = request->settings.threads,
                            .position = wants_position(info) ? "position" : NULL,
                        });
 }

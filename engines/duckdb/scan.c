@@ -1,7 +1,9 @@
 #include "engines/duckdb/scan.h"
 
+#include "core/column_compare.h"
 #include "core/cpu.h"
 #include "core/memory.h"
+#include "core/read_ahead.h"
 #include "engines/duckdb/binding.h"
 
 #include <stdatomic.h>
@@ -22,6 +24,9 @@ typedef struct {
     size_t column_count;
     pthread_mutex_t lock;
     bool finished;
+    size_t task_count;
+    size_t batch_count;
+    fw_read_ahead *ahead;
 } scan_run;
 
 typedef struct {
@@ -90,6 +95,7 @@ void fw_scan_bind(duckdb_bind_info info, const fw_scan *scan)
 static void destroy_run(void *data)
 {
     scan_run *run = data;
+    fw_read_ahead_stop(run->ahead);
     fw_stream_destroy(run->stream);
     if (run->bound->scan.closed) {
         run->bound->scan.closed(run->bound->scan.context);
@@ -100,16 +106,6 @@ static void destroy_run(void *data)
     free(run);
 }
 
-static bool same_shape(const fw_column *a, const fw_column *b)
-{
-    bool same = a->type == b->type && a->child_count == b->child_count &&
-                strcmp(fw_column_name(a), fw_column_name(b)) == 0;
-    for (size_t i = 0; same && i < a->child_count; i++) {
-        same = same_shape(&a->children[i], &b->children[i]);
-    }
-    return same;
-}
-
 static bool open_run(scan_run *run, fw_error *error)
 {
     bound_scan *bound = run->bound;
@@ -118,7 +114,7 @@ static bool open_run(scan_run *run, fw_error *error)
         run->stream = bound->scan.open(bound->scan.context, error);
     }
     return run->stream &&
-           (same_shape(&run->stream->schema, &bound->schema) ||
+           (fw_column_same_type(&run->stream->schema, &bound->schema) ||
             fw_fail(error, FW_BAD_INPUT,
                     "the input's columns have changed; prepare the statement again"));
 }
@@ -177,24 +173,42 @@ static void start_task(duckdb_init_info info)
     }
 }
 
+/* A task that is still alone after a few batches will stay so, and is given help. */
+static bool take_batch(scan_run *run, fw_batch *batch, fw_error *error)
+{
+    enum { BATCHES_BEFORE_HELP = 8 };
+    size_t threads = run->bound->scan.threads ? run->bound->scan.threads : fw_cpu_count();
+    if (run->batch_count++ == BATCHES_BEFORE_HELP && run->task_count == 1 && threads > 1) {
+        run->ahead = fw_read_ahead_start(run->stream, threads, error);
+        if (!run->ahead) {
+            return false;
+        }
+    }
+    return run->ahead ? fw_read_ahead_next(run->ahead, batch, &run->finished, error)
+                      : run->stream->take(run->stream, batch, &run->finished, error);
+}
+
 /* Leaves the task with rows to give, unless the stream has finished. */
 static bool refill(scan_run *run, scan_task *task, fw_error *error)
 {
     fw_batch *batch = &task->batch;
-    if (batch->rows.type != FW_STRUCT && !fw_batch_init(batch, &run->stream->schema, error)) {
+    bool is_new = batch->rows.type != FW_STRUCT;
+    if (is_new && !fw_batch_init(batch, &run->stream->schema, error)) {
         return false;
     }
-    while (task->next_row == batch->rows.length) {
+    for (; task->next_row == batch->rows.length; is_new = false) {
         pthread_mutex_lock(&run->lock);
-        bool ok = run->finished || run->stream->take(run->stream, batch, &run->finished, error);
+        run->task_count += is_new;
+        bool ok = run->finished || take_batch(run, batch, error);
         bool finished = run->finished |= !ok;
+        bool decoded = run->ahead != NULL;
         pthread_mutex_unlock(&run->lock);
         if (finished) {
             task->next_row = batch->rows.length;
             return ok;
         }
         task->next_row = 0;
-        if (!run->stream->decode(run->stream, batch, error)) {
+        if (!decoded && !run->stream->decode(run->stream, batch, error)) {
             return false;
         }
     }

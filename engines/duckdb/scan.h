@@ -1,5 +1,6 @@
 /* A stream as a DuckDB table function, with projection pushdown. DuckDB decodes its blocks on every
- * thread where the query lets rows arrive in any order, and otherwise on one. */
+ * thread where the query lets rows arrive in any order, and otherwise runs one task, for which
+ * the scan then decodes ahead. */
 #pragma once
 
 #include "core/rows.h"
@@ -16,6 +17,7 @@ typedef struct {
     /* Frees the context. May be NULL. */
     void (*destroy)(void *context);
     const char *position; /* the name of a last, BIGINT column of the rows' positions; or NULL */
+size_t threads; /* for decoding ahead; 0 for as many as the engine has, 1 for none */
 } fw_scan;
 
 /* A table function whose `bind` ends in fw_scan_bind. The caller adds parameters, and registers. */
