@@ -7,13 +7,14 @@
 #if FW_HAS_X86_KERNELS
 
 #include "core/decimal.h"
+#include "core/memory.h"
 #include "loaders/lines.h"
 
 #include <immintrin.h>
 
 #define KERNEL FW_TARGET_AVX2 static inline __attribute__((always_inline))
 
-enum { LANES = 4, INDEX_DIGITS = 8 };
+enum { LANES = 4, INDEX_DIGITS = 8, TILE_GROUPS = 32, TILE = TILE_GROUPS * LANES };
 
 typedef uint64_t lanes __attribute__((vector_size(32)));
 
@@ -84,34 +85,62 @@ KERNEL lanes bytes_from(lanes first, lanes second, lanes offset)
                    _mm256_srlv_epi64((__m256i)second, (__m256i)(bits - 64)));
 }
 
+/* Converts four indices, and takes their values to be 1. Returns whether they all are. */
+KERNEL bool read_indices(const char *text, const fw_entries *entries, size_t at)
+{
+    lanes before, after;
+    load(text - INDEX_DIGITS, entries->colons + at, &before, &after);
+    lanes outside = non_digits(before);
+    outside |= outside >> 8;
+    outside |= outside >> 16;
+    outside |= outside >> 32;
+    _mm256_storeu_si256((__m256i *)(entries->indices + at),
+                        (__m256i)join_digits(before & ~outside));
+
+    __m128i colons = _mm_loadu_si128((const __m128i *)(entries->colons + at));
+    __m128i sizes = low_halves(count_bytes(~outside));
+    __m128i starts = _mm_sub_epi32(colons, sizes) | _mm_cmpeq_epi32(sizes, _mm_setzero_si128());
+    __m128i values = low_halves(after >> 8) & _mm_set1_epi32(0xffff);
+    __m128i last_ones = _mm_cmpeq_epi32(values, _mm_set1_epi32('1' | '\n' << 8));
+    __m128i ones = _mm_cmpeq_epi32(values, _mm_set1_epi32('1' | ' ' << 8)) | last_ones;
+    __m128i ends = _mm_add_epi32(colons, _mm_set1_epi32(2)) | _mm_slli_epi32(last_ones, 31);
+    _mm_storeu_si128((__m128i *)(entries->starts + at), starts);
+    _mm_storeu_si128((__m128i *)(entries->ends + at), ends);
+    _mm_storeu_ps(entries->values + at, _mm_set1_ps(1));
+    return _mm_movemask_epi8(ones) == 0xffff;
+}
+
 /* Four numbers being read. */
 typedef struct {
-    __m256d digits; /* sixteen, with zeros after those that were written */
-    lanes power;    /* of ten, less FW_LEAST_POWER */
-    lanes size;     /* in bytes */
-    lanes rest;     /* the text after them */
+    lanes first, second; /* sixteen digits, with zeros after those that were written */
+    lanes power;         /* of ten, less FW_LEAST_POWER */
+    lanes size;          /* in bytes */
+    lanes rest;          /* the text after them */
+    lanes minus;
     lanes bad;
 } numbers;
 
-KERNEL numbers read_mantissas(lanes first, lanes second)
+KERNEL void read_mantissas(const char *text, const uint32_t *colons, numbers *read)
 {
-    /* Where the point is missing, the byte after the digits stands in its place. */
+    lanes first, second;
+    load(text + 1, colons, &first, &second);
+    read->minus = bytes_equal(first, '-') & 0xff;
+    lanes starts_badly = non_digits(first) & (read->minus << 8 | (read->minus ^ 0xff));
+    first ^= read->minus & ('-' ^ '0');
+
+    /* The whole part moves up over the point, or where that is missing, over the byte after it. */
     lanes others = non_digits(first);
     lanes whole = before_first(others);
     lanes point = bytes_equal(first, '.') & (whole << 8 | 0xff);
     others ^= point;
     lanes in_first = before_first(others);
     lanes in_second = before_first(non_digits(second)) & (lanes)(others == 0);
-    lanes digits = (first & whole) << 8 | (first & in_first & ~(whole | point));
-
-    numbers read;
-    read.digits = _mm256_fmadd_pd(to_double(join_digits(digits)), _mm256_set1_pd(1e8),
-                                  to_double(join_digits(second & in_second)));
-    read.power = count_bytes(whole) + (1 - 16 - FW_LEAST_POWER);
-    read.size = sum_bytes((in_first & each_byte(1)) + (in_second & each_byte(1)));
-    read.rest = bytes_from(first, second, read.size);
-    read.bad = (lanes)(whole == UINT64_MAX);
-    return read;
+    read->first = (first & whole) << 8 | (first & in_first & ~(whole | point));
+    read->second = second & in_second;
+    read->power = count_bytes(whole) + (1 - 16 - FW_LEAST_POWER);
+    read->size = sum_bytes((in_first & each_byte(1)) + (in_second & each_byte(1)));
+    read->rest = bytes_from(first, second, read->size);
+    read->bad = starts_badly | whole >> 56;
 }
 
 KERNEL void read_exponents(numbers *read)
@@ -123,65 +152,60 @@ KERNEL void read_exponents(numbers *read)
     }
     lanes negative = (lanes)((rest & 0xff00) == '-' << 8);
     lanes has_sign = negative | (lanes)((rest & 0xff00) == '+' << 8);
-    lanes exponent = present & (lanes)_mm256_maddubs_epi16((__m256i)(rest >> 16 & 0x0f0f),
-                                                           _mm256_set1_epi16(1 << 8 | 10));
+    lanes exponent =
+        (lanes)_mm256_maddubs_epi16((__m256i)(rest >> 16 & 0x0f0f), _mm256_set1_epi16(1 << 8 | 10));
     /* Below 24, the table has the power and the result is zero or a normal float. */
-    lanes usable = has_sign & (lanes)((non_digits(rest) & 0xffff0000) == 0) &
+    lanes usable = present & has_sign & (lanes)((non_digits(rest) & 0xffff0000) == 0) &
                    (lanes)_mm256_cmpgt_epi64(_mm256_set1_epi64x(24), (__m256i)exponent);
-    read->bad |= present & ~usable;
     read->power += ((exponent ^ negative) - negative) & usable;
-    read->size += present & 4;
-    read->rest = (lanes)_mm256_srlv_epi64((__m256i)rest, (__m256i)(present & 32));
+    read->size += usable & 4;
+    read->rest = (lanes)_mm256_srlv_epi64((__m256i)rest, (__m256i)(usable & 32));
 }
 
-KERNEL numbers read_values(lanes first, lanes second, __m128 *values)
+/* Rounds as fw_decimal_to_float does. */
+KERNEL void store_values(const numbers *read, const fw_entries *entries, size_t at)
 {
-    lanes minus = bytes_equal(first, '-') & 0xff;
-    lanes starts_well = (lanes)((non_digits(first) >> (minus & 8) & 0xff) == 0);
-    numbers read = read_mantissas(first ^ (minus & ('-' ^ '0')), second);
-    read_exponents(&read);
+    const volatile uint64_t *powers = (const uint64_t *)&read->power; /* faster than a gather */
+    __m256d scales = _mm256_setr_pd(fw_powers_of_ten[powers[0]], fw_powers_of_ten[powers[1]],
+                                    fw_powers_of_ten[powers[2]], fw_powers_of_ten[powers[3]]);
+    __m256d digits = _mm256_fmadd_pd(to_double(join_digits(read->first)), _mm256_set1_pd(1e8),
+                                     to_double(join_digits(read->second)));
+    lanes near = (lanes)(digits * scales);
+    _mm_storeu_ps(entries->values + at, _mm256_cvtpd_ps((__m256d)(near | read->minus << 63)));
 
-    __m256d near = read.digits * _mm256_i64gather_pd(fw_powers_of_ten, (__m256i)read.power, 8);
-    lanes from_tie = ((lanes)near - (FW_TIE - FW_TIE_MARGIN)) & FW_SPARE_BITS;
+    lanes from_tie = (near - (FW_TIE - FW_TIE_MARGIN)) & FW_SPARE_BITS;
     lanes near_tie =
         (lanes)_mm256_cmpgt_epi64(_mm256_set1_epi64x(2 * FW_TIE_MARGIN + 1), (__m256i)from_tie);
-    read.bad |= near_tie | ~starts_well;
-    *values = _mm256_cvtpd_ps((__m256d)((lanes)near | minus << 63));
-    return read;
+    lanes next = read->rest & 0xff;
+    lanes ends_line = (lanes)(next == '\n') | (lanes)(next == '\r');
+    lanes good = ((lanes)(next == ' ') | ends_line) & (lanes)(read->bad == 0) & ~near_tie;
+    __m128i *starts = (__m128i *)(entries->starts + at);
+    _mm_storeu_si128(starts, _mm_loadu_si128(starts) | low_halves(~good));
+    _mm_storeu_si128((__m128i *)(entries->ends + at),
+                     _mm_add_epi32(_mm_loadu_si128((const __m128i *)(entries->colons + at)),
+                                   low_halves((read->size + 1) | (ends_line & FW_ENDS_LINE))));
 }
 
-KERNEL void convert(const char *text, const fw_entries *entries, size_t at)
+/* Each step has a loop of its own. Together they make a chain too long for the processor to overlap
+ * with the next four entries', and listing the groups that need them saves an erratic branch. */
+KERNEL void convert_tile(const char *text, const fw_entries *entries, size_t start, size_t end)
 {
-    const uint32_t *colons = entries->colons + at;
-    lanes before, after;
-    load(text - INDEX_DIGITS, colons, &before, &after);
-    lanes outside = non_digits(before);
-    outside |= outside >> 8;
-    outside |= outside >> 16;
-    outside |= outside >> 32;
-    _mm256_storeu_si256((__m256i *)(entries->indices + at),
-                        (__m256i)join_digits(before & ~outside));
-
-    numbers read = {.size = {1, 1, 1, 1}, .rest = after >> 16};
-    __m128 values = _mm_set1_ps(1);
-    bool all_ones = !any((after & 0xffffff) ^ (':' | '1' << 8 | ' ' << 16));
-    lanes ends_run = {0};
-    if (!all_ones) {
-        lanes first, second;
-        load(text + 1, colons, &first, &second);
-        read = read_values(first, second, &values);
-        lanes next = read.rest & 0xff;
-        ends_run = (lanes)(next != ' ');
-        read.bad |= ends_run & ~((lanes)(next == '\n') | (lanes)(next == '\r'));
+    size_t groups[TILE_GROUPS];
+    size_t count = 0;
+    for (size_t at = start; at < end; at += LANES) {
+        groups[count] = at;
+        count += !read_indices(text, entries, at);
     }
-    _mm_storeu_ps(entries->values + at, values);
-
-    __m128i places = _mm_loadu_si128((const __m128i *)colons);
-    __m128i starts = _mm_sub_epi32(places, low_halves(count_bytes(~outside)));
-    __m128i bad = low_halves(read.bad | (lanes)(outside == UINT64_MAX));
-    __m128i sizes = low_halves((read.size + 1) | (ends_run & FW_ENDS_LINE));
-    _mm_storeu_si128((__m128i *)(entries->starts + at), starts | bad);
-    _mm_storeu_si128((__m128i *)(entries->ends + at), _mm_add_epi32(places, sizes));
+    numbers read[TILE_GROUPS];
+    for (size_t i = 0; i < count; i++) {
+        read_mantissas(text, entries->colons + groups[i], &read[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        read_exponents(&read[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        store_values(&read[i], entries, groups[i]);
+    }
 }
 
 FW_TARGET_AVX2 bool fw_entries_convert(fw_text window, fw_buffer *scratch, fw_entries *entries,
@@ -209,8 +233,8 @@ FW_TARGET_AVX2 bool fw_entries_convert(fw_text window, fw_buffer *scratch, fw_en
     for (size_t i = 0; i < LANES; i++) {
         found.colons[found.count + i] = INDEX_DIGITS;
     }
-    for (; at < found.count; at += LANES) {
-        convert(window.data, &found, at);
+    for (; at < found.count; at += TILE) {
+        convert_tile(window.data, &found, at, FW_MIN(at + TILE, found.count));
     }
     found.colons[found.count] = found.starts[found.count] = UINT32_MAX;
     *entries = found;
