@@ -90,6 +90,10 @@ void fw_run_report(void *context, const fw_step_report *report)
                 report->rows == 1 ? "" : "s", step->path, report->seconds);
         print_notes(report->notes);
     }
+    if (step->kind == FW_STEP_PAIRS && !options->quiet) {
+        fprintf(stderr, "Scored %" PRIu64 " pairs in %.2f s\n", report->rows, report->seconds);
+        print_notes(report->notes);
+    }
     print_warnings(report->warnings);
     const char *path = getenv("FARROW_STATS");
     int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "cli/input.h"
 #include "engines/duckdb/pairs.h"
-#include "loaders/paths.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -51,13 +50,8 @@ static bool stage_table(fw_engine *engine, fw_pair_table table, char *path, fw_p
 static bool find_table(fw_engine *engine, fw_pair_table table, char *path, fw_buffer *files,
                        fw_pairs_input *input, fw_arena *arena, fw_error *error)
 {
-    if (!fw_expand_path(path, files, arena, error)) {
-        return false;
-    }
-    *input =
-        (fw_pairs_input){FW_ITEMS(const char *, *files), FW_ITEM_COUNT(const char *, *files), NULL};
-    return (input->file_count > 0 && is_parquet(input->files[0])) ||
-           stage_table(engine, table, path, input, arena, error);
+    return fw_pairs_find_files(path, files, input, arena, error) &&
+           (is_parquet(input->files[0]) || stage_table(engine, table, path, input, arena, error));
 }
 
 static void report(const fw_pairs_outcome *outcome, const char *output)

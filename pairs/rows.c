@@ -87,10 +87,17 @@ size_t fw_column_bytes(const fw_column *column)
     return bytes;
 }
 
+/* In Pig, a list of numbers is a bag of tuples with one field. */
+static const fw_column *items_of(const fw_column *list)
+{
+    const fw_column *items = list->children;
+    return items->type == FW_STRUCT && items->child_count == 1 ? items->children : items;
+}
+
 bool fw_check_embedding(const fw_column *column, fw_error *error)
 {
     return column->type == FW_NULL ||
-           (column->type == FW_LIST && fw_type_is_number(column->children[0].type)) ||
+           (column->type == FW_LIST && fw_type_is_number(items_of(column)->type)) ||
            fw_fail(error, FW_BAD_INPUT, "a dot product needs lists of numbers, and %s is not one",
                    *fw_column_name(column) ? column->name : "its argument");
 }
@@ -141,6 +148,6 @@ bool fw_dot_product(const fw_column *first, size_t first_row, const fw_column *s
                        "a dot product needs lists of one length, not %zu and %zu", size,
                        second_size);
     }
-    *product = sum_products(first->children, first_start, second->children, second_start, size);
+    *product = sum_products(items_of(first), first_start, items_of(second), second_start, size);
     return true;
 }

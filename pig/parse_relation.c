@@ -322,15 +322,30 @@ static const struct {
     const char *keywords;
     fw_relation *(*parse)(fw_reader *reader);
 } operators[] = {
-    {"LOAD", load},     {"FOREACH", foreach}, {"FILTER", filter},
-    {"SAMPLE", sample}, {"LIMIT", limit},     {"DISTINCT", distinct},
-    {"ORDER", order},   {"RANK", rank},       {"GROUP COGROUP", group},
-    {"JOIN", join},     {"CROSS", cross},     {"UNION", union_of},
-    {"CUBE", cube},     {"STREAM", stream},   {"MAPREDUCE NATIVE", native},
+    {"LOAD", load},
+    {"FOREACH", foreach},
+    {"FILTER", filter},
+    {"SAMPLE", sample},
+    {"LIMIT", limit},
+    {"DISTINCT", distinct},
+    {"ORDER", order},
+    {"RANK", rank},
+    {"GROUP COGROUP", group},
+    {"JOIN", join},
+    {"CROSS", cross},
+    {"UNION", union_of},
+    {"CUBE", cube},
+    {"STREAM", stream},
+    {"MAPREDUCE NATIVE", native},
+    {"SCORE", fw_parse_score},
 };
 
 static size_t operator_at(const fw_reader *reader)
 {
+    /* Pig does not reserve the word, so a script may have an alias or a macro called score. */
+    if (fw_at(reader, "SCORE") && !fw_token_is(fw_peek(reader, 2), "BY")) {
+        return FW_COUNT(operators);
+    }
     size_t index = 0;
     while (index < FW_COUNT(operators) && !fw_at(reader, operators[index].keywords)) {
         index++;

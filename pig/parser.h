@@ -62,6 +62,12 @@ fw_relation *fw_parse_operator(fw_reader *reader);
 fw_alias fw_parse_input(fw_reader *reader);
 fw_stream_command *fw_parse_stream_command(fw_reader *reader);
 
+/* ---- score.c ---- */
+
+/* SCORE input BY '(' field ',' field ')' ',' input BY field ',' input BY field
+ *       USING string [ string ] */
+fw_relation *fw_parse_score(fw_reader *reader);
+
 /* ---- parse_statement.c, parse_command.c, macros.c ---- */
 
 void fw_parse_statements(fw_script *script, const fw_passage *passage);

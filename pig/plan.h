@@ -68,6 +68,10 @@ typedef enum {
     FW_STEP_SHELL,   /* run the bash program `text`, with the scratch folder as $1 */
     FW_STEP_COMMAND, /* `words`: one of cat cp getmerge ls mkdir mv rm rmf touch, and paths */
     FW_STEP_SET,     /* a property: `words` are its name and value */
+    /* Score pairs with models[0] and the options `text`, into Parquet at `path` in the scratch
+     * folder. `words` are the Parquet paths of the pairs, viewers and entities; an empty one stands
+     * for `path` followed by -pairs, -viewers or -entities. */
+    FW_STEP_PAIRS,
 } fw_step_kind;
 
 typedef struct {

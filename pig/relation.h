@@ -5,7 +5,7 @@
 #include "pig/expression.h"
 
 typedef enum {
-    FW_RELATION_SCAN,      /* `scan`; with an input, that of a STREAM */
+    FW_RELATION_SCAN,      /* `scan`; with inputs, that of a STREAM or a SCORE */
     FW_RELATION_PROJECT,   /* a column for each of `exprs` */
     FW_RELATION_FILTER,    /* exprs[0] */
     FW_RELATION_AGGREGATE, /* `exprs` are `key_count` columns, then aggregates */
@@ -33,6 +33,8 @@ typedef struct {
     bool as_table;     /* it is computed once, and kept */
     const char *saved; /* the name of its table or variable, once a step has made that */
     size_t saved_by;
+    const char *scored; /* where the result of a SCORE is, once a step has made that */
+    size_t scored_by;
 } fw_usage;
 
 typedef struct fw_relation fw_relation;
@@ -53,6 +55,7 @@ struct fw_relation {
     fw_order_need sorted_for;     /* an ORDER is left out for readers that need less */
     const fw_plan_scan *scan;     /* also of the projection that gives a LOAD its types */
     const struct fw_stream_command *command;
+    const struct fw_pair_scoring *scoring;
     const struct fw_grouping *grouping; /* what a GROUP was made from, for its reader to redo */
 
     fw_usage usage;

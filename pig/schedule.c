@@ -66,7 +66,9 @@ const char *fw_relation_explain(fw_script *script, fw_relation *relation)
                                   fw_join(script, scan->paths, ","), scan->place));
         }
         FW_ADD(script, lines,
-               step->sql ? fw_format_text(script, "%s;\n", step->sql) : "-- STREAM\n");
+               step->sql                     ? fw_format_text(script, "%s;\n", step->sql)
+               : step->kind == FW_STEP_PAIRS ? "-- SCORE\n"
+                                             : "-- STREAM\n");
     }
     script->plan.steps.count = first;
     script->tables.count = 0;

@@ -56,3 +56,8 @@ const char *fw_shell_word(fw_script *script, const char *text);
 
 /* Adds the steps that run a STREAM, and returns where in the scratch folder its output will be. */
 const char *fw_plan_stream(fw_query *query, fw_relation *stream);
+
+/* ---- score.c ---- */
+
+/* The same for a SCORE, whose steps its readers share. */
+const char *fw_plan_score(fw_query *query, fw_relation *relation);

@@ -113,9 +113,10 @@ static const char *scan(fw_query *query, fw_relation *relation)
     reading->name = new_name(script, "load");
     reading->wanted = relation->usage.columns;
     reading->with_identity = relation->usage.identity;
-    if (relation->command) {
+    if (relation->inputs.count) {
         reading->paths = (fw_words){0};
-        FW_ADD(script, reading->paths, fw_plan_stream(query, relation));
+        FW_ADD(script, reading->paths,
+               (relation->command ? fw_plan_stream : fw_plan_score)(query, relation));
         reading->in_scratch = true;
     }
     FW_ADD(script, query->step.scans, reading);

@@ -71,8 +71,8 @@ static fw_row_order order_of(const fw_relation *relation)
                    ? FW_ORDER_REPEATABLE
                    : FW_ORDER_SORTED;
     }
-    return relation->kind == FW_RELATION_SCAN && !relation->command ? FW_ORDER_REPEATABLE
-                                                                    : FW_ORDER_ARBITRARY;
+    return relation->kind == FW_RELATION_SCAN && !relation->inputs.count ? FW_ORDER_REPEATABLE
+                                                                         : FW_ORDER_ARBITRARY;
 }
 
 static fw_relation *without_random_columns(fw_script *script, fw_relation *relation)

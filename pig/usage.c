@@ -75,6 +75,7 @@ static fw_order_need order_of_inputs(const fw_relation *relation)
     fw_order_need need = relation->usage.order;
     switch (relation->kind) {
     case FW_RELATION_SCAN:
+        return relation->scoring ? FW_ORDER_IGNORED : FW_ORDER_SEEN;
     case FW_RELATION_LIMIT:
         return FW_ORDER_SEEN;
     case FW_RELATION_PROJECT:
@@ -126,7 +127,9 @@ static void use_inputs(fw_script *script, fw_relation *relation)
 {
     fw_relation_kind kind = relation->kind;
     if (kind == FW_RELATION_SCAN || kind == FW_RELATION_DISTINCT) {
-        fw_usage_demand(script, relation->inputs.items[0], order_of_inputs(relation));
+        for (size_t i = 0; i < relation->inputs.count; i++) {
+            fw_usage_demand(script, relation->inputs.items[i], order_of_inputs(relation));
+        }
         return;
     }
     for (size_t i = 0; i < relation->inputs.count; i++) {

@@ -5,7 +5,7 @@
 #include "pairs/kernel.h"
 #include "pairs/strategy.h"
 
-/* A table, as Parquet files or as a query that gives the same rows each time it is run. */
+/* A table, as Parquet files, or as the query that fw_pairs_stage gives. */
 typedef struct {
     const char *const *files;
     size_t file_count;
@@ -37,6 +37,10 @@ FW_MUST_USE fw_engine *fw_pairs_open_engine(const fw_pair_settings *settings,
 /* The inputs are read on `engine`, which must have farrow_pair_cell if cells are to be kept. */
 FW_MUST_USE bool fw_pairs_run(fw_engine *engine, const fw_pairs_job *job, fw_pairs_outcome *outcome,
                               fw_error *error);
+
+/* Points `input` at the files that a path names, which are listed in `files` and `arena`. */
+FW_MUST_USE bool fw_pairs_find_files(const char *path, fw_buffer *files, fw_pairs_input *input,
+                                     fw_arena *arena, fw_error *error);
 
 /* Copies a stream into the engine's scratch folder as a table. Columns of text that hold only
  * integers, or only lists of numbers, become those. `input` points into `arena`. */

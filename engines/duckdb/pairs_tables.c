@@ -40,6 +40,15 @@ void fw_pairs_tables_free(fw_pairs_tables *tables)
     fw_buffer_free(&tables->files);
 }
 
+bool fw_pairs_find_files(const char *path, fw_buffer *files, fw_pairs_input *input, fw_arena *arena,
+                         fw_error *error)
+{
+    bool ok = fw_expand_path(path, files, arena, error);
+    *input =
+        (fw_pairs_input){FW_ITEMS(const char *, *files), FW_ITEM_COUNT(const char *, *files), NULL};
+    return ok && (input->file_count > 0 || fw_fail(error, FW_BAD_INPUT, "%s holds no files", path));
+}
+
 /* ---- Pairs that are stored by cell ---- */
 
 /* The rest of the folder's name that starts with `prefix`, in a file's path; or empty. */
@@ -318,9 +327,8 @@ bool fw_pairs_tables_keep_cells(fw_pairs_tables *tables, fw_pair_grid grid, cons
     bool ok = fw_folder_open(&cells, folder, error) &&
               write_cells(tables, grid, cells.temporary, error) &&
               fw_folder_commit(&cells, error) &&
-              fw_expand_path(folder, &tables->files, &tables->arena, error);
+              fw_pairs_find_files(folder, &tables->files, &tables->inputs[FW_PAIRS], &tables->arena,
+                                  error);
     fw_folder_close(&cells);
-    tables->inputs[FW_PAIRS] = (fw_pairs_input){FW_ITEMS(const char *, tables->files),
-                                                FW_ITEM_COUNT(const char *, tables->files), NULL};
     return ok;
 }

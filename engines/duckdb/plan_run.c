@@ -154,6 +154,8 @@ static bool perform(fw_step_run *run, const fw_plan *plan, fw_error *error)
                                runner->settings.output, error);
     case FW_STEP_COMMAND:
         return fw_runner_file_command(runner, step->words, error);
+    case FW_STEP_PAIRS:
+        return fw_runner_score_pairs(run, error);
     case FW_STEP_SET: /* Pig's properties tune a cluster */
         break;
     }

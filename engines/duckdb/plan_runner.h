@@ -47,6 +47,10 @@ FW_MUST_USE bool fw_runner_store(fw_step_run *run, fw_error *error);
 FW_MUST_USE bool fw_runner_dump(fw_step_run *run, fw_error *error);
 FW_MUST_USE fw_source *fw_runner_open_shortcut(fw_step_run *run, fw_error *error);
 
+/* ---- plan_pairs.c ---- */
+
+FW_MUST_USE bool fw_runner_score_pairs(fw_step_run *run, fw_error *error);
+
 /* ---- plan_commands.c ---- */
 
 FW_MUST_USE bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error);

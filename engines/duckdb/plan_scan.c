@@ -122,7 +122,9 @@ static bool append_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer 
     fw_buffer files = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scan->paths.count; i++) {
-        ok = fw_expand_path(scan->paths.items[i], &files, &runner->arena, error);
+        const char *path = scan->paths.items[i];
+        path = scan->in_scratch ? fw_runner_scratch_path(runner, path, error) : path;
+        ok = path && fw_expand_path(path, &files, &runner->arena, error);
     }
     ok = ok &&
          (files.size || fw_fail(error, FW_IO_ERROR, "%s holds no files", scan->paths.items[0]));

@@ -150,7 +150,10 @@ static bool copy_to_parquet(fw_step_run *run, const char *folder, fw_error *erro
 static bool store_parquet(fw_step_run *run, fw_error *error)
 {
     fw_folder folder = {0};
-    bool ok = fw_folder_open(&folder, run->step->path, error) &&
+    const fw_step *step = run->step;
+    const char *path =
+        step->in_scratch ? fw_runner_scratch_path(run->runner, step->path, error) : step->path;
+    bool ok = path && fw_folder_open(&folder, path, error) &&
               copy_to_parquet(run, folder.temporary, error) && fw_folder_commit(&folder, error);
     fw_folder_close(&folder);
     return ok;

@@ -6,8 +6,9 @@ SELECT DISTINCT viewer, entity,
        CASE WHEN hash(viewer::VARCHAR || ' ' || entity) % 100 < 70 THEN 'features'
             WHEN hash(viewer::VARCHAR || ' ' || entity) % 100 < 85 THEN 'labels'
             ELSE 'test' END AS use
-FROM read_csv('edges.txt', delim = ' ', comment = '#', header = false,
-              columns = {viewer: BIGINT, entity: BIGINT})
+FROM (SELECT regexp_extract(line, '\S+')::BIGINT AS viewer,
+             regexp_extract(line, '\S+\s+(\S+)', 1)::BIGINT AS entity
+      FROM read_lines('edges.txt') lines(line) WHERE NOT regexp_matches(line, '^\s*(#|$)'))
 WHERE viewer != entity;
 
 CREATE TABLE graph AS SELECT viewer, entity FROM edges WHERE use = 'features';

@@ -8,7 +8,8 @@ CREATE TABLE popular AS
 SELECT entity, count(*) AS score FROM followed GROUP BY entity ORDER BY score DESC, entity LIMIT 20 * $K;
 
 CREATE TABLE popular_in_segment AS
-SELECT segment, entity, count(*) AS score FROM followed JOIN viewers USING (viewer) GROUP BY ALL
+SELECT segment, entity, count(*) AS score FROM followed JOIN viewers USING (viewer)
+GROUP BY segment, entity
 QUALIFY row_number() OVER (PARTITION BY segment ORDER BY count(*) DESC, entity) <= 2 * $K;
 
 -- A personal list comes first, the segment's fills it up, and the overall one fills that up. An

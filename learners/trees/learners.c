@@ -21,6 +21,7 @@ enum {
     ROUNDS_FOR_FEW_ROWS = 40,
     MOST_ROUNDS = 500,
     PATIENCE = 20,
+    VALUES_A_THREAD = 100000, /* with fewer, threads spend longer meeting than working */
 };
 
 typedef struct {
@@ -285,6 +286,7 @@ static bool load_rows(trainer *t, fw_error *error)
     }
     if (loaded) {
         t->feature_count = layout->feature_count;
+        t->threads = FW_MIN(t->threads, FW_ITEM_COUNT(float, rows.values) / VALUES_A_THREAD + 1);
         t->member_count = FW_MAX(FW_MIN(t->member_count, t->row_count), 1);
         if (t->class_count == 2) {
             t->base_score = positive_share(FW_ITEMS(fw_target, rows.targets), t->row_count);

@@ -128,7 +128,7 @@ def test_ensembles(farrow, fit, options):
 
 @both_learners
 def test_threads_do_not_change_the_model(farrow, tmp_path, learner):
-    make_table(5000, 0)[0].to_parquet(tmp_path / "train.parquet")
+    make_table(21_000, 0)[0].to_parquet(tmp_path / "train.parquet")
     for threads in (1, 2):
         farrow(
             "train",
