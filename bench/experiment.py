@@ -1,7 +1,7 @@
 """Lin and Kolcz's experiment: accuracy against training size and the size of an ensemble.
 
-    ./dev bench experiment           1M, 10M and 100M generated tweets, and the real ones
-    ./dev bench "experiment:1 3"     other sizes, in millions
+    ./dev bench experiment                       1M, 10M and 100M generated tweets, 10 trials each
+    ./dev bench "experiment:1x5 100x1/1,5,41"    MILLIONSxTRIALS, and after a slash, the members
 
 As in their paper: logistic regression on byte 4-grams, one pass, members on disjoint partitions,
 majority vote. It writes docs/benchmarks/ensembles.svg. Finished trials are kept in .cache/bench/,
@@ -10,11 +10,11 @@ under the program's own hash, so a run that is stopped goes on where it was.
 
 import functools
 import hashlib
-import os
+import json
 import random
-import subprocess
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -28,30 +28,33 @@ from bench.table import markdown
 from bench.training import FOUR_GRAMS, ONE_PASS
 
 MEMBERS = (1, 3, 5, 11, 21, 41)
-TRIALS = int(os.environ.get("FARROW_TRIALS", 10))
-Trial = Callable[[int, int, int, Path], float]  # rows, members, seed, a folder
+Draw = Callable[[int, int, Path], Word]  # writes a trial's training rows, and gives the test rows
 
 
-def training(members: int, seed: int, model: Path) -> list[Word]:
-    ensemble = ("--ensemble", members, "--combine", "vote") if members > 1 else ()
-    return [FARROW, "train", "-o", model, *ONE_PASS, *FOUR_GRAMS, *ensemble, "--seed", seed]
+@dataclass(frozen=True)
+class Size:
+    rows: int
+    trials: int = 10
+    members: tuple[int, ...] = MEMBERS
+
+    @staticmethod
+    def parse(text: str) -> "Size":
+        amount, _, members = text.partition("/")
+        millions, _, trials = amount.partition("x")
+        chosen = tuple(map(int, members.split(","))) if members else MEMBERS
+        return Size(round(float(millions) * 1e6), int(trials or 10), chosen)
 
 
-def on_generated(rows: int, members: int, seed: int, folder: Path) -> float:
-    """Piped, since 100M tweets would take 8 GB. They come in random order already."""
-    command = [FARROW, "dataset", "tweets", "--rows", rows, "--seed", 100 + seed]
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as source:
-        words = map(str, [*training(members, seed, folder / "model"), "-", "--no-shuffle"])
-        subprocess.run(list(words), stdin=source.stdout, capture_output=True, check=True)
-    return evaluate(folder / "model", generated("tweets", 200_000, seed=2))
+def draw_generated(rows: int, seed: int, path: Path) -> Word:
+    call(FARROW, "dataset", "tweets", "--rows", rows, "--seed", 100 + seed, "-o", path)
+    return generated("tweets", 200_000, seed=2)
 
 
-def on_real(rows: int, members: int, seed: int, folder: Path) -> float:
+def draw_real(rows: int, seed: int, path: Path) -> Word:
     data = public_data() / "sentiment140-100k"
     header, *lines = (data / "train.tsv").read_bytes().splitlines(keepends=True)
-    (folder / "train.tsv").write_bytes(header + b"".join(random.Random(seed).sample(lines, rows)))
-    call(*training(members, seed, folder / "model"), folder / "train.tsv")
-    return evaluate(folder / "model", data / "test.tsv")
+    path.write_bytes(header + b"".join(random.Random(seed).sample(lines, rows)))
+    return data / "test.tsv"
 
 
 @functools.cache
@@ -59,39 +62,52 @@ def program_hash() -> str:
     return hashlib.sha256(FARROW.read_bytes()).hexdigest()[:12]
 
 
-def accuracy(trial: Trial, rows: int, members: int, seed: int) -> float:
+def trial(draw_rows: Draw, size: Size, seed: int) -> list[float]:
+    """The accuracy of each size of ensemble, all trained on the same rows."""
+
     def make(path: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            path.write_text(str(trial(rows, members, seed, Path(folder))))
+            rows, model = Path(folder, "train.tsv"), Path(folder, "model")
+            test = draw_rows(size.rows, seed, rows)
+            accuracies = []
+            for members in size.members:
+                ensemble = ("--ensemble", members, "--combine", "vote") if members > 1 else ()
+                options = (*ONE_PASS, *FOUR_GRAMS, *ensemble, "--seed", seed, "--keep-state", "no")
+                call(FARROW, "train", rows, "-o", model, *options)
+                accuracies.append(evaluate(model, test))
+        path.write_text(json.dumps(accuracies))
 
-    name = f"trial-{program_hash()}-{trial.__name__}-{rows}-{members}-{seed}"
-    return float(Path(Cached(name, make)).read_text())
+    parts = (program_hash(), draw_rows.__name__, size.rows, seed, *size.members)
+    return list(json.loads(Path(Cached("-".join(map(str, ["trial", *parts])), make)).read_text()))
 
 
-def estimate(trial: Trial, rows: int, members: int, trials: int) -> Estimate:
-    """The mean, and half the width of its 95% interval."""
-    each = [accuracy(trial, rows, members, seed) for seed in range(trials)]
-    return Estimate(fmean(each), student.ppf(0.975, trials - 1) * stdev(each) / trials**0.5)
+def estimate(each: tuple[float, ...]) -> Estimate:
+    """The mean, and half the width of its 95% interval, which one trial does not have."""
+    count = len(each)
+    margin = student.ppf(0.975, count - 1) * stdev(each) / count**0.5 if count > 1 else 0
+    return Estimate(fmean(each), margin)
 
 
-def panel(title: str, trial: Trial, sizes: list[int], trials: int) -> Panel:
-    series = {
-        f"{rows:,} tweets": [estimate(trial, rows, members, trials) for members in MEMBERS]
-        for rows in sizes
-    }
-    rows = [
-        [name, *(f"{one.mean:.4f} ± {one.margin:.4f}" for one in line)]
-        for name, line in series.items()
-    ]
-    print(f"{title}, {trials} trials\n\n{markdown(['Members', *map(str, MEMBERS)], rows)}\n")
+def spell(one: Estimate | None) -> str:
+    return f"{one.mean:.4f}" + f" ± {one.margin:.4f}" * bool(one.margin) if one else ""
+
+
+def panel(title: str, draw_rows: Draw, sizes: list[Size]) -> Panel:
+    series, rows = {}, []
+    columns = sorted({members for size in sizes for members in size.members})
+    for size in sizes:
+        trials = [trial(draw_rows, size, seed) for seed in range(size.trials)]
+        line = dict(zip(size.members, map(estimate, zip(*trials, strict=True)), strict=True))
+        series[f"{size.rows:,}"] = line
+        rows.append([f"{size.rows:,}", str(size.trials), *(spell(line.get(n)) for n in columns)])
+    print(f"{title}\n\n{markdown(['Tweets', 'Trials', *map(str, columns)], rows)}\n", flush=True)
     return Panel(title, series)
 
 
-def main(*millions: str) -> None:
-    sizes = [round(float(size) * 1e6) for size in millions or ("1", "10", "100")]
+def main(*sizes: str) -> None:
     panels = [
-        panel("Real tweets (Sentiment140)", on_real, [5000, 20_000, 80_000], 10),
-        panel("Generated tweets", on_generated, sizes, TRIALS),
+        panel("Real tweets (Sentiment140)", draw_real, [Size(5000), Size(20_000), Size(80_000)]),
+        panel("Generated tweets", draw_generated, [*map(Size.parse, sizes or ("1", "10", "100"))]),
     ]
     plot = draw(panels, MEMBERS, across="members of the ensemble", up="accuracy")
     (ROOT / "docs/benchmarks/ensembles.svg").write_text(plot)

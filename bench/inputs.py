@@ -1,11 +1,13 @@
 """Generated inputs that any benchmark module may use. Each is made once, into .cache/bench/."""
 
+import glob
 import json
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.harness import FARROW, Cached, Word, call, scaled
+from bench.harness import CACHE, FARROW, Cached, Word, call, scaled
 
 # Rows that make 150 to 400 MB of each shape.
 LARGE_ROWS = {"tweets": 2_000_000, "rcv1": 200_000, "criteo": 600_000}
@@ -33,9 +35,15 @@ class Data:
 
     def model(self, *options: Word) -> Cached:
         """Trained again after each build, since a model shows the code that made it."""
-        label = "".join(map(str, options))
-        name = f"{self.train.name}{label}-{FARROW.stat().st_mtime_ns}.model"
-        return Cached(name, lambda path: call(FARROW, "train", self.train, "-o", path, *options))
+        build = zlib.crc32(bytes(FARROW))
+        stem = f"{self.train.name}{''.join(map(str, options))}.{build:08x}"
+
+        def make(path: Path) -> None:
+            for stale in CACHE.glob(f"{glob.escape(stem)}-*.model"):
+                stale.unlink()
+            call(FARROW, "train", self.train, "-o", path, *options)
+
+        return Cached(f"{stem}-{FARROW.stat().st_mtime_ns}.model", make)
 
     def accuracy(self, folder: Path) -> float:
         """A Run's quality: the held-out accuracy of the `model` that it wrote."""

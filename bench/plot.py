@@ -18,7 +18,7 @@ class Estimate:
 @dataclass(frozen=True)
 class Panel:
     title: str
-    series: Mapping[str, Sequence[Estimate]]
+    series: Mapping[str, Mapping[int, Estimate]]
 
 
 def text(x: float, y: float, words: str, attributes: str = 'text-anchor="middle"') -> str:
@@ -34,9 +34,11 @@ def ticks(low: float, high: float) -> list[float]:
 
 def draw_panel(panel: Panel, positions: Sequence[int], across: str, up: str) -> Iterator[str]:
     """Positions are on a logarithmic axis."""
-    points = [point for line in panel.series.values() for point in line]
+    points = [point for line in panel.series.values() for point in line.values()]
     levels = ticks(min(p.mean - p.margin for p in points), max(p.mean + p.margin for p in points))
-    xs = [LEFT + 15 + (RIGHT - LEFT - 30) * math.log(at, positions[-1]) for at in positions]
+
+    def x_of(at: int) -> float:
+        return LEFT + 15 + (RIGHT - LEFT - 30) * math.log(at, positions[-1])
 
     def y(value: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * (value - levels[0]) / (levels[-1] - levels[0]), 1)
@@ -47,10 +49,10 @@ def draw_panel(panel: Panel, positions: Sequence[int], across: str, up: str) -> 
     for level in levels:
         yield f'<path d="M{LEFT} {y(level)}H{RIGHT}" stroke="#d8dee4"/>'
         yield text(LEFT - 6, y(level) + 4, f"{level:g}", 'text-anchor="end"')
-    yield from (text(x, BOTTOM + 18, str(at)) for x, at in zip(xs, positions, strict=True))
+    yield from (text(x_of(at), BOTTOM + 18, str(at)) for at in positions)
     for number, (name, line) in enumerate(panel.series.items()):
         colour = COLOURS[number % len(COLOURS)]
-        placed = list(zip(xs, line, strict=True))
+        placed = [(x_of(at), point) for at, point in line.items()]
         path = "M" + " ".join(f"{x:.1f} {y(p.mean)}" for x, p in placed)
         for x, p in placed:
             path += f"M{x - 3:.1f} {y(p.mean - p.margin)}h6h-3V{y(p.mean + p.margin)}h-3h6"

@@ -6,6 +6,7 @@
 #include "engines/duckdb/table.h"
 #include "flow/check.h"
 #include "loaders/paths.h"
+#include "storefuncs/pig_schema.h"
 
 #include <math.h>
 
@@ -62,6 +63,36 @@ typedef struct {
     const char *delimiter; /* or NULL */
 } table;
 
+/* What PigStorage's -schema left beside the files, as a `columns` key would give it. */
+static bool read_stored_columns(fw_check *check, table *from, fw_error *error)
+{
+    static const char *const types[FW_STRUCT + 1] = {
+        [FW_BOOL] = "boolean", [FW_INT32] = "int",     [FW_INT64] = "long",
+        [FW_FLOAT] = "float",  [FW_DOUBLE] = "double", [FW_TIMESTAMP] = "datetime"};
+    fw_column schema = {0};
+    fw_buffer list = {0};
+    bool found = false;
+    bool ok = fw_pig_schema_read(from->path, &schema, &found, error);
+    for (size_t i = 0; ok && found && i < schema.child_count; i++) {
+        const char *name = fw_pig_field_name(&schema.children[i]),
+                   *type = types[schema.children[i].type];
+        const char *colon = name ? strrchr(name, ':') : NULL; /* of alias::name */
+        if (name) {
+            fw_buffer_append_string(&list, colon ? colon + 1 : name);
+        } else {
+            fw_buffer_printf(&list, "c%zu", i);
+        }
+        fw_buffer_printf(&list, ":%s,", type ? type : "");
+    }
+    if (ok && found) {
+        from->columns = fw_arena_copy(&check->arena, fw_buffer_text(&list), error);
+        ok = from->columns && fw_buffer_check(&list, error);
+    }
+    fw_buffer_free(&list);
+    fw_column_free(&schema);
+    return ok;
+}
+
 static bool append_table(fw_check *check, table from, fw_buffer *sql, fw_error *error)
 {
     fw_buffer files = {0};
@@ -70,6 +101,9 @@ static bool append_table(fw_check *check, table from, fw_buffer *sql, fw_error *
     const char *options = NULL;
     const char *reader =
         count && !from.columns ? reader_for(FW_ITEMS(char *, files)[0], &options) : NULL;
+    if (ok && count && !reader && !from.columns) {
+        ok = read_stored_columns(check, &from, error);
+    }
     fw_buffer_append_string(sql, from.columns ? "SELECT " : "SELECT *");
     for (fw_text rest = fw_list_of(from.columns), field; ok && fw_list_next(&rest, &field);) {
         ok = append_field(sql, fields++, field, error);
@@ -82,10 +116,10 @@ static bool append_table(fw_check *check, table from, fw_buffer *sql, fw_error *
     if (reader) {
         fw_buffer_printf(sql, "]%s)", options);
     } else {
-        fw_buffer_printf(sql, "], options := 'fields=%zu delimiter=''' || ", fields);
+        fw_buffer_printf(sql, "], fields := %zu, delimiter := ", fields);
         fw_sql_append_literal(sql, FW_DIALECT_DUCKDB,
                               fw_text_of(from.delimiter ? from.delimiter : "tab"));
-        fw_buffer_append_string(sql, " || '''')");
+        fw_buffer_append_char(sql, ')');
     }
     fw_buffer_free(&files);
     return ok;
@@ -114,8 +148,8 @@ static bool find_nulls(const char *suffix, const char *columns, fw_buffer *sql, 
 {
     (void)suffix, (void)error;
     if (strcmp(columns, "*") == 0) {
-        fw_buffer_append_string(sql,
-                                "FROM data WHERE false OR list_bool_or([*COLUMNS(*) IS NULL])");
+        fw_buffer_append_string(
+            sql, "FROM data WHERE list_position([UNPACK(COLUMNS(*)::VARCHAR)], NULL) > 0");
     } else {
         append_names(sql, columns, "FROM data WHERE ", " IS NULL OR ");
         fw_buffer_append_string(sql, " IS NULL");
@@ -190,19 +224,16 @@ bool fw_is_row_test(const char *key)
 
 /* ---- Running them ---- */
 
-/* A macro's body is parsed, but its tables need not exist. */
-static bool check_syntax(fw_check *check, fw_engine *engine, const char *query, fw_error *error)
+static bool check_syntax(fw_engine *engine, const char *query, fw_error *error)
 {
-    const char *sql = fw_arena_printf(&check->arena, error,
-                                      "CREATE OR REPLACE MACRO parsed() AS TABLE %s", query);
-    return sql && fw_engine_execute(engine, sql, error);
+    return !engine || fw_engine_check_script(engine, "SQL", fw_text_of(query), error);
 }
 
 static bool count_rows(fw_check *check, fw_engine *engine, const char *query, double *count,
                        fw_error *error)
 {
     if (check->plan->check_only) {
-        return check_syntax(check, engine, query, error);
+        return check_syntax(engine, query, error);
     }
     const char *sql = fw_arena_printf(&check->arena, error, "SELECT count(*) FROM (%s\n)", query);
     fw_column result = {0};
@@ -289,18 +320,35 @@ static bool define_view(fw_check *check, fw_engine *engine, const char *key, fw_
     bool ok = (strcmp(key, "query") == 0 ? take_query("", value, &sql, error)
                                          : append_table(check, from, &sql, error)) &&
               fw_buffer_check(&sql, error) &&
-              (check->plan->check_only
-                   ? check_syntax(check, engine, fw_buffer_string(&sql) + query, error)
-                   : fw_engine_execute(engine, fw_buffer_string(&sql), error));
+              (check->plan->check_only ? check_syntax(engine, fw_buffer_string(&sql) + query, error)
+                                       : fw_engine_execute(engine, fw_buffer_string(&sql), error));
     fw_buffer_free(&sql);
     return ok || fw_fail_within(error, "%s", key);
 }
 
+static bool has_users_sql(const fw_check *check)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(check->keys, key, value)
+    {
+        const char *suffix;
+        const row_test *test = test_for(key, &suffix);
+        if (test && (test->find == find_exceptions || test->find == take_query)) {
+            return true;
+        }
+    }
+    return fw_member(check->keys, "query");
+}
+
 bool fw_check_rows(fw_check *check, fw_error *error)
 {
+    bool check_only = check->plan->check_only;
+    bool needs_engine = !check_only || has_users_sql(check);
     fw_engine *engine =
-        fw_engine_open(&(fw_engine_settings){.without_functions = check->plan->check_only}, error);
-    bool ok = engine;
+        needs_engine ? fw_engine_open(&(fw_engine_settings){.without_functions = check_only}, error)
+                     : NULL;
+    bool ok = engine || !needs_engine;
     const char *key;
     json_t *value;
     json_object_foreach(check->keys, key, value)

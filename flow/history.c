@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "core/library.h"
 #include "core/memory.h"
+#include "core/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -44,7 +45,8 @@ static const char tables[] =
 
 #define SQLITE_FUNCTIONS(X)                                                                        \
     X(open_v2)                                                                                     \
-    X(close) X(busy_timeout) X(errmsg) X(exec) X(prepare_v2) X(step) X(finalize) X(bind_int64)     \
+    X(close)                                                                                       \
+    X(busy_timeout) X(errmsg) X(exec) X(prepare_v2) X(step) X(finalize) X(bind_int64)              \
         X(bind_double) X(bind_text) X(bind_blob64) X(column_count) X(column_name) X(column_type)   \
             X(column_int64) X(column_double) X(column_blob) X(column_bytes)
 
@@ -99,6 +101,18 @@ static bool bind_arguments(const sqlite_functions *sqlite, sqlite3_stmt *stateme
     return status == SQLITE_OK;
 }
 
+/* A note may have been cut short within a character, and a log may hold anything. */
+static json_t *read_bytes(const sqlite_functions *sqlite, sqlite3_stmt *statement, int column)
+{
+    const char *bytes = sqlite->column_blob(statement, column);
+    fw_buffer text = {0};
+    fw_utf8_append_repaired(
+        &text, (fw_text){bytes ? bytes : "", (size_t)sqlite->column_bytes(statement, column)});
+    json_t *value = text.failed ? NULL : json_stringn(fw_buffer_text(&text).data, text.size);
+    fw_buffer_free(&text);
+    return value;
+}
+
 static json_t *read_cell(const sqlite_functions *sqlite, sqlite3_stmt *statement, int column)
 {
     switch (sqlite->column_type(statement, column)) {
@@ -108,11 +122,8 @@ static json_t *read_cell(const sqlite_functions *sqlite, sqlite3_stmt *statement
         return json_integer(sqlite->column_int64(statement, column));
     case SQLITE_FLOAT:
         return json_real(sqlite->column_double(statement, column));
-    default: {
-        const char *bytes = sqlite->column_blob(statement, column);
-        return json_stringn_nocheck(bytes ? bytes : "",
-                                    (size_t)sqlite->column_bytes(statement, column));
-    }
+    default:
+        return read_bytes(sqlite, statement, column);
     }
 }
 
