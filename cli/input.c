@@ -80,7 +80,10 @@ static bool settle_csv(fw_files *files, fw_error *error)
     if (settings->report) {
         settings->report->has_header = layout.has_header;
         settings->report->title_lines += layout.title_lines;
+        settings->report->found_decimal_commas =
+            layout.has_decimal_commas && !settings->decimal_comma;
     }
+    settings->decimal_comma |= layout.has_decimal_commas;
     settings->delimiter = ok ? fw_arena_copy(&files->arena, (fw_text){&delimiter, 1}, error) : NULL;
     return settings->delimiter;
 }

@@ -114,7 +114,7 @@ static void detect_table(fw_text head, const char *name, fw_input_settings *sett
     bool is_separated = named_csv || best_merit >= 2 || (best_merit > 0.5 && !may_be_prose);
     settings->delimiter = has_tabs || !is_separated ? "\t" : best;
     if (settings->format == FW_FORMAT_AUTO) {
-        bool is_quoted = has_tabs ? tabs.header_is_quoted : is_separated;
+        bool is_quoted = has_tabs ? tabs.is_quoted : is_separated;
         settings->format = is_quoted || named_csv ? FW_FORMAT_CSV : FW_FORMAT_TSV;
     }
 }

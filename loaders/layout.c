@@ -1,11 +1,17 @@
 #include "loaders/layout.h"
 
 #include "core/memory.h"
-#include "core/utf8.h"
+#include "loaders/delimited.h"
 #include "loaders/formats.h"
 #include "loaders/lines.h"
 
-enum { MOST_LINES = 200, MOST_TITLE_LINES = 20, LONGEST_NAME = 40, ENOUGH_LINES = 8 };
+enum {
+    MOST_LINES = 200,
+    MOST_SURVEYED = 50,
+    MOST_TITLE_LINES = 20,
+    LONGEST_NAME = 40,
+    ENOUGH_LINES = 8
+};
 
 typedef struct {
     fw_text text;
@@ -42,8 +48,7 @@ static bool is_quoted(fw_text field)
     return field.size >= 2 && field.data[0] == '"' && field.data[field.size - 1] == '"';
 }
 
-/* Moves the next field of a record, without spaces or quotes around it, to `field`. */
-static bool next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field)
+bool fw_next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field)
 {
     if (!rest->data) {
         return false;
@@ -62,7 +67,7 @@ static fw_text field_at(const table *self, size_t row, size_t index)
     fw_text rest = self->records[row].text;
     fw_text field = {"", 0};
     for (size_t i = 0; i <= index; i++) {
-        if (!next_field(&rest, self->delimiter, self->quoting, &field)) {
+        if (!fw_next_field(&rest, self->delimiter, self->quoting, &field)) {
             return (fw_text){"", 0};
         }
     }
@@ -121,32 +126,13 @@ static size_t usual_width(const table *self, size_t *regular)
     return width;
 }
 
-/* The spelling that the caller expects for a name, or NULL if it is none that they know. */
-static const char *known_name(fw_text name, const fw_input_settings *settings)
-{
-    if (fw_text_equal_folded(name, fw_text_of(fw_label_column(settings)))) {
-        return fw_label_column(settings);
-    }
-    const fw_dictionary *inputs = settings->inputs;
-    size_t exact = inputs && name.size ? fw_dictionary_find(inputs, name) : FW_NOT_FOUND;
-    if (exact != FW_NOT_FOUND) {
-        return fw_dictionary_text(inputs, exact).data;
-    }
-    for (size_t i = 0; inputs && name.size && i < FW_MIN(inputs->count, 1000); i++) {
-        if (fw_text_equal_folded(name, fw_dictionary_text(inputs, i))) {
-            return fw_dictionary_text(inputs, i).data;
-        }
-    }
-    return NULL;
-}
-
 static bool has_known_name(const table *self, size_t row, const fw_input_settings *settings)
 {
     fw_text rest = self->records[row].text;
-    for (fw_text field; next_field(&rest, self->delimiter, self->quoting, &field);) {
+    for (fw_text field; fw_next_field(&rest, self->delimiter, self->quoting, &field);) {
         bool is_text = self->records[row].used_count == 1 &&
                        fw_text_equal_folded(field, FW_TEXT_LITERAL("text"));
-        if (is_text || known_name(field, settings)) {
+        if (is_text || fw_known_name(field, settings)) {
             return true;
         }
     }
@@ -170,7 +156,9 @@ static size_t count_spaces(fw_text field)
 
 /* What the rows from `first` on hold in one column. */
 typedef struct {
-    size_t distinct, numbers, with_spaces;
+    size_t distinct, filled, numbers, with_spaces;
+    size_t with_points, with_commas;
+    size_t with_sure_commas; /* which cannot be marking thousands */
 } contents;
 
 static contents survey_column(const table *self, size_t first, size_t column)
@@ -185,10 +173,28 @@ static contents survey_column(const table *self, size_t first, size_t column)
         }
         seen[match] = field;
         found.distinct += match == found.distinct;
+        found.filled += field.size > 0;
         found.numbers += is_number(field);
+        found.with_points += is_number(field) && memchr(field.data, '.', field.size);
+        if (fw_has_decimal_comma(field)) {
+            found.with_commas++;
+            found.with_sure_commas +=
+                field.size < 5 || field.data[field.size - 4] != ',' || field.data[0] == '0';
+        }
         found.with_spaces += count_spaces(field) > 0;
     }
     return found;
+}
+
+static bool recurs(const table *self, size_t row, size_t column)
+{
+    fw_text value = field_at(self, row, column);
+    for (size_t later = row + 1; value.size && later < self->count; later++) {
+        if (fw_text_equal(value, field_at(self, later, column))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Whether a row with no known name is a header all the same. A wider table is of no use without
@@ -197,17 +203,21 @@ static contents survey_column(const table *self, size_t first, size_t column)
 static bool seems_header(const table *self, size_t row, size_t width)
 {
     fw_text rest = self->records[row].text;
-    for (fw_text field; next_field(&rest, self->delimiter, self->quoting, &field);) {
+    for (fw_text field; fw_next_field(&rest, self->delimiter, self->quoting, &field);) {
         if (is_number(field) ||
             (width <= 2 && (field.size > LONGEST_NAME || count_spaces(field) > 2))) {
             return false;
         }
     }
     size_t below = self->count - row - 1;
+    for (size_t column = 0; column < FW_MIN(width, MOST_SURVEYED); column++) {
+        if (recurs(self, row, column)) {
+            return false;
+        }
+    }
     for (size_t column = 0; width == 2 && below && column < width; column++) {
         contents rows = survey_column(self, row + 1, column);
-        if (rows.numbers == below || (below >= ENOUGH_LINES && rows.distinct * 4 <= below &&
-                                      survey_column(self, row, column).distinct > rows.distinct)) {
+        if (rows.numbers == below || (below >= ENOUGH_LINES && rows.distinct * 4 <= below)) {
             return true;
         }
     }
@@ -269,6 +279,38 @@ static bool label_is_second(const table *self)
     return second.distinct * 2 <= first.distinct;
 }
 
+/* Some column must be all numbers, one with a sure decimal comma, and none may have a point. */
+static bool has_decimal_commas(const table *self, size_t first, size_t width)
+{
+    bool found = false;
+    for (size_t column = 0; column < FW_MIN(width, MOST_SURVEYED); column++) {
+        contents rows = survey_column(self, first, column);
+        bool is_numeric = rows.numbers + rows.with_commas == rows.filled;
+        if (is_numeric && rows.with_points) {
+            return false;
+        }
+        found |= is_numeric && rows.with_sure_commas;
+    }
+    return found;
+}
+
+static void judge_headerless(const table *self, fw_layout *layout)
+{
+    size_t used = 0;
+    layout->is_quoted = self->count > 0;
+    for (size_t row = 0; row < self->count; row++) {
+        used = FW_MAX(used, self->records[row].used_count);
+        layout->is_quoted &= is_quoted(self->records[row].text);
+    }
+    layout->width = used == 2 ? FW_MIN(layout->width, used) : layout->width;
+    if (layout->width == 2) {
+        layout->label_is_second = label_is_second(self);
+        layout->starts_with_title = self->count > ENOUGH_LINES && !layout->label_is_second &&
+                                    self->records[0].used_count == 1 && !recurs(self, 0, 0) &&
+                                    survey_column(self, 1, 0).distinct * 4 <= self->count;
+    }
+}
+
 fw_layout fw_layout_judge(fw_text head, char delimiter, bool quoting,
                           const fw_input_settings *settings)
 {
@@ -284,95 +326,14 @@ fw_layout fw_layout_judge(fw_text head, char delimiter, bool quoting,
         const record *header = &self.records[row];
         layout.header = header->text;
         layout.title_lines = header->number;
-        layout.header_is_quoted = header->text.data[0] == '"';
+        layout.is_quoted = header->text.data[0] == '"';
         layout.width = header->field_count;
-    } else if (layout.width == 2) {
-        layout.label_is_second = label_is_second(&self);
-    }
-    return layout;
-}
-
-bool fw_add_table_column(fw_text name, const fw_input_settings *settings, fw_dictionary *taken,
-                         fw_column *schema, fw_error *error)
-{
-    fw_buffer spelling = {0};
-    name = fw_text_trim(name);
-    const char *known = known_name(name, settings);
-    if (name.size == 0) {
-        fw_buffer_printf(&spelling, "c%zu", schema->child_count);
     } else {
-        fw_utf8_append_repaired(&spelling, known ? fw_text_of(known) : name);
+        judge_headerless(&self, &layout);
     }
-    const char *string = fw_buffer_string(&spelling);
-    size_t number = 0;
-    bool ok = fw_buffer_check(&spelling, error) &&
-              fw_dictionary_add(taken, fw_text_of(string), &number, error) &&
-              (number == schema->child_count ||
-               fw_fail(error, FW_BAD_INPUT,
-                       "two columns are named '%.80s'; rename one, or name them all with "
-                       "--columns (and --header yes, if the first row is a header)",
-                       string)) &&
-              fw_column_add_child(schema, FW_TEXT, string, error);
-    fw_buffer_free(&spelling);
-    return ok;
-}
-
-static bool add_named(fw_text names, char delimiter, bool quoting,
-                      const fw_input_settings *settings, fw_column *schema, fw_error *error)
-{
-    fw_dictionary taken = {0};
-    bool ok = true;
-    for (fw_text name; ok && next_field(&names, delimiter, quoting, &name);) {
-        ok = (schema->child_count < FW_MOST_COLUMNS ||
-              fw_fail(error, FW_BAD_INPUT, "the table has more than the limit of %d columns",
-                      FW_MOST_COLUMNS)) &&
-             fw_add_table_column(name, settings, &taken, schema, error);
-    }
-    fw_dictionary_free(&taken);
-    return ok;
-}
-
-static bool add_unnamed(const fw_layout *layout, const fw_input_settings *settings,
-                        fw_column *schema, fw_error *error)
-{
-    const char *label = fw_label_column(settings);
-    const char *text = fw_text_column(settings);
-    if (layout->width == 1 && !settings->labels_required) {
-        return fw_column_add_child(schema, FW_TEXT, text, error);
-    }
-    if (layout->width == 1) {
-        return fw_fail(error, FW_BAD_INPUT,
-                       "no labels found: the lines have one field; put a tab between the label "
-                       "and the text, or give --delimiter or --format");
-    }
-    if (layout->width == 2 && strcmp(label, text) != 0) {
-        return fw_column_add_child(schema, FW_TEXT, layout->label_is_second ? text : label,
-                                   error) &&
-               fw_column_add_child(schema, FW_TEXT, layout->label_is_second ? label : text, error);
-    }
-    if (settings->header != FW_HEADER_NO || layout->width > FW_MOST_COLUMNS) {
-        return fw_fail(error, FW_BAD_INPUT,
-                       "the table has %zu columns and no header; name them with --columns, or "
-                       "have them named c0, c1, ... with --header no",
-                       layout->width);
-    }
-    fw_buffer blanks = {0};
-    for (size_t i = 1; i < layout->width; i++) {
-        fw_buffer_append_char(&blanks, ',');
-    }
-    bool ok = fw_buffer_check(&blanks, error) &&
-              add_named(fw_buffer_text(&blanks), ',', false, settings, schema, error);
-    fw_buffer_free(&blanks);
-    return ok;
-}
-
-bool fw_layout_add_columns(const fw_layout *layout, bool quoting, const fw_input_settings *settings,
-                           fw_column *schema, fw_error *error)
-{
-    if (settings->columns) {
-        return add_named(fw_text_of(settings->columns), ',', true, settings, schema, error);
-    }
-    return layout->has_header
-               ? add_named(layout->header, layout->delimiter, quoting, settings, schema, error)
-               : add_unnamed(layout, settings, schema, error);
+    /* Beside one column of text, "1,3" is more likely two labels than a number. */
+    layout.has_decimal_commas =
+        (delimiter == ';' || (delimiter != ',' && layout.width > 2)) &&
+        has_decimal_commas(&self, layout.has_header ? row + 1 : 0, layout.width);
+    return layout;
 }

@@ -10,18 +10,26 @@ typedef struct {
     char delimiter;
     size_t width;
     bool has_header;
-    size_t title_lines;   /* above the header, blank ones too */
-    fw_text header;       /* the line, within the head */
-    bool header_is_known; /* it has the label's name or a model's input's */
-    bool header_is_quoted;
-    size_t lines;         /* that were looked at, but for blank ones */
-    size_t regular_lines; /* those with `width` fields */
-    bool label_is_second; /* where there are two columns and no header */
+    size_t title_lines;      /* above the header, blank ones too */
+    fw_text header;          /* the line, within the head */
+    bool header_is_known;    /* it has the label's name or a model's input's */
+    bool is_quoted;          /* its header is, or all of its rows */
+    bool has_decimal_commas; /* beyond doubt */
+    size_t lines;            /* that were looked at, but for blank ones */
+    size_t regular_lines;    /* those with `width` fields */
+    bool label_is_second;    /* where there are two columns and no header */
+    bool starts_with_title;  /* or so it seems, though there is no header to prove it */
 } fw_layout;
 
 /* With `quoting`, double quotes protect delimiters and line ends, as in CSV. */
 fw_layout fw_layout_judge(fw_text head, char delimiter, bool quoting,
                           const fw_input_settings *settings);
+
+/* Moves the next field of a record, without spaces or quotes around it, to `field`. */
+bool fw_next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field);
+
+/* The caller's spelling of the label's name or of a model's input's; NULL for any other name. */
+const char *fw_known_name(fw_text name, const fw_input_settings *settings);
 
 /* Adds a text column to `schema` for each of the table's, named by the settings, by the header, or
  * for what it must be. A name that differs from the label's or a model's input's only by case or

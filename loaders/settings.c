@@ -92,6 +92,9 @@ void fw_input_report_describe(const fw_input_report *report, fw_buffer *out)
     describe_count(out, "passed over", report->title_lines, "line", " above the header");
     describe_count(out, "skipped", report->skipped_rows, "bad row", "");
     describe_count(out, "read", report->missing_values, "nan value", " as absent");
+    if (report->found_decimal_commas) {
+        fw_buffer_append_string(out, "read numbers such as 0,5 as having a decimal comma\n");
+    }
     if (report->replaced_bytes) {
         fw_buffer_append_string(out, "read bytes that are not UTF-8 as U+FFFD; if the text has "
                                      "another encoding, name it with --encoding\n");

@@ -28,6 +28,7 @@ typedef enum { FW_HEADER_AUTO, FW_HEADER_YES, FW_HEADER_NO } fw_header;
 typedef struct {
     fw_format format; /* given or detected */
     bool has_header;
+    bool found_decimal_commas;
     _Atomic uint64_t title_lines;  /* above a header */
     _Atomic uint64_t skipped_rows; /* bad rows and corrupt records */
     _Atomic uint64_t missing_values;

@@ -23,6 +23,8 @@ static bool prepare(fw_parser *parser, fw_text sample, fw_error *error)
     }
     const fw_column *columns = parser->schema.children;
     size_t width = parser->schema.child_count;
+    settings->report->found_decimal_commas = layout.has_decimal_commas && !settings->decimal_comma;
+    parser->settings.decimal_comma |= layout.has_decimal_commas;
     self->has_header = settings->report->has_header = layout.has_header;
     self->rules = (fw_delimited_rules){
         .delimiter = (char)(width == 1 ? '\n' : self->delimiter),
