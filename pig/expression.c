@@ -112,6 +112,16 @@ bool fw_expr_contains(const fw_expr *expr, fw_expr_kind kind)
     return found;
 }
 
+bool fw_expr_may_fail(const fw_expr *expr)
+{
+    bool found = expr->kind == FW_EXPR_CALL && expr->function->is_volatile &&
+                 (fw_expr_contains(expr, FW_EXPR_COLUMN) || fw_expr_contains(expr, FW_EXPR_VARIABLE));
+    for (size_t i = 0; i < expr->operands.count && !found; i++) {
+        found = fw_expr_may_fail(expr->operands.items[i]);
+    }
+    return found;
+}
+
 /* The new node in the old one's role: under its names, which the script goes on using. */
 static const fw_expr *in_place_of(fw_script *script, const fw_expr *old, const fw_expr *new)
 {

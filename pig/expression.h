@@ -80,6 +80,9 @@ static inline bool fw_expr_calls(const fw_expr *expr, const char *pig_name)
 bool fw_expr_equal(const fw_expr *a, const fw_expr *b);
 bool fw_expr_contains(const fw_expr *expr, fw_expr_kind kind);
 
+/* Whether it calls a function that some rows make fail, so that it matters which rows it sees. */
+bool fw_expr_may_fail(const fw_expr *expr);
+
 /* A copy in which each node for which `replace` gives another is that other. */
 typedef const fw_expr *fw_replacer(fw_script *script, const fw_expr *node, void *context);
 const fw_expr *fw_expr_rewrite(fw_script *script, const fw_expr *expr, fw_replacer *replace,

@@ -51,7 +51,7 @@ struct fw_function {
     const char *parameters[FW_MAX_PARAMETERS];
     bool reads_path;      /* the first argument names a path, which an earlier STORE may write */
     bool packs_arguments; /* a Pig call with several arguments passes one struct, by their names */
-    bool is_volatile;     /* it has an effect, so an engine must not fold it */
+    bool is_volatile;     /* it has an effect or may fail, so an engine must not fold or move it */
     bool is_table;        /* its one argument gives a list of structs, which FROM reads as rows */
     bool views_first; /* its first argument is read by fw_call_first_text, so need not be copied */
 

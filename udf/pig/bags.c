@@ -333,7 +333,7 @@ const fw_function fw_pig_bag_functions[] = {
     {FW_PIG("(distinct)", distinct, "$1", "", "bag"), SORTS},
     {FW_PIG("(order)", order, "$1", "", "bag", "text"), SORTS},
     {FW_PIG("(limit)", limit, "$1", "", "bag", "long")},
-    {FW_PIG("(map)", bag_to_map, "any", "", "bag")},
+    {FW_PIG("(map)", bag_to_map, "any", "", "bag"), FW_MAY_FAIL},
     {FW_PIG("TOP", top, "$4", "The tuples with the greatest values at a position, or the least.",
             "text", "int", "int", "bag"),
      .parameters = {"order=DESC"}, .usage = "count, position, bag", SORTS},
@@ -353,7 +353,7 @@ const fw_function fw_pig_bag_functions[] = {
             "A bag of the distinct values.", "map"),
      SORTS},
     {FW_PIG("INVERSEMAP", inverse_map, "map<text,list<struct<_:text>>>",
-            "A map from each value to a bag of its keys.", "map"),
+            "A map from each value to a bag of its keys.", "map"), FW_MAY_FAIL,
      SORTS},
     {0},
 };

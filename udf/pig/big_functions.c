@@ -118,6 +118,6 @@ FW_ROW_KERNEL(add_up)
 const fw_function fw_pig_big_functions[] = {
     FUNCTIONS_OF(FW_BIGINTEGER),
     FUNCTIONS_OF(FW_BIGDECIMAL),
-    {FW_PIG("%", calculate, FW_BIGINTEGER, "", FW_BIGINTEGER, FW_BIGINTEGER)},
+    {FW_PIG("%", calculate, FW_BIGINTEGER, "", FW_BIGINTEGER, FW_BIGINTEGER), FW_MAY_FAIL},
     {0},
 };

@@ -1,9 +1,9 @@
 #include "udf/pig/cast.h"
 
+#include "core/utf8.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
-#include "udf/pig/java_text.h"
 #include "udf/pig/kernel.h"
 #include "udf/pig/parse.h"
 #include "udf/pig/text_form.h"
@@ -181,7 +181,7 @@ static bool is_plain_copy(const fw_column *from, const fw_column *to)
     size_t start = fw_column_offset(from, 0);
     size_t size = fw_column_offset(from, from->length) - start;
     return from->type == FW_TEXT || to->type == FW_BYTES || size == 0 ||
-           fw_is_ascii((fw_text){from->values.data + start, size});
+           fw_utf8_is_valid((fw_text){from->values.data + start, size});
 }
 
 static bool cast(const fw_call *call, fw_column *result, fw_error *error)
@@ -233,6 +233,6 @@ const fw_function fw_pig_cast_functions[] = {
     {FW_PIG("(cast)", cast, "int", "", "double"), FW_IN_SPARK("CAST($1 AS INT)")},
     {FW_PIG("(cast)", cast, "long", "", "double"), FW_IN_SPARK("CAST($1 AS BIGINT)")},
     {FW_PIG("(cast)", cast, "float", "", "double"), FW_IN_SPARK("CAST($1 AS FLOAT)")},
-    {FW_PIG("(strict cast)", strict_cast, "double", "", "bytes")},
+    {FW_PIG("(strict cast)", strict_cast, "double", "", "bytes"), FW_MAY_FAIL},
     {0},
 };

@@ -8,7 +8,7 @@ typedef struct fw_regex fw_regex;
 
 /* Makes `*regex`, which starts as NULL, hold this pattern. `whole` demands that all text match. */
 FW_MUST_USE bool fw_regex_use(fw_regex **regex, fw_text pattern, bool whole, fw_error *error);
-void fw_regex_destroy(void *regex);
+void fw_regex_destroy(void *untyped);
 
 /* Starts over on a subject. */
 void fw_regex_start(fw_regex *regex, fw_text subject);

@@ -12,12 +12,15 @@
     .pig_name = name, .kernel = function, .result = result_type, .help = help_text,                \
     .arguments = {__VA_ARGS__}
 
+/* Some values are an error, so the function must see only the rows that the script gives it. */
+#define FW_MAY_FAIL .is_volatile = true
+
 #define FW_BAG_OF(type) "list<struct<_:" type ">>"
 #define FW_BIGINTEGER "struct<biginteger:text>"
 #define FW_BIGDECIMAL "struct<bigdecimal:text>"
 
 #define FW_IN_SQL(duckdb, spark)                                                                   \
-    .templates = {[FW_DIALECT_DUCKDB] = duckdb, [FW_DIALECT_SPARK] = spark}
+    .templates = {[FW_DIALECT_DUCKDB] = (duckdb), [FW_DIALECT_SPARK] = (spark)}
 #define FW_IN_SPARK(spark) FW_IN_SQL(NULL, spark)
 
 /* Defines the kernel `name`, which gives null where an argument is null. The body that follows

@@ -2,10 +2,10 @@
  * bracket, and the last field of a tuple runs to the closing one, commas and all. */
 #include "udf/pig/parse.h"
 
+#include "core/utf8.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
-#include "udf/pig/java_text.h"
 #include "udf/pig/value.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ static bool parse_integer(fw_text text, fw_column *column)
         text.size -= is_long && text.size && fw_to_lower(text.data[text.size - 1]) == 'l';
         if (!fw_parse_integer(text, &value)) {
             double number = 0;
-            if (!fw_java_parse_double(text, &number) || fabs(number) > 0x1p63) {
+            if (!fw_java_parse_double(text, &number) || isnan(number) || fabs(number) > 0x1p63) {
                 return false;
             }
             value = fw_java_to_long(number);
@@ -50,13 +50,7 @@ static bool parse_big(fw_text text, fw_column *column)
 
 static void append_as_utf8(fw_text text, fw_column *column)
 {
-    if (fw_is_ascii(text)) {
-        fw_buffer_append_text(&column->values, text);
-    } else {
-        while (text.size) {
-            fw_append_character(&column->values, fw_take_character(&text));
-        }
-    }
+    fw_utf8_append_repaired(&column->values, text);
     fw_column_end_row(column);
 }
 
@@ -112,7 +106,9 @@ static bool read_until(reader *in, char stop, char other_stop, fw_text *text)
         in->at++;
     }
     *text = (fw_text){start, (size_t)(in->at - start)};
-    return in->at < in->end && in->at++;
+    bool found = in->at < in->end;
+in->at += found;
+return found;
 }
 
 static bool skip_past(reader *in, char stop, char other_stop)
@@ -179,7 +175,9 @@ static bool read_bag(reader *in, fw_column *bag)
 
 static bool read_map(reader *in, fw_column *map)
 {
-    for (bool done = in->at < in->end && *in->at == ']' && in->at++; !done;) {
+    bool done = in->at < in->end && *in->at == ']';
+in->at += done;
+while (!done) {
         fw_text key;
         fw_text value;
         if (!read_until(in, '#', '#', &key) || key.size == 0 || !read_item(in, ']', &value)) {

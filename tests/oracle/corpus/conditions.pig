@@ -257,3 +257,28 @@ f = FILTER s BY age IS NOT NULL; ASSERT f BY age > 0, 'ages are positive'; STORE
 -- case assert_that_fails
 f = FILTER s BY age IS NOT NULL; ASSERT f BY age > 10, 'too young'; STORE f INTO 'out';
 --> exit 2
+
+-- case and_guards_what_would_fail
+p = LOAD 'pairs' AS (a:int, b:int); r = FILTER p BY ABS(b * 2.0) + 1 > 1 AND a % b == 1; DUMP r;
+--> (1,2)
+--> (7,-2)
+
+-- case or_guards_what_would_fail
+p = LOAD 'pairs' AS (a:int, b:int); r = FOREACH p GENERATE (b == 0 OR a % b == 1 ? 'y' : 'n'); DUMP r;
+--> ()
+--> ()
+--> (n)
+--> (n)
+--> (y)
+--> (y)
+--> (y)
+
+-- case filter_guards_a_later_one
+a = LOAD 'malformed' AS (x:chararray); b = FILTER a BY x MATCHES '[+]?[0-9]'; c = FOREACH b GENERATE ToDate(REPLACE(x, '[+]', '')) AS t;
+r = FILTER c BY GetYear(t) > 0; DUMP r;
+--> (0001-01-01T00:00:00.000Z)
+
+-- case is_empty_guarded_by_is_null
+a = LOAD 'nested' AS (id:int, b:{(w, k)}); r = FILTER a BY b IS NULL OR IsEmpty(b); DUMP r;
+--> (2,{})
+--> (3,)

@@ -32,9 +32,9 @@ r = LOAD 'nested' AS (id, b:bag{}, t:tuple(), m:map[]); DESCRIBE r; DUMP r;
 
 -- case deep
 a = LOAD 'deep' AS (id:int, t:(u:(x:int, y:int), b:{(z:int, m:[int])}), mt:[(x:int, y:int)], mb:[{(x:int)}], mm:[[int]]);
-r = FOREACH a GENERATE t.u.y, t.b.z, mt#'q'.x, SUM(mb#'r'), mm#'m'#'n' + 1; DUMP a; DUMP r;
---> (1,((1,2),{(3,[a#4]),(5,[b#6])}),[p#(1,2),q#(3,4)],[r#{(1),(2)},s#{}],[m#{n=5}])
+r = FOREACH a GENERATE t.u.y, t.b.z, mt#'q'.x, SUM(mb#'r'), mm#'m'#'n' + 1; STORE a INTO 'out'; DUMP r;
 --> (2,{(3),(5)},3,3,6)
+--> out: 1	((1,2),{(3,[a#4]),(5,[b#6])})	[p#(1,2),q#(3,4)]	[r#{(1),(2)},s#{}]	[m#[n#5]]
 
 -- case malformed_text
 r = LOAD 'broken' AS (t:(x:int, y:int), b:{(x:int)}, m:[int]); DUMP r;
@@ -475,3 +475,7 @@ a = FOREACH n GENERATE b; g = GROUP s BY name; c = FOREACH g GENERATE s.(name, a
 --> ({(dee,)})
 --> ({(eve,100)})
 --> ({})
+
+-- case dump_of_a_map_in_a_map
+a = LOAD 'deep' AS (id, t, mt, mb, mm:[[int]]); r = FOREACH a GENERATE mm; DUMP r;
+--> ([m#{n=5}])

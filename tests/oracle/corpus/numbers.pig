@@ -542,3 +542,8 @@ a = LOAD 'numbers' AS (x:bigdecimal); r = FOREACH a GENERATE x + 0.10BD; DUMP r;
 --> (3.00)
 --> (7.10)
 --> (9.10)
+
+-- case remainder_after_a_join_that_drops_zero
+v = LOAD 'pairs' AS (x:int, y:int); w = FILTER v BY x == 1; j = JOIN p BY b, w BY y;
+m = FOREACH j GENERATE a % b AS rest, x; r = FILTER m BY rest > 0; DUMP r;
+--> (1,1)
