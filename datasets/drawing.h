@@ -7,6 +7,7 @@ extern const fw_generator fw_tweets_generator;
 extern const fw_generator fw_rcv1_generator;
 extern const fw_generator fw_criteo_generator;
 extern const fw_generator fw_dense_generator;
+extern const fw_generator fw_network_generator;
 
 static inline bool fw_draw_chance(fw_random *random, double chance)
 {
