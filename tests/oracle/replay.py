@@ -1,6 +1,6 @@
 """Runs cases through farrow, on any engine.
 
-Usage, in tests/: python -m oracle.replay [PATTERN...]       shows how the outcomes differ from Pig's
+Usage, in tests/: python -m oracle.replay [PATTERN...]       shows what differs from Pig
 """
 
 import os
