@@ -6,7 +6,7 @@ import pytest
 
 def test_the_man_page_has_every_command_and_option(farrow):
     page = farrow("manual").stdout
-    commands = re.findall(r"^  ([a-z-]+)  ", farrow("--help").stdout, re.MULTILINE)
+    commands = re.findall(r"^  (?!farrow)([a-z-]+) ", farrow("--help").stdout, re.MULTILINE)
     assert "train" in commands
     assert re.findall(r"^\.SS (.*)", page, re.MULTILINE) == commands
     for flag in re.findall(
