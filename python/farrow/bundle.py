@@ -18,6 +18,8 @@ from pathlib import Path
 ON_DEMAND = ("libduckdb.so", "libopenblas.so.0", "libxgboost.so")  # see core/library.h
 ON_EVERY_SYSTEM = re.compile(r"ld-linux|lib(c|dl|gcc_s|m|mvec|pthread|rt|util)\.so")
 
+SYMBOL_SIZE, ST_INFO, STB_GLOBAL, STB_GNU_UNIQUE = 24, 4, 0x10, 0xA0  # of 64-bit ELF
+
 
 def _output(*command: str | Path, **variables: str) -> str:
     environment = {**os.environ, "LC_ALL": "C", **variables}
@@ -33,12 +35,23 @@ def _libraries(binary: Path, on_demand: Iterable[str]) -> dict[str, Path]:
     return {name: Path(path) for name, path in found if not ON_EVERY_SYSTEM.match(name)}
 
 
+def _unshare_symbols(content: bytearray, headers: str) -> None:
+    """A "unique" symbol is one for the whole process, which would mix two copies of libstdc++."""
+    table = re.findall(r"DYNSYM +\w+ (\w+) (\w+)", headers)[0]
+    start, size = (int(number, 16) for number in table)
+    bindings = slice(start + ST_INFO, start + size, SYMBOL_SIZE)
+    content[bindings] = (
+        STB_GLOBAL | info & 0xF if info & 0xF0 == STB_GNU_UNIQUE else info for info in content[bindings]
+    )
+
+
 def _copy(source: Path, target: Path, renamed: Iterable[str]) -> None:
-    content = source.read_bytes()
+    headers = _output("readelf", "--wide", "--dynamic", "--sections", source)
     names = b"|".join(re.escape(name.removeprefix("lib")).encode() for name in renamed)
-    content = re.sub(rb"lib(?=(?:%s)\0)" % (names or b"(?!)"), b"fw_", content)
-    for path in re.findall(r"Library r(?:un)?path: \[(.*)\]", _output("readelf", "-d", source)):
+    content = bytearray(re.sub(rb"lib(?=(?:%s)\0)" % (names or b"(?!)"), b"fw_", source.read_bytes()))
+    for path in re.findall(r"Library r(?:un)?path: \[(.*)\]", headers):
         content = content.replace(f"\0{path}\0".encode(), b"\0$ORIGIN".ljust(len(path) + 2, b"\0"))
+    _unshare_symbols(content, headers)
     target.write_bytes(content)
     target.chmod(0o755)
 
