@@ -203,7 +203,7 @@ static bool run(fw_invocation *invocation, fw_error *error)
 const fw_command fw_manual_command = {
     .name = "manual",
     .usage = "[man | bash | zsh | fish]",
-    .summary = "Print the man page, or completion for a shell",
+    .summary = "print the man page, or completion for a shell",
     .details = "`meson install` puts these in place. After any other installation:\n"
                "  farrow manual | man -l -\n"
                "  source <(farrow manual bash)\n",

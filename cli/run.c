@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 #include "core/file.h"
+#include "engines/spark/spark.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 typedef struct {
     fw_invocation *invocation;
     fw_run_options options;
+    fw_remote_engine *spark;
     fw_runner *runner;
     fw_script *script;
     const char *name; /* of the script, for messages */
@@ -26,8 +28,19 @@ static bool start(session *run, fw_error *error)
 {
     fw_run_options *options = &run->options;
     options->duckdb.monitor = fw_terminal_monitor();
+    if (options->engine == FW_RUN_SPARK) {
+        fw_words properties = {FW_ITEMS(const char *, options->properties),
+                               FW_ITEM_COUNT(const char *, options->properties)};
+        run->spark = fw_spark_open(&(fw_spark_settings){options->master, properties, options->seed,
+                                                        options->check, options->duckdb.monitor},
+                                   error);
+        if (!run->spark) {
+            return false;
+        }
+    }
     run->runner =
         fw_runner_create(&(fw_runner_settings){.engine = options->duckdb,
+                                               .remote = run->spark,
                                                .seed = options->seed,
                                                .stop_on_failure = options->stop_on_failure,
                                                .only_checking = options->check,
@@ -38,12 +51,13 @@ static bool start(session *run, fw_error *error)
     if (!run->runner) {
         return false;
     }
-    run->script = fw_script_create(&(fw_script_settings){.dialect = &fw_duckdb_dialect,
-                                                         .host = fw_runner_host(run->runner),
-                                                         .seed = options->seed,
-                                                         .shortcuts = true,
-                                                         .no_multiquery = options->no_multiquery},
-                                   error);
+    run->script = fw_script_create(
+        &(fw_script_settings){.dialect = run->spark ? &fw_spark_dialect : &fw_duckdb_dialect,
+                              .host = fw_runner_host(run->runner),
+                              .seed = options->seed,
+                              .shortcuts = !run->spark,
+                              .no_multiquery = options->no_multiquery},
+        error);
     return run->script != NULL;
 }
 
@@ -94,6 +108,11 @@ static bool write_substituted(session *run, fw_error *error)
 /* SQL has its own uses for $, so there only the names that were given are filled in. */
 static bool run_sql(session *run, fw_error *error)
 {
+    if (run->spark) {
+        return fw_fail(error, FW_BAD_USAGE,
+                       "a .sql script is DuckDB's SQL, so it cannot run on Spark; for Spark SQL "
+                       "see docs/spark.md");
+    }
     fw_text text;
     if (!fw_script_fill(run->script, run->name, fw_buffer_text(&run->text), &text, error)) {
         return false;
@@ -130,7 +149,12 @@ static bool run_plan(session *run, fw_error *error)
 static bool run_pig(session *run, fw_error *error)
 {
     if (fw_script_compile(run->script, run->name, fw_buffer_text(&run->text), error)) {
-        return run->options.check || run_plan(run, error);
+        if (!run->options.check) {
+            return run_plan(run, error);
+        }
+        return !run->spark ||
+               run->spark->admit(run->spark, fw_script_plan(run->script), 0, error) ||
+               exit_with(run, FW_EXIT_SCRIPT_ERROR, error);
     }
     /* An earlier job of a flow may be what makes the file, so a check can go no further. */
     return (run->options.check && fw_runner_totals(run->runner)->input_was_absent) ||
@@ -143,10 +167,6 @@ static bool run_script(session *run, fw_error *error)
     const fw_run_options *options = &run->options;
     if ((options->check || options->dryrun) && !options->file) {
         fw_error_set(error, FW_BAD_USAGE, "--check and --dryrun need a script file");
-        return exit_with(run, FW_EXIT_ILLEGAL_ARGUMENTS, error);
-    }
-    if (options->engine == FW_RUN_SPARK) {
-        fw_error_set(error, FW_BAD_USAGE, "this build has no Spark engine");
         return exit_with(run, FW_EXIT_ILLEGAL_ARGUMENTS, error);
     }
     bool interactive = !options->file && !options->statements && isatty(STDIN_FILENO);
@@ -178,6 +198,7 @@ static bool run_command(fw_invocation *invocation, fw_error *error)
         ok = run_script(&run, error);
     }
     fw_runner_destroy(run.runner);
+    fw_spark_close(run.spark);
     fw_script_destroy(run.script);
     fw_buffer_free(&run.text);
     fw_run_options_free(&run.options);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engines/duckdb/engine.h"
+#include "pig/remote.h"
 #include "pig/script.h"
 
 typedef struct fw_runner fw_runner;
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     fw_engine_settings engine;
+    fw_remote_engine *remote; /* to run on in place of DuckDB, or NULL */
     int64_t seed;
     bool stop_on_failure; /* otherwise the other STOREs of a batch carry on */
     bool only_checking;   /* so a parameter's command is not run */

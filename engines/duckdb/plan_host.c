@@ -26,6 +26,11 @@ static bool register_file(void *context, const char *path, const fw_function **t
         *table = fw_plugin_load(path, &runner->arena, error);
         return *table != NULL;
     }
+    if (runner->settings.remote) {
+        return fw_fail(
+            error, FW_BAD_INPUT,
+            "SQL macros are DuckDB's, so they cannot run on Spark; use a Pig macro or a C plug-in");
+    }
     fw_buffer sql = {0};
     bool ok = fw_file_read(path, &sql, error) && prepare_for_macros(runner, error) &&
               fw_engine_run_script(runner->engine, path, fw_buffer_text(&sql),
@@ -71,8 +76,15 @@ static bool capture(void *context, const char *command, fw_buffer *output, fw_er
     return ok;
 }
 
+static bool describe_parquet(void *context, const fw_plan_scan *scan, fw_column *shape,
+                             fw_error *error)
+{
+    fw_remote_engine *remote = ((fw_runner *)context)->settings.remote;
+    return remote ? remote->describe_parquet(remote, scan, shape, error)
+                  : fw_runner_describe_parquet(context, scan, shape, error);
+}
+
 fw_script_host fw_runner_host(fw_runner *runner)
 {
-    return (fw_script_host){runner, fw_runner_describe_parquet, register_file, describe_macro,
-                            capture};
+    return (fw_script_host){runner, describe_parquet, register_file, describe_macro, capture};
 }

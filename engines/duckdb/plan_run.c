@@ -135,6 +135,13 @@ static bool perform(fw_step_run *run, const fw_plan *plan, fw_error *error)
 {
     fw_runner *runner = run->runner;
     const fw_step *step = run->step;
+    fw_remote_engine *remote = runner->settings.remote;
+    if (remote && step->kind != FW_STEP_PRINT && step->kind != FW_STEP_SHELL) {
+        for (size_t i = 0; i < step->scans.count; i++) {
+            run->rows_read[i] = UINT64_MAX;
+        }
+        return remote->perform(remote, plan, step, &run->outcome, runner->session, error);
+    }
     if (step->sql && !prepare_engine(run, plan, error)) {
         return false;
     }
@@ -235,13 +242,16 @@ static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step
     return ok;
 }
 
-static bool check_batch(const fw_plan *plan, size_t first, fw_error *error)
+static bool check_batch(fw_remote_engine *remote, const fw_plan *plan, size_t first,
+                        fw_error *error)
 {
     const fw_step *steps = plan->steps.items;
     bool ok = true;
     for (size_t i = first; ok && i < plan->steps.count && steps[i].batch == steps[first].batch;
          i++) {
-        ok = fw_runner_check_output(&steps[i], error);
+        ok = remote && steps[i].kind == FW_STEP_STORE
+                 ? remote->check_output(remote, &steps[i], error)
+                 : fw_runner_check_output(&steps[i], error);
     }
     return ok;
 }
@@ -262,9 +272,13 @@ bool fw_runner_run(fw_runner *runner, const fw_plan *plan, fw_error *error)
         !fw_buffer_extend(&runner->failed, plan->steps.count - first)) {
         return fw_fail_memory(error);
     }
+    fw_remote_engine *remote = runner->settings.remote;
+    if (remote && !remote->admit(remote, plan, first, error)) {
+        return false;
+    }
     for (size_t i = first; i < plan->steps.count; i++) {
         const fw_step *step = &plan->steps.items[i];
-        if ((i == first || step->batch != step[-1].batch) && !check_batch(plan, i, error)) {
+        if ((i == first || step->batch != step[-1].batch) && !check_batch(remote, plan, i, error)) {
             return false;
         }
         bool ok =

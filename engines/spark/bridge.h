@@ -30,4 +30,49 @@ bool farrow_spark_call(farrow_spark_session *session, size_t index,
 /* "count\twarning\n" lines since the last call. Release them with farrow_free. */
 char *farrow_spark_warnings(farrow_spark_session *session, farrow_error *error);
 
+/* ---- Loading. Rows come as a struct, with their positions as a last column. ---- */
+
+typedef struct farrow_spark_reader farrow_spark_reader;
+
+/* `options` are names and values in turn, then NULL. `declared` is Pig's AS clause as an array of
+ * no rows, or NULL. `wanted` has a flag for each column, and must outlive the reader. */
+farrow_spark_reader *farrow_spark_reader_create(const char *loader, const char *const *options,
+                                                const struct ArrowSchema *declared_schema,
+                                                const struct ArrowArray *declared,
+                                                const bool *wanted, farrow_error *error);
+void farrow_spark_reader_destroy(farrow_spark_reader *reader);
+
+/* Whole lines, which start at `position` in the file `name`. */
+bool farrow_spark_parse(farrow_spark_reader *reader, const char *lines, size_t size,
+                        uint64_t position, const char *name, struct ArrowSchema *schema,
+                        struct ArrowArray *rows, farrow_error *error);
+
+/* A local file, a block at a time. The call that sets *finished gives no rows. */
+bool farrow_spark_open_file(farrow_spark_reader *reader, const char *path, farrow_error *error);
+bool farrow_spark_read(farrow_spark_reader *reader, bool *finished, struct ArrowSchema *schema,
+                       struct ArrowArray *rows, farrow_error *error);
+
+uint64_t farrow_spark_skipped_rows(const farrow_spark_reader *reader);
+
+/* ---- Storing ---- */
+
+typedef struct {
+    const char *function;
+    const char *const *arguments;
+    size_t argument_count;
+    const char *folder; /* local, and empty */
+    bool sorted;
+    int64_t seed;
+    size_t threads;
+    const struct ArrowSchema *schema; /* a struct, with Pig's names */
+    const struct ArrowArray *no_rows;
+    const struct ArrowArray *(*next)(void); /* lends each batch in turn, then NULL */
+} farrow_spark_job;
+
+bool farrow_spark_store(const farrow_spark_job *job, uint64_t *rows, farrow_error *error);
+
+/* The lines that DUMP prints for the rows. Release them with farrow_free. */
+char *farrow_spark_dump(const struct ArrowSchema *schema, const struct ArrowArray *array,
+                        size_t *size, farrow_error *error);
+
 #pragma GCC visibility pop

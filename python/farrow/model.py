@@ -111,14 +111,14 @@ class Model(Handle):
     def explain(self, data: Any, top: int = 5) -> pa.Table:
         """Each row's margin, and the features that contribute most to it."""
         pieces = [
-            tables.receive(lambda *out, batch=batch: c.explain(self, batch, top, *out))
+            tables.receive(c.explain, self, batch, top)
             for batch in tables.batches(tables.table(data))
         ]
         return tables.table(pa.chunked_array(pieces, None if pieces else pa.struct([])))
 
     def weights(self) -> pa.Table:
         """The intercept and every weight that is not zero."""
-        return tables.table(tables.receive(lambda *out: c.model_weights(self, *out)))
+        return tables.table(tables.receive(c.model_weights, self))
 
 
 def load(source: Path | bytes) -> Model:
@@ -166,10 +166,8 @@ class Spool(Handle):
 
     def __init__(self, pieces: Iterable[pa.RecordBatch], keep_order: bool) -> None:
         super().__init__(c.spool_create(keep_order), c.spool_destroy)
-        self.rows = 0
         for piece in pieces:
             c.spool_add(self, tables.Batch(piece))
-            self.rows += len(piece)
 
     def train(self, initial: Model | None = None, **options: Any) -> Model:
         return _run(lambda job: c.spool_train(self, job), initial, options)

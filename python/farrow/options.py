@@ -23,6 +23,8 @@ def spell(value: object) -> str:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, Mapping):
         return ",".join(f"{spell(key)}:{spell(item)}" for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):

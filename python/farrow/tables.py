@@ -92,16 +92,16 @@ def table(data: Any) -> pa.Table:
 class Exported:
     """The two structs of the Arrow C Data Interface, which are released with this object."""
 
-    def __init__(self, rows: pa.RecordBatch) -> None:
+    def __init__(self, rows: pa.RecordBatch | pa.Array) -> None:
         self._capsules = rows.__arrow_c_array__()
         self.schema: int = _capsule_address(self._capsules[0], b"arrow_schema")
         self.array: int = _capsule_address(self._capsules[1], b"arrow_array")
 
 
-def receive(fill: Callable[[Any, Any], object]) -> pa.Array:
-    """The array that a C function writes into the ArrowSchema and ArrowArray that it is given."""
+def receive(fill: Callable[..., object], *arguments: object) -> pa.Array:
+    """The array that a C function writes into an ArrowSchema and ArrowArray after `arguments`."""
     schema, array = (ctypes.c_int64 * 9)(), (ctypes.c_int64 * 10)()
-    fill(schema, array)
+    fill(*arguments, schema, array)
     return pa.Array._import_from_c(ctypes.addressof(array), ctypes.addressof(schema))
 
 

@@ -2,6 +2,10 @@
 
 import importlib.util
 import os
+import socket
+import threading
+from contextlib import chdir
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +32,39 @@ def spark(tmp_path_factory):
     session = SparkSession.builder.master(master).config(map=settings).getOrCreate()
     yield session
     session.stop()
+
+
+@pytest.fixture(scope="session")
+def attached(spark, tmp_path_factory):
+    """Makes `farrow run -x spark` use the session."""
+    from farrow.spark.driver import serve
+
+    files = spark._jvm.org.apache.hadoop.fs
+
+    def start(properties):
+        session = spark.newSession()
+        for name, value in properties.items():
+            session.conf.set(name, value)
+        return session
+
+    def accept(listener):
+        while (request := socket.recv_fds(listener.accept()[0], 4096, 2))[1]:
+            folder, (channel, output) = request[:2]
+            local = files.FileSystem.getLocal(spark._jsc.hadoopConfiguration())
+            local.setWorkingDirectory(files.Path(folder.decode()))
+            with chdir(folder), socket.socket(fileno=channel) as asked, open(output, "wb") as out:
+                serve(asked, out, start)
+
+    address = str(tmp_path_factory.mktemp("spark") / "socket")
+    with (
+        socket.create_server(address, family=socket.AF_UNIX) as listener,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("PYSPARK_DRIVER_PYTHON", str(Path(__file__).with_name("attach")))
+        patch.setenv("FARROW_TEST_SOCKET", address)
+        server = threading.Thread(target=accept, args=[listener])
+        server.start()
+        yield spark
+        with socket.socket(socket.AF_UNIX) as farewell:
+            farewell.connect(address)
+        server.join()

@@ -3,9 +3,10 @@
 import ctypes
 import json
 from collections.abc import Sequence
-from ctypes import c_bool, c_char_p, c_size_t
+from ctypes import c_bool, c_char_p, c_int64, c_size_t, c_uint64
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import pyarrow as pa
 
@@ -23,8 +24,39 @@ bridge = Library(
         "type": (c_bool, c_char_p, Pointer, Error),
         "call": (c_bool, Pointer, c_size_t, *[Pointer] * 4, Error),
         "warnings": (Pointer, Pointer, Error),
+        "reader_create": (Pointer, c_char_p, *[Pointer] * 4, Error),
+        "reader_destroy": (None, Pointer),
+        "parse": (c_bool, Pointer, Pointer, c_size_t, c_uint64, c_char_p, Pointer, Pointer, Error),
+        "open_file": (c_bool, Pointer, c_char_p, Error),
+        "read": (c_bool, *[Pointer] * 4, Error),
+        "skipped_rows": (c_uint64, Pointer),
+        "store": (c_bool, Pointer, Pointer, Error),
+        "dump": (Pointer, *[Pointer] * 3, Error),
     },
 )
+
+
+Next = ctypes.CFUNCTYPE(Pointer)
+
+
+class StoreJob(ctypes.Structure):
+    _fields_ = (
+        ("function", c_char_p),
+        ("arguments", ctypes.POINTER(c_char_p)),
+        ("argument_count", c_size_t),
+        ("folder", c_char_p),
+        ("sorted", c_bool),
+        ("seed", c_int64),
+        ("threads", c_size_t),
+        ("schema", Pointer),
+        ("no_rows", Pointer),
+        ("next", Next),
+    )
+
+
+def strings(words: Sequence[str]) -> Any:
+    """A C array that ends with NULL."""
+    return (c_char_p * (len(words) + 1))(*(word.encode() for word in words))
 
 
 def take_text(address: int) -> str:
@@ -35,7 +67,7 @@ def take_text(address: int) -> str:
 
 @cache
 def arrow_type(notation: str) -> pa.DataType:
-    schema = (ctypes.c_int64 * 9)()
+    schema = (c_int64 * 9)()
     bridge.type(notation.encode(), schema)
     return pa.DataType._import_from_c(ctypes.addressof(schema))
 
@@ -79,9 +111,7 @@ class Session(Handle):
     def call(self, index: int, arguments: Sequence[pa.Array], result: pa.DataType) -> pa.Array:
         fields = [pa.nulls(len(arguments[0]), result), *arguments]
         given = tables.Exported(pa.record_batch(fields, [""] * len(fields)))
-        return tables.receive(
-            lambda *out: bridge.call(self, index, given.schema, given.array, *out)
-        )
+        return tables.receive(bridge.call, self, index, given.schema, given.array)
 
     def take_warnings(self) -> dict[str, int]:
         lines = (line.split("\t", 1) for line in take_text(bridge.warnings(self)).splitlines())

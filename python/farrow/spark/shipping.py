@@ -54,9 +54,9 @@ def send_package(spark: SparkSession) -> None:
         spark.sparkContext.addPyFile(str(_package_archive()))
 
 
-def send_file(spark: SparkSession, content: bytes) -> str:
+def send_file(spark: SparkSession, content: bytes, suffix: str = "") -> str:
     """Gives the name under which pyspark.SparkFiles finds it."""
-    name = "farrow-" + hashlib.sha256(content).hexdigest()[:32]
+    name = "farrow-" + hashlib.sha256(content).hexdigest()[:32] + suffix
     if _is_new(spark, name):
         (_outbox() / name).write_bytes(content)
         spark.sparkContext.addFile(str(_outbox() / name))

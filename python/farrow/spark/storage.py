@@ -71,21 +71,25 @@ class HadoopPath:
             stream.close()
 
     @contextmanager
-    def staged(self) -> Iterator["HadoopPath"]:
+    def staged(self, replace: bool = False) -> Iterator["HadoopPath"]:
         """A hidden place to write, which becomes this path only if the block succeeds."""
         parent = HadoopPath(self.spark, self._path.getParent().toString())
-        unfinished = parent / f".{self.name}.{uuid.uuid4().hex}"
+        unfinished = parent / f".unfinished-{uuid.uuid4().hex}"
         try:
-            self._check_absent()
             yield unfinished
-            self._check_absent()
+            if replace:
+                self.remove()
+            self.check_absent()
             unfinished.rename(self)
         finally:
             unfinished.remove()
 
-    def _check_absent(self) -> None:
+    def check_absent(self) -> None:
         if self.exists():
             raise FileExistsError(f"{self} already exists; remove it, or choose another path")
+
+    def working_folder(self) -> str:
+        return str(self._system.getWorkingDirectory().toString())
 
 
 def load(spark: SparkSession, path: object) -> model.Model:

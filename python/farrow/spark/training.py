@@ -1,13 +1,15 @@
 """Training on a DataFrame: a member in each task, and only models come back to the driver."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as sql
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from farrow.library import FarrowError
 from farrow.model import Model, Spool, load, merge
@@ -15,8 +17,24 @@ from farrow.options import spell
 from farrow.spark import shipping
 
 COLUMN_OPTIONS = ("label", "weight", "order_by", "validate_key", "validate_time")
-MOST_CLASSES = 100_000  # a task stops listing labels here, as those of a regression are endless
-TASK_RESULT = "model binary, labels array<string>, problem string"
+MOST_CLASSES = 10_000  # a task stops listing labels here, as those of a regression are endless
+
+Learn = Callable[[Iterable[pa.RecordBatch], Mapping[str, Any], bytes | None], bytes]
+"""Trains one member, given its rows, further options, and perhaps a model to go on from."""
+
+
+class Member(NamedTuple):
+    """What a task that had rows sends back."""
+
+    model: bytes | None
+    problem: str | None
+    labels: list[str]
+    rows: int
+
+
+MEMBER = pa.schema(
+    zip(Member._fields, (pa.binary(), pa.string(), pa.list_(pa.string()), pa.int64()), strict=True)
+)
 
 
 def task_threads() -> int:
@@ -24,49 +42,24 @@ def task_threads() -> int:
     return int(context.cpus()) if context else 1
 
 
-@dataclass(frozen=True)
-class Member:
-    """What a task that had rows sent back."""
+def _train_member(
+    pieces: Iterable[pa.RecordBatch], label: str, learn: Callable[[Any], bytes]
+) -> Member:
+    labels: set[str] = set()
+    sizes: list[int] = []
 
-    model: bytes | None
-    labels: list[str]
-    problem: str | None
-
-
-def _noting_labels(
-    pieces: Iterable[pa.RecordBatch], column: str, labels: set[str]
-) -> Iterator[pa.RecordBatch]:
-    for piece in pieces:
-        if len(labels) < MOST_CLASSES and column in piece.schema.names:
-            labels.update(map(spell, piece[column].unique().drop_null().to_pylist()))
-        yield piece
-
-
-def _train_members(
-    rows: DataFrame, options: Mapping[str, Any], initial: Model | None = None
-) -> list[Member]:
-    shared = rows.sparkSession.sparkContext.broadcast(initial and bytes(initial))
-
-    def task(pieces: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        labels: set[str] = set()
-        model, problem = None, None
-        pieces = _noting_labels(pieces, options.get("label", "label"), labels)
-        spool = Spool(pieces, keep_order=False)  # a shuffle delivers rows in no fixed order
-        if not spool.rows:
-            return
-        try:
-            start = shared.value and load(shared.value)
-            model = bytes(spool.train(start, **{"threads": task_threads(), **options}))
-        except FarrowError as error:  # a retry would fail alike
-            problem = str(error)
-        names = pa.array([sorted(labels)], pa.list_(pa.string()))
-        columns = [pa.array([model], pa.binary()), names, pa.array([problem], pa.string())]
-        yield pa.record_batch(columns, ["model", "labels", "problem"])
+    def watched() -> Iterator[pa.RecordBatch]:
+        for piece in pieces:
+            sizes.append(len(piece))
+            if len(labels) < MOST_CLASSES and not pa.types.is_nested(piece[label].type):
+                labels.update(map(spell, piece[label].unique().drop_null().to_pylist()))
+            yield piece
 
     try:
-        return [Member(*row) for row in rows.mapInArrow(task, TASK_RESULT).collect()]
-    finally:
-        shared.destroy()
+        model, problem = learn(watched()), None
+    except FarrowError as error:  # a retry would fail alike
+        model, problem = None, str(error)
+    return Member(model, problem, sorted(labels), sum(sizes))
 
 
 def _models(members: list[Member]) -> list[Model]:
@@ -78,48 +71,94 @@ def _models(members: list[Member]) -> list[Model]:
     return [load(member.model or b"") for member in members]
 
 
-def _first_round(rows: DataFrame, options: dict[str, Any]) -> list[Model]:
-    """Finding the classes first would cost a pass, so they are named only if a task lacks one."""
-    members = _train_members(rows, options)
-    labels = {label for member in members for label in member.labels}
-    lacking = [member for member in members if set(member.labels) != labels]
-    if lacking and "classes" not in options and options.get("loss") != "squared":
-        members = _train_members(rows, {**options, "classes": sorted(labels)})
-    return _models(members)
+@dataclass(frozen=True)
+class Trainer:
+    learn: Learn
+    label: str
+    tasks: int
+    combine: str | None
+    """With "average", the tasks make one model between them. Otherwise each makes a member."""
+    passes: int | None = None
+    initial: Model | None = None
+    in_order: bool = False
 
+    def _round(self, rows: DataFrame, initial: Model | None, **options: Any) -> list[Member]:
+        shared = rows.sparkSession.sparkContext.broadcast(initial and bytes(initial))
+        learn, label = self.learn, self.label
 
-@contextmanager
-def _kept(rows: DataFrame) -> Iterator[DataFrame]:
-    try:
-        yield rows.persist()
-    finally:
-        rows.unpersist()
+        def task(pieces: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            if (first := next(filter(len, pieces), None)) is not None:
+                member = _train_member(
+                    chain([first], pieces), label, lambda rows: learn(rows, options, shared.value)
+                )
+                yield pa.RecordBatch.from_pylist([member._asdict()], MEMBER)
 
+        try:
+            return [
+                Member(*row) for row in rows.mapInArrow(task, from_arrow_schema(MEMBER)).collect()
+            ]
+        finally:
+            shared.destroy()
 
-def _average(rows: DataFrame, options: dict[str, Any]) -> Model:
-    """Iterative parameter mixing (McDonald, Hall and Mann, 2010)."""
-    passes = options.get("passes")
-    with _kept(rows):
-        models = _first_round(rows, {**options, "passes": passes and 1})
-        model = merge(models, "average")
-        further = int(passes or 1) - 1
+    def _first_round(self, rows: DataFrame, **options: Any) -> list[Member]:
+        """Finding the classes first would cost a pass, so they are named only if a task lacks one."""
+        members = self._round(rows, self.initial, **options)
+        labels = {label for member in members for label in member.labels}
+        if all(set(member.labels) == labels for member in members):
+            return members
+        trained = next((member.model for member in members if member.model), None)
+        regresses = trained and not load(trained).classes
+        return (
+            members
+            if regresses
+            else self._round(rows, self.initial, **options, classes=sorted(labels))
+        )
+
+    def _average(self, rows: DataFrame) -> tuple[Model, list[Member]]:
+        """Iterative parameter mixing (McDonald, Hall and Mann, 2010)."""
+        members = self._first_round(rows, **({"passes": 1} if self.passes else {}))
+        model, further = merge(_models(members), "average"), (self.passes or 1) - 1
         if model.members > 1:  # they binned a table's numbers apart, so all go on from one of them
-            model, further = models[0], max(further, 1)
+            model, further = _models(members[:1])[0], max(further, 1)
         for _ in range(further):
-            model = merge(_models(_train_members(rows, {**options, "passes": 1}, model)), "average")
-    return model
+            model = merge(_models(self._round(rows, model, passes=1)), "average")
+        return model, members
+
+    def _deal(self, rows: DataFrame) -> DataFrame:
+        """Each task gets an even sample, so that input which is sorted by label does no harm."""
+        if not self.in_order:
+            return rows.repartition(self.tasks)
+        numbered = rows.withColumn("_place", sql.monotonically_increasing_id())
+        return numbered.repartition(self.tasks).sortWithinPartitions("_place").drop("_place")
+
+    def train(self, rows: DataFrame) -> tuple[Model, int]:
+        """The model, and the number of rows that it learned from."""
+        shipping.send_package(rows.sparkSession)
+        rows = self._deal(rows)
+        if self.tasks > 1 and self.combine == "average":
+            try:
+                model, members = self._average(rows.persist() if (self.passes or 1) > 1 else rows)
+            finally:
+                rows.unpersist()
+        else:
+            members = self._first_round(rows)
+            models = _models(members)
+            model = merge(models, self.combine) if len(models) > 1 else models[0]
+        return model, sum(member.rows for member in members)
 
 
 def train(rows: DataFrame, options: Mapping[str, Any]) -> Model:
-    """With `ensemble`, that many members. Otherwise one model, averaged over the cluster's cores.
-
-    Rows are dealt out evenly first, so that input which is sorted by label does no harm.
-    """
-    shipping.send_package(rows.sparkSession)
-    given = {name: value for name, value in options.items() if value is not None}
+    """With `ensemble`, that many members. Otherwise one model, averaged over the cluster's cores."""
+    given = dict(options)
     members, combine = given.pop("ensemble", None), given.pop("combine", None)
-    tasks = int(members or rows.sparkSession.sparkContext.defaultParallelism)
-    rows = rows.repartition(tasks)
-    if tasks > 1 and (combine or ("probability" if members else "average")) == "average":
-        return _average(rows, given)
-    return merge(_first_round(rows, given), combine)
+
+    def learn(
+        pieces: Iterable[pa.RecordBatch], more: Mapping[str, Any], initial: bytes | None
+    ) -> bytes:
+        spool = Spool(pieces, keep_order=False)  # a shuffle delivers rows in no fixed order
+        settings = {"threads": task_threads(), **given, **more}
+        return bytes(spool.train(load(initial) if initial else None, **settings))
+
+    tasks = members or rows.sparkSession.sparkContext.defaultParallelism
+    rule = combine if members or combine else "average"
+    return Trainer(learn, given["label"], tasks, rule, given.get("passes")).train(rows)[0]

@@ -1,0 +1,180 @@
+"""Performs the steps of a Pig plan, which engines/spark/engine.c sends one at a time."""
+
+import uuid
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+from pyspark import Accumulator, AccumulatorParam, SparkFiles
+from pyspark.errors import AnalysisException
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from farrow.library import FarrowError
+from farrow.spark import bridge, commands, loading, shapes, shipping, storage, storing
+from farrow.spark.functions import arrow_function, local_paths
+from farrow.spark.storing import Step
+
+# What the plan's SQL takes for granted.
+SEMANTICS = {
+    "spark.sql.ansi.enabled": "false",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.caseSensitive": "true",
+    "spark.sql.legacy.allowHashOnMapType": "true",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+}
+
+REDUCERS, SPLIT_SIZE = "spark.sql.shuffle.partitions", "spark.sql.files.maxPartitionBytes"
+PROPERTIES = {
+    "default_parallel": REDUCERS,
+    "mapred.reduce.tasks": REDUCERS,
+    "mapreduce.job.reduces": REDUCERS,
+    "pig.exec.reducers.max": "spark.sql.adaptive.coalescePartitions.initialPartitionNum",
+    "pig.exec.reducers.bytes.per.reducer": "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+    "pig.maxCombinedSplitSize": SPLIT_SIZE,
+    "mapred.max.split.size": SPLIT_SIZE,
+    "mapreduce.input.fileinputformat.split.maxsize": SPLIT_SIZE,
+}
+NO_COMBINING = {"pig.splitCombination": "false", "pig.noSplitCombination": "true"}
+
+
+def spark_property(name: str, value: str) -> tuple[str, str]:
+    """Spark's counterpart of one of Pig's properties. Any other is passed on as it is."""
+    if name in NO_COMBINING:  # Spark packs no files together that cost this much to open
+        cost = "1t" if value.lower() == NO_COMBINING[name] else "4m"
+        return "spark.sql.files.openCostInBytes", cost
+    return PROPERTIES.get(name, name), value
+
+
+class _Counts(AccumulatorParam):  # type: ignore[misc]
+    def zero(self, value: Counter[str]) -> Counter[str]:
+        return Counter()
+
+    def addInPlace(self, total: Counter[str], more: Mapping[str, int]) -> Counter[str]:
+        return total + Counter(more)
+
+
+def _kernel(
+    kernel: dict[str, Any], plugin: str | None, models: dict[str, str], warnings: Accumulator
+) -> Any:
+    result, in_sql = shapes.in_c(kernel["result"]), shapes.in_sql(kernel["result"])
+
+    def function(*arguments: pa.Array) -> pa.Array:
+        session, index = bridge.session(), kernel["function"]
+        if plugin:
+            session = bridge.session(SparkFiles.get(plugin))
+            index = max(
+                row.index for row in session.functions if [row.name, row.arguments] == index[1:]
+            )
+        if kernel["reads_path"]:
+            arguments = (local_paths(arguments[0], models), *arguments[1:])
+        try:
+            return shapes.conform(session.call(index, arguments, result), in_sql)
+        except FarrowError as error:
+            raise FarrowError(f"{kernel['place']}: {error}") from None
+        finally:
+            warnings.add(session.take_warnings())
+
+    return arrow_function(function, in_sql)
+
+
+class Runner:
+    def __init__(self, spark: SparkSession, seed: int, output: BinaryIO) -> None:
+        self.spark, self.seed, self.output = spark, seed, output
+        self.warnings = spark.sparkContext.accumulator(Counter(), _Counts())
+        for name, value in SEMANTICS.items():
+            spark.conf.set(name, value)
+        shipping.send_package(spark)
+        self.scratch = storage.HadoopPath(spark, f".farrow-scratch-{uuid.uuid4().hex}")
+        """For what one step hands to the next. It is made by the first that writes there."""
+
+    def close(self) -> None:
+        self.scratch.remove()
+
+    def _define_kernels(self, step: Step, models: dict[str, str]) -> None:
+        for kernel in step["kernels"]:
+            plugin = None
+            if isinstance(kernel["function"], list):
+                with open(kernel["function"][0], "rb") as library:
+                    plugin = shipping.send_file(self.spark, library.read())
+            self.spark.udf.register(kernel["name"], _kernel(kernel, plugin, models, self.warnings))
+
+    def _statement(self, statement: str, rehearsing: bool) -> None:
+        """One of the three in engines/spark/dialect.c."""
+        head, _, rest = statement.partition("\n")
+        if head.startswith("CACHE"):
+            rows = self.spark.sql(rest)
+            (_planned(rows) if rehearsing else rows.persist()).createOrReplaceTempView(
+                head.split()[3]
+            )
+            return
+        self.spark.sql(head)
+        if rest and rehearsing:
+            _planned(self.spark.sql("SELECT " + rest.partition("=")[2]))
+        elif rest:
+            self.spark.sql(rest)
+
+    def admit(self, step: Step) -> None:
+        """Has Spark plan the step over empty inputs, which starts no job."""
+        storing.check(step)
+        if step["in_scratch"]:
+            raise FarrowError("SCORE cannot run on Spark")
+        self._define_kernels(step, {})
+        for scan in step["scans"]:
+            empty = self.spark.sparkContext._jsc.emptyRDD()
+            kind = self.spark._jsparkSession.parseDataType(
+                from_arrow_schema(loading.schema_of(scan)).json()
+            )
+            self.spark._jsparkSession.createDataFrame(empty, kind).createOrReplaceTempView(
+                scan["name"]
+            )
+        try:
+            if step["kind"] == "sql":
+                self._statement(step["sql"], rehearsing=True)
+            else:
+                _planned(self.spark.sql(step["sql"]))
+        except AnalysisException as error:
+            if "ON_MAP_TYPE" in (error.getCondition() or ""):
+                raise FarrowError("this cannot run on Spark, which does not compare maps") from None
+            raise FarrowError(f"this cannot run on Spark: {error.getMessage()}") from None
+
+    def check_output(self, step: Step) -> None:
+        if not step["overwrites"] and storage.HadoopPath(self.spark, path := step["path"]).exists():
+            raise FarrowError(f"{path} already exists; remove it first, as with `rmf {path}`")
+
+    def describe_parquet(self, paths: list[str]) -> dict[str, Any]:
+        return {"shape": shapes.of_spark("", loading.read_parquet(self.spark, paths).schema)}
+
+    def perform(self, step: Step) -> dict[str, Any]:
+        self.spark.sparkContext.setJobDescription(step["place"])
+        models = {
+            path: shipping.send_file(self.spark, bytes(storage.load(self.spark, path)))
+            for path in step["models"]
+        }
+        self._define_kernels(step, models)
+        if step["in_scratch"]:
+            step["path"] = str(self.scratch / step["path"])
+        for scan in step["scans"]:
+            if scan["in_scratch"]:
+                scan["paths"] = [str(self.scratch / path) for path in scan["paths"]]
+            loading.read(self.spark, scan, self.warnings).createOrReplaceTempView(scan["name"])
+        outcome = {}
+        if step["kind"] == "store":
+            outcome = storing.store(step, self.spark.sql(step["sql"]), self.seed)
+        elif step["kind"] == "dump":
+            storing.dump(step, self.spark.sql(step["sql"]), self.output)
+        elif step["kind"] == "sql":
+            self._statement(step["sql"], rehearsing=False)
+        elif step["kind"] == "command":
+            commands.obey(self.spark, step["words"], self.output)
+        elif step["kind"] == "set":
+            self.spark.conf.set(*spark_property(*step["words"]))
+        self.output.flush()
+        warnings, self.warnings.value = self.warnings.value, Counter()
+        return {**outcome, "warnings": warnings}
+
+
+def _planned(rows: DataFrame) -> DataFrame:
+    rows._jdf.queryExecution().optimizedPlan()
+    return rows
