@@ -75,7 +75,7 @@ static fw_relation *scan_of(loading *load, const fw_expr **row)
                                                .row = open ? fw_schema_of(FW_KIND_TUPLE) : type,
                                                .scan = load->scan});
     *row = fw_relation_row(script, scan);
-    if (!exact) {
+    if (!exact && !open) {
         fw_exprs fields = fw_expr_fields(script, *row);
         for (size_t i = 0; i < fields.count; i++) {
             fields.items[i] = fw_expr_from_engine(script, fields.items[i], fields.items[i]->type);
@@ -278,6 +278,13 @@ static fw_relation *load_parquet(loading *load)
     return declare(load, scan, row);
 }
 
+/* BinStorage([caster]). Its files here are Parquet, so it needs no help to read its own values. */
+static fw_relation *load_binary(loading *load)
+{
+    load->arguments.count = 0;
+    return load_parquet(load);
+}
+
 /* The loaders that are more than a row of the loaders' table. */
 static const struct {
     const char *name;
@@ -285,6 +292,7 @@ static const struct {
 } composed[] = {
     {"PigStorage", load_pig_storage}, {"JsonLoader", load_json}, {"TweetLoader", load_tweets},
     {"CSVExcelStorage", load_csv},    {"CSVLoader", load_csv},   {"ParquetLoader", load_parquet},
+    {"BinStorage", load_binary},
 };
 
 fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loader,

@@ -39,18 +39,43 @@ static void dump(fw_reader *reader)
     schedule_dump(reader->script, subject(reader).relation);
 }
 
-static const char *description(fw_script *script, fw_alias alias)
+static const char *description(fw_script *script, const char *name, const fw_schema *row)
 {
-    const fw_schema *row = alias.relation->row;
-    return fw_schema_is_open(row) ? fw_format_text(script, "Schema for %s unknown.\n", alias.name)
-                                  : fw_format_text(script, "%s: {%s}\n", alias.name,
-                                                   fw_schema_fields_text(script, row));
+    return fw_schema_is_open(row)
+               ? fw_format_text(script, "Schema for %s unknown.\n", name)
+               : fw_format_text(script, "%s: {%s}\n", name, fw_schema_fields_text(script, row));
+}
+
+/* The bag that `outer::inner` names within a FOREACH block, or NULL. */
+static const fw_expr *nested_alias(fw_reader reader)
+{
+    fw_text name = reader.token.text;
+    const char *colons = memmem(name.data, name.size, "::", 2);
+    reader.token.text.size = colons ? (size_t)(colons - name.data) : 0;
+    const fw_alias *outer = fw_find_alias(&reader);
+    for (size_t i = colons && outer ? outer->relation->nested.count : 0; i-- > 0;) {
+        const fw_expr *inner = outer->relation->nested.items[i];
+        if (inner->type->kind == FW_KIND_BAG &&
+            fw_text_is((fw_text){colons + 2, name.size - reader.token.text.size - 2},
+                       inner->name)) {
+            return inner;
+        }
+    }
+    return NULL;
 }
 
 static void describe(fw_reader *reader)
 {
+    fw_script *script = reader->script;
     fw_take(reader);
-    fw_schedule_print(reader->script, description(reader->script, subject(reader)));
+    const fw_expr *bag = nested_alias(*reader);
+    if (bag) {
+        fw_schedule_print(
+            script, description(script, fw_keep(script, fw_take(reader).text), bag->type->item));
+        return;
+    }
+    fw_alias alias = subject(reader);
+    fw_schedule_print(script, description(script, alias.name, alias.relation->row));
 }
 
 static void explain(fw_reader *reader)
@@ -70,7 +95,7 @@ static void illustrate(fw_reader *reader)
     fw_script *script = reader->script;
     fw_take(reader);
     fw_alias alias = subject(reader);
-    fw_schedule_print(script, description(script, alias));
+    fw_schedule_print(script, description(script, alias.name, alias.relation->row));
     schedule_dump(script, fw_relation_limit(script, alias.relation, fw_expr_long(script, 5)));
 }
 
@@ -84,7 +109,8 @@ static void aliases(fw_reader *reader)
         for (size_t j = i + 1; j < script->names.aliases.count; j++) {
             hidden |= strcmp(script->names.aliases.items[j].name, alias.name) == 0;
         }
-        fw_schedule_print(script, hidden ? "" : description(script, alias));
+        fw_schedule_print(script,
+                          hidden ? "" : description(script, alias.name, alias.relation->row));
     }
 }
 

@@ -40,11 +40,12 @@ static fw_items generate(fw_reader *reader, const fw_scope *scope)
 }
 
 /* A null bag is read as an empty one. */
-static const fw_expr *nested_input(fw_reader *reader, const fw_scope *scope)
+static const fw_expr *nested_input(fw_reader *reader, const fw_scope *scope, fw_token keyword)
 {
     fw_script *script = reader->script;
     fw_place place = fw_mark(reader);
-    const fw_expr *bag = fw_parse_operand(reader, scope);
+    bool before_count = fw_token_is(keyword, "LIMIT") && fw_token_is(fw_peek(reader, 1), "(");
+    const fw_expr *bag = (before_count ? fw_parse_reference : fw_parse_operand)(reader, scope);
     script->place = place;
     if (bag->type->kind != FW_KIND_BAG && !fw_schema_is_untyped(bag->type)) {
         fw_reject(script, "a nested operator reads a bag, but this is %s",
@@ -65,7 +66,7 @@ static const fw_expr *nested_operator(fw_reader *reader, const fw_scope *scope)
 {
     fw_script *script = reader->script;
     fw_token keyword = fw_take(reader);
-    const fw_expr *bag = nested_input(reader, scope);
+    const fw_expr *bag = nested_input(reader, scope, keyword);
     if (fw_token_is(keyword, "DISTINCT")) {
         return FW_CALL(script, "(distinct)", bag);
     }
@@ -81,7 +82,7 @@ static const fw_expr *nested_operator(fw_reader *reader, const fw_scope *scope)
     if (fw_token_is(keyword, "CROSS")) {
         fw_exprs bags = FW_EXPRS(script, bag);
         while (fw_accept(reader, ",")) {
-            FW_ADD(script, bags, nested_input(reader, scope));
+            FW_ADD(script, bags, nested_input(reader, scope, keyword));
         }
         return fw_expr_cross(script, bags);
     }
@@ -121,5 +122,7 @@ fw_relation *fw_parse_foreach(fw_reader *reader, fw_relation *input)
     fw_place place = fw_mark(reader);
     fw_items items = fw_accept(reader, "{") ? block(reader, &scope) : generate(reader, &scope);
     reader->script->place = place;
-    return fw_relation_generate(reader->script, input, items);
+    fw_relation *relation = fw_relation_generate(reader->script, input, items);
+    relation->nested = scope.aliases;
+    return relation;
 }

@@ -74,6 +74,32 @@ static bool at_call(fw_reader reader)
     return false;
 }
 
+static const fw_expr *arity(fw_script *script, fw_exprs arguments)
+{
+    const fw_expr *tuple = fw_expr_tuple(script, arguments);
+    const fw_expr *size = fw_schema_is_open(tuple->type)
+                              ? FW_FORM(script, FW_FORM_LENGTH, fw_schema_of(FW_KIND_LONG), tuple)
+                              : fw_expr_long(script, (int64_t)arguments.count);
+    return FW_FORM(script, FW_FORM_CAST, fw_schema_of(FW_KIND_INT), size);
+}
+
+static const fw_expr *unique_id(fw_script *script, fw_exprs arguments)
+{
+    (void)arguments;
+    const fw_schema *text = fw_schema_of(FW_KIND_CHARARRAY);
+    return FW_CALL(script, "CONCAT", fw_expr_constant(script, FW_KIND_CHARARRAY, "0-"),
+                   fw_expr_convert(script, fw_expr_identity(script), text));
+}
+
+/* Functions of the row's shape or identity, which a kernel cannot see. */
+static const struct {
+    const char *name;
+    const fw_expr *(*build)(fw_script *script, fw_exprs arguments);
+} special_forms[] = {
+    {"TOTUPLE", fw_expr_tuple}, {"TOBAG", fw_expr_bag},  {"TOMAP", fw_expr_map},
+    {"ARITY", arity},           {"UniqueID", unique_id},
+};
+
 /* call : function_name '(' arguments ')' */
 static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
 {
@@ -89,14 +115,12 @@ static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
     if (strcmp(callee.name, "RANDOM") == 0 && arguments.count == 0) {
         return fw_expr_random(script, scope->outer ? scope->row : NULL);
     }
-    if (strcmp(callee.name, "TOTUPLE") == 0) {
-        return fw_expr_tuple(script, arguments);
+    for (size_t i = 0; i < FW_COUNT(special_forms); i++) {
+        if (strcmp(callee.name, special_forms[i].name) == 0) {
+            return special_forms[i].build(script, arguments);
+        }
     }
-    if (strcmp(callee.name, "TOBAG") == 0) {
-        return fw_expr_bag(script, arguments);
-    }
-    return strcmp(callee.name, "TOMAP") == 0 ? fw_expr_map(script, arguments)
-                                             : fw_expr_call(script, callee, arguments);
+    return fw_expr_call(script, callee, arguments);
 }
 
 /* case : CASE [ expression ] { WHEN expression THEN expression } [ ELSE expression ] END */
@@ -236,7 +260,7 @@ static const fw_expr *find_name(fw_script *script, const fw_scope *scope, const 
 }
 
 /* reference : nested_alias | field | alias '.' field */
-static const fw_expr *reference(fw_reader *reader, const fw_scope *scope)
+const fw_expr *fw_parse_reference(fw_reader *reader, const fw_scope *scope)
 {
     fw_script *script = reader->script;
     const fw_expr *value = find_name(script, scope, fw_keep(script, reader->token.text));
@@ -286,7 +310,7 @@ static const fw_expr *primary(fw_reader *reader, const fw_scope *scope)
     if (kind != FW_TOKEN_WORD && kind != FW_TOKEN_POSITION) {
         fw_reject_token(reader, "a value");
     }
-    return at_call(*reader) ? call(reader, scope) : reference(reader, scope);
+    return at_call(*reader) ? call(reader, scope) : fw_parse_reference(reader, scope);
 }
 
 /* operand : primary { '.' members | '#' ( string | NULL ) } */

@@ -36,6 +36,7 @@ const fw_schema *fw_parse_schema_text(fw_script *script, const char *text);
 const fw_expr *fw_parse_expression(fw_reader *reader, const fw_scope *scope);
 const fw_expr *fw_parse_condition(fw_reader *reader, const fw_scope *scope);
 const fw_expr *fw_parse_operand(fw_reader *reader, const fw_scope *scope);
+const fw_expr *fw_parse_reference(fw_reader *reader, const fw_scope *scope);
 const fw_expr *fw_parse_number(fw_reader *reader, const char *sign);
 
 /* One expression, or the several of a star or a range. */

@@ -139,10 +139,11 @@ static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relatio
     return FW_NEW(script, fw_plan_shortcut, shortcut);
 }
 
+/* NULL for Parquet, in which BinStorage too keeps its rows. */
 static const fw_storefunc *find_storer(fw_script *script, const char *name)
 {
     const fw_storefunc *store = fw_storefunc_find(fw_text_of(name));
-    if (!store && strcmp(name, "ParquetStorer") != 0) {
+    if (!store && strcmp(name, "ParquetStorer") != 0 && strcmp(name, "BinStorage") != 0) {
         fw_suggestion suggestion = {.wanted = name};
         for (size_t i = 0; fw_storefunc_at(i); i++) {
             fw_suggest(&suggestion, fw_storefunc_at(i)->pig_name);
@@ -178,9 +179,6 @@ static void check_store(fw_script *script, const fw_step *step)
         !step->store->check(step->store, &job, step->shape, script->error)) {
         fw_reject_as_reported(script);
     }
-    if (!step->store && strcmp(fw_column_name(step->shape->children), FW_PLAN_ALL_FIELDS) == 0) {
-        fw_reject(script, "Parquet needs a schema; name the fields with AS");
-    }
 }
 
 void fw_schedule_store(fw_script *script, fw_relation *relation, const char *path, fw_callee storer)
@@ -191,6 +189,9 @@ void fw_schedule_store(fw_script *script, fw_relation *relation, const char *pat
                     .path = fw_resolve_path(script, path),
                     .parallel = relation->parallel};
     const fw_schema *row = relation->row;
+    if (fw_schema_is_open(row) && strcmp(storer.name, "ParquetStorer") == 0) {
+        fw_reject(script, "Parquet needs a schema; name the fields with AS");
+    }
     if (step.store && step.store->builds_model) {
         relation = without_random_columns(script, for_training(script, relation));
         step.shortcut = script->settings.shortcuts ? find_shortcut(script, relation) : NULL;
@@ -225,7 +226,7 @@ bool fw_is_stored(const fw_script *script, const char *path)
 const fw_schema *fw_stored_schema(fw_script *script, const char *path)
 {
     const fw_sink *sink = last_store(script, path);
-    if (!sink || fw_schema_is_open(sink->relation->row)) {
+    if (!sink) {
         return NULL;
     }
     const fw_step *step = &sink->step;
@@ -234,5 +235,5 @@ const fw_schema *fw_stored_schema(fw_script *script, const char *path)
     }
     bool kept = strcmp(step->store->pig_name, "JsonStorage") == 0 ||
                 (step->words.count > 1 && strstr(step->words.items[1], "-schema"));
-    return kept ? sink->relation->row : NULL;
+    return kept && !fw_schema_is_open(sink->relation->row) ? sink->relation->row : NULL;
 }
