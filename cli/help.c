@@ -4,7 +4,7 @@ void fw_print_overview(FILE *out)
 {
     fputs("farrow: machine learning inside data pipelines\n\nUsage: farrow COMMAND ...\n\n", out);
     for (const fw_command *const *command = fw_commands; *command; command++) {
-        fprintf(out, "  %-13s%s\n", (*command)->name, (*command)->summary);
+        fprintf(out, "  %-16s%s\n", (*command)->name, (*command)->summary);
     }
     fputs("\nFor example:\n"
           "  farrow train reviews.tsv -o model\n"

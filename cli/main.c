@@ -48,6 +48,8 @@ static int run_command(fw_invocation *invocation)
 
 int main(int argc, char **argv)
 {
+    /* XGBoost's threads would otherwise spin at each barrier, which is ruinous on busy cores. */
+    setenv("GOMP_SPINCOUNT", "2000", 0);
     if (argc < 2) {
         fw_print_overview(stderr);
         return EXIT_USAGE;

@@ -156,6 +156,7 @@ bool fw_output_open(fw_output *output, const char *path, fw_error *error)
                                          : open(path, O_WRONLY | O_CLOEXEC);
         return output->descriptor >= 0 || fw_fail_errno(error, "cannot write %s", output->path);
     }
+    output->replaces = exists;
     output->target = exists ? realpath(path, NULL) : strdup(path);
     if (!output->target) {
         return fw_fail_errno(error, "cannot write %s", path);
@@ -170,7 +171,7 @@ bool fw_output_write(fw_output *output, fw_text data, fw_error *error)
     if (!fw_write_all(output->descriptor, data, output->path, error)) {
         return false;
     }
-    if (output->target) { /* start the disk now, so that the commit waits less */
+    if (output->replaces) { /* start the disk now, so that the commit waits less */
         sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     }
     return true;
@@ -181,7 +182,7 @@ bool fw_output_commit(fw_output *output, fw_error *error)
     if (!output->target) {
         return true;
     }
-    if (fdatasync(output->descriptor) != 0) {
+    if (output->replaces && fdatasync(output->descriptor) != 0) {
         return fw_fail_errno(error, "cannot write %s", output->path);
     }
     if (!output->temporary) {

@@ -24,8 +24,9 @@ FW_MUST_USE int fw_scratch_file(fw_error *error);
  * crash. "-" is standard output; it, pipes and devices are written directly. */
 typedef struct {
     int descriptor;
-    char *path;      /* as given */
-    char *target;    /* with links resolved; NULL when writing directly */
+    bool replaces; /* a file, which must not be lost to a power cut before the new one is on disk */
+    char *path;    /* as given */
+    char *target;  /* with links resolved; NULL when writing directly */
     char *temporary; /* the name that the content has meanwhile, if it has one */
 } fw_output;
 

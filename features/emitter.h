@@ -61,8 +61,9 @@ void fw_forget_slots(fw_emitter *emitter);
 
 /* ---- The kinds of field ---- */
 
-/* Appends the text's slots that the row does not have yet, and returns the value of each. */
-float fw_append_text_slots(fw_emitter *emitter, uint64_t seed, fw_text text);
+/* Adds the text's slots that the row does not have yet. Where it may, and their values are equal,
+ * it returns that value and writes none; else it returns 0. */
+float fw_emit_text(fw_emitter *emitter, fw_text text, bool may_be_uniform);
 
 /* For a number, code, category or time. *token identifies its bin, value or hour, for crosses. */
 FW_MUST_USE bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, size_t row,

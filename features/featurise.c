@@ -5,24 +5,13 @@
 #include "core/memory.h"
 #include "core/printable.h"
 
-static fw_text text_of_row(const fw_column *column, size_t row, char room[FW_NUMBER_SIZE])
-{
-    return fw_column_is_null(column, row) ? FW_TEXT_LITERAL("")
-                                          : fw_column_spell(column, row, room);
-}
-
-static void emit_text(fw_emitter *emitter, const fw_column *column, size_t row)
+static float emit_text(fw_emitter *emitter, const fw_column *column, size_t row,
+                       bool may_be_uniform)
 {
     char room[FW_NUMBER_SIZE];
-    fw_vectors *vectors = emitter->vectors;
-    size_t before = FW_ITEM_COUNT(uint32_t, vectors->indices);
-    float value = fw_append_text_slots(emitter, emitter->featuriser->fields[emitter->field].seed,
-                                       text_of_row(column, row, room));
-    size_t added = FW_ITEM_COUNT(uint32_t, vectors->indices) - before;
-    float *values = fw_buffer_extend(&vectors->values, added * sizeof *values);
-    for (size_t i = 0; values && i < added; i++) {
-        values[i] = value;
-    }
+    fw_text text =
+        fw_column_is_null(column, row) ? FW_TEXT_LITERAL("") : fw_column_spell(column, row, room);
+    return fw_emit_text(emitter, text, may_be_uniform);
 }
 
 static fw_text describe_cross(const fw_emitter *emitter, fw_cross cross,
@@ -47,7 +36,7 @@ static bool emit_row(fw_emitter *emitter, const fw_column *const *columns, size_
         emitter->field = i;
         fw_kind kind = featuriser->fields[i].kind;
         if (kind == FW_KIND_TEXT) {
-            emit_text(emitter, columns[i], row);
+            emit_text(emitter, columns[i], row, false);
         } else if (kind == FW_KIND_MAP
                        ? !fw_emit_nested(emitter, columns[i], row, error)
                        : !fw_emit_scalar(emitter, columns[i], row, &tokens[i], error)) {
@@ -118,9 +107,7 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
     for (size_t i = 0; ok && i < rows.count; i++) {
         size_t row = rows.order ? rows.order[i] : rows.first + i;
         if (lone_text) {
-            char room[FW_NUMBER_SIZE];
-            float value = fw_append_text_slots(emitter, featuriser->fields[0].seed,
-                                               text_of_row(first, row, room));
+            float value = emit_text(emitter, first, row, true);
             fw_forget_slots(emitter);
             fw_end_direct_row(emitter, value);
         } else if (!lone_sparse || !fw_copy_sparse_row(emitter, first, row)) {

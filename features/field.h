@@ -5,7 +5,7 @@
 
 /* Model files hold these numbers: add at the end only. */
 typedef enum {
-    FW_KIND_NUMBER,   /* its standard score, its bin, or that it is missing */
+    FW_KIND_NUMBER,   /* its standard score, rank and bin, or that it is missing */
     FW_KIND_CODE,     /* an integer that is read both as a number and as a category */
     FW_KIND_CATEGORY, /* its value, or that it is missing */
     FW_KIND_TEXT,     /* its byte n-grams and words */

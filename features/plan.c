@@ -172,7 +172,7 @@ static uint32_t hashed_bits(const fw_featuriser *featuriser, const fw_featuriser
         (featuriser->ngrams.most ? featuriser->ngrams.most - featuriser->ngrams.least + 1 : 0) +
         featuriser->words.most / 2.0;
     double slots =
-        shape.rows > 0 ? 120 * sizes * sqrt(shape.bytes / shape.rows * request->total_rows) : 0;
+        shape.rows > 0 ? 300 * sizes * sqrt(shape.bytes / shape.rows * request->total_rows) : 0;
     double values = 0;
     for (size_t i = 0; i < request->field_count; i++) {
         fw_kind kind = request->fields[i].kind;

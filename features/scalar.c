@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /* What is hashed with a field's seed. Bins, hours and weekdays add their own number. */
-enum { MISSING = 0, SCORE = 1, BIN = 100, HOUR = 200, WEEKDAY = 300 };
+enum { MISSING = 0, SCORE = 1, RANK = 2, BIN = 100, HOUR = 200, WEEKDAY = 300 };
 
 /* In standard deviations. A wild value is told by its bin, and must not swamp the rest. */
 static const double MOST_EXTREME = 10;
@@ -55,6 +55,11 @@ static uint64_t emit_number(fw_emitter *emitter, double value)
     uint32_t bin = 0;
     for (uint32_t i = 0; i < field->edge_count; i++) {
         bin += field->edges[i] <= value;
+    }
+    if (field->edge_count > 1) { /* a trend that skew cannot hide, and that all the bins share */
+        float rank = 3 * ((float)bin / (float)field->edge_count - 0.5F);
+        fw_emit(emitter, fw_slot_of(emitter, fw_hash_pair(field->seed, RANK)), rank, "rank of %c",
+                NO_DETAIL);
     }
     uint64_t hash = fw_hash_pair(field->seed, BIN + bin);
     return field->edge_count ? emit_indicator(emitter, hash, "%c in %d", describe_bin(emitter, bin))

@@ -1,8 +1,12 @@
-/* Text to byte n-grams and word n-grams. A repeat counts once, and the vector has unit length. */
+/* Text to byte n-grams and word n-grams. A repeat counts once, and values shrink with the root of
+ * the count, so that long and short texts weigh alike. */
 #include "features/emitter.h"
 
 #include <math.h>
 #include <utf8proc.h>
+
+/* A word says as much as the several n-grams within it. */
+static const float WORD_EMPHASIS = 4;
 
 static const uint64_t NGRAM_MULTIPLIER = 0x9e3779b97f4a7c15U;
 
@@ -126,7 +130,15 @@ static uint32_t *add_words(const fw_emitter *emitter, uint64_t seed, fw_text tex
     return out;
 }
 
-float fw_append_text_slots(fw_emitter *emitter, uint64_t seed, fw_text text)
+static void append_values(fw_vectors *vectors, size_t count, float value)
+{
+    float *values = fw_buffer_extend(&vectors->values, count * sizeof *values);
+    for (size_t i = 0; values && i < count; i++) {
+        values[i] = value;
+    }
+}
+
+float fw_emit_text(fw_emitter *emitter, fw_text text, bool may_be_uniform)
 {
     const fw_featuriser *featuriser = emitter->featuriser;
     fw_buffer *indices = &emitter->vectors->indices;
@@ -139,14 +151,21 @@ float fw_append_text_slots(fw_emitter *emitter, uint64_t seed, fw_text text)
         indices->failed = true;
         return 1;
     }
-    uint32_t *end = first;
+    uint64_t seed = featuriser->fields[emitter->field].seed;
+    uint32_t *words_end = featuriser->words.most ? add_words(emitter, seed, text, first) : first;
+    uint32_t *end = words_end;
     for (uint32_t size = featuriser->ngrams.least; size && size <= featuriser->ngrams.most;
          size++) {
         end = add_ngrams(emitter, seed, text, size, end);
     }
-    if (featuriser->words.most) {
-        end = add_words(emitter, seed, text, end);
-    }
     indices->size += (size_t)(end - first) * sizeof *first;
-    return end == first ? 1 : 1 / sqrtf((float)(end - first));
+    float value = end == first ? 1 : 1 / sqrtf((float)(end - first));
+    bool is_mixed = featuriser->words.most && featuriser->ngrams.most;
+    if (may_be_uniform && !is_mixed) {
+        return value;
+    }
+    append_values(emitter->vectors, (size_t)(words_end - first),
+                  is_mixed ? WORD_EMPHASIS * value : value);
+    append_values(emitter->vectors, (size_t)(end - words_end), value);
+    return 0;
 }

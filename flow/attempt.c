@@ -127,8 +127,7 @@ static void list_properties(fw_resolver *resolver, fw_buffer *out)
 {
     const char *name;
     json_t *written;
-    json_object_foreach(resolver->properties, name, written)
-    {
+    json_object_foreach (resolver->properties, name, written) {
         const char *value = "";
         fw_error undefined;
         if (fw_resolve(resolver, name, &value, &undefined)) {

@@ -156,8 +156,7 @@ static bool resolve_keys(fw_job_plan *plan, json_t *keys, fw_error *error)
 {
     const char *key;
     json_t *written;
-    json_object_foreach(plan->job->own, key, written)
-    {
+    json_object_foreach (plan->job->own, key, written) {
         const char *value = "";
         if (!check_key(key, fw_member(plan->job->own, "model"), error) ||
             !fw_resolve(&plan->resolver, key, &value, error) ||

@@ -60,8 +60,7 @@ static bool judge_bounds(fw_check *check, const json_t *figures, fw_error *error
 {
     const char *key;
     json_t *written;
-    json_object_foreach(check->keys, key, written)
-    {
+    json_object_foreach (check->keys, key, written) {
         const measure *bounded = bounded_measure(key);
         double bound = 0;
         if (bounded && !fw_check_number(check, key, &bound, error)) {

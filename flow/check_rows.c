@@ -351,8 +351,7 @@ bool fw_check_rows(fw_check *check, fw_error *error)
     bool ok = engine || !needs_engine;
     const char *key;
     json_t *value;
-    json_object_foreach(check->keys, key, value)
-    {
+    json_object_foreach (check->keys, key, value) {
         bool is_table =
             fw_text_starts_with(fw_text_of(key), "table.") && strrchr(key, '.') == strchr(key, '.');
         ok = ok && (!is_table || define_view(check, engine, key, error));
@@ -360,7 +359,9 @@ bool fw_check_rows(fw_check *check, fw_error *error)
     ok = ok &&
          define_view(check, engine, fw_member(check->keys, "query") ? "query" : "data", error) &&
          count_rows(check, engine, "FROM data", &check->rows, error);
-    json_object_foreach(check->keys, key, value) { ok = ok && run_test(check, engine, key, error); }
+    json_object_foreach (check->keys, key, value) {
+        ok = ok && run_test(check, engine, key, error);
+    }
     fw_engine_close(engine);
     return ok;
 }

@@ -67,8 +67,7 @@ static bool add_assignments(fw_job_plan *plan, const char *prefix, const char *f
 {
     const char *name;
     json_t *written;
-    json_object_foreach(plan->resolver.properties, name, written)
-    {
+    json_object_foreach (plan->resolver.properties, name, written) {
         const char *value = NULL;
         if (!fw_text_starts_with(fw_text_of(name), prefix)) {
             continue;

@@ -76,8 +76,7 @@ static void mention_shadowing(const fw_runner *runner, const fw_node *node)
 {
     const char *name;
     json_t *value;
-    json_object_foreach(runner->parameters, name, value)
-    {
+    json_object_foreach (runner->parameters, name, value) {
         if (json_object_get(node->job->own, name)) {
             fw_runner_say(runner,
                           "note: '%s' sets %s itself, which a parameter does not override\n",

@@ -26,8 +26,7 @@ static bool check_keys(json_t *mapping, const char *allowed, fw_error *error)
 {
     const char *key;
     json_t *value;
-    json_object_foreach(mapping, key, value)
-    {
+    json_object_foreach (mapping, key, value) {
         if (*key && !fw_list_has(allowed, key)) {
             return fw_fail(error, FW_BAD_INPUT, "unknown key '%.80s'; the keys here are %s", key,
                            allowed);
@@ -70,8 +69,7 @@ static json_t *read_config(reader *in, const json_t *mapping, fw_error *error)
     }
     const char *key, *text;
     json_t *value;
-    json_object_foreach(config, key, value)
-    {
+    json_object_foreach (config, key, value) {
         if (*key && !(read_text(in, config, key, &text, error) &&
                       fw_property_set(properties, key, fw_list_of(text), error))) {
             return NULL;

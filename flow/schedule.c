@@ -50,8 +50,7 @@ static bool check_keys(json_t *settings, fw_error *error)
         "schedule.every, schedule.start, schedule.delay.minutes, schedule.after, schedule.in.order";
     const char *key;
     json_t *value;
-    json_object_foreach(settings, key, value)
-    {
+    json_object_foreach (settings, key, value) {
         if (fw_text_starts_with(fw_text_of(key), "schedule.") && !fw_list_has(known, key)) {
             return fw_fail(error, FW_BAD_INPUT, "unknown key '%.80s'; there are %s", key, known);
         }

@@ -83,24 +83,31 @@ static fw_unit unit_for(const moments *entry, size_t rows, double typical)
     return (fw_unit){0, (float)(1 / (own ? size : typical))};
 }
 
+static bool allocate_units(fw_scaling *scaling, size_t count, fw_error *error)
+{
+    scaling->units = fw_allocate(count + 1, sizeof *scaling->units, error);
+    scaling->count = scaling->units ? count : 0;
+    for (size_t slot = 0; scaling->units && slot <= count; slot++) {
+        scaling->units[slot].factor = scaling->common_factor;
+    }
+    return scaling->units != NULL;
+}
+
 static bool choose_units(fw_scaling *scaling, moment_table table, size_t rows, bool alone,
                          fw_error *error)
 {
     double typical = alone ? typical_size(table) : 1;
     scaling->common_factor = (float)(1 / typical);
+    size_t count = 0;
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
         fw_unit unit =
             entry->count ? unit_for(entry, rows, typical) : (fw_unit){0, scaling->common_factor};
         if (unit.shift != 0 || unit.factor != scaling->common_factor) {
-            scaling->count = FW_MAX(scaling->count, (size_t)entry->slot + 1);
+            count = FW_MAX(count, (size_t)entry->slot + 1);
         }
     }
-    scaling->units = fw_allocate(scaling->count, sizeof *scaling->units, error);
-    if (!scaling->units) {
+    if (!allocate_units(scaling, count, error)) {
         return false;
-    }
-    for (size_t slot = 0; slot < scaling->count; slot++) {
-        scaling->units[slot].factor = scaling->common_factor;
     }
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
         if (entry->count && entry->slot < scaling->count) {
@@ -186,29 +193,33 @@ static bool spell_out_values(fw_vectors *vectors, fw_vector_extent *extent)
     return values != NULL;
 }
 
+/* No branch depends on a slot: which have units of their own is as good as random. */
+static void scale_values(const fw_scaling *scaling, const uint32_t *slots, float *restrict values,
+                         size_t size)
+{
+    const fw_unit common = {0, scaling->common_factor};
+    const fw_unit *units = scaling->count ? scaling->units : &common;
+    uint32_t last = (uint32_t)scaling->count;
+    for (size_t i = 0; i < size; i++) {
+        fw_unit unit = units[FW_MIN(slots[i], last)];
+        values[i] = limit((values[i] - unit.shift) * unit.factor);
+    }
+}
+
 bool fw_scaling_apply(const fw_scaling *scaling, fw_vectors *vectors, fw_error *error)
 {
-    const fw_scaling units = *scaling; /* a copy, which the stores below cannot alias */
     for (size_t i = 0; i < vectors->count; i++) {
         fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[i];
-        float uniform = limit(extent->uniform * units.common_factor);
-        if (uniform != 0 && stays_uniform(&units, fw_vectors_row(vectors, i))) {
+        float uniform = limit(extent->uniform * scaling->common_factor);
+        if (uniform != 0 && stays_uniform(scaling, fw_vectors_row(vectors, i))) {
             extent->uniform = uniform;
             continue;
         }
         if (extent->uniform != 0 && !spell_out_values(vectors, extent)) {
             return fw_fail_memory(error);
         }
-        const uint32_t *slots = FW_ITEMS(uint32_t, vectors->indices) + extent->first_index;
-        float *values = FW_ITEMS(float, vectors->values) + extent->first_value;
-        size_t size = extent->size;
-        for (size_t j = 0; j < size; j++) {
-            fw_unit unit = fw_scaling_unit(&units, slots[j]);
-            values[j] = (values[j] - unit.shift) * unit.factor;
-        }
-        for (size_t j = 0; j < size; j++) {
-            values[j] = limit(values[j]);
-        }
+        scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices) + extent->first_index,
+                     FW_ITEMS(float, vectors->values) + extent->first_value, extent->size);
     }
     return true;
 }
@@ -244,12 +255,8 @@ bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in, f
     scaling->target_spread = get_float(in, 0);
     scaling->common_factor = get_float(in, 0);
     size_t count = fw_get_bounded(in, slot_count);
-    scaling->units = fw_allocate(count, sizeof *scaling->units, error);
-    if (!scaling->units) {
+    if (!allocate_units(scaling, count, error)) {
         return false;
-    }
-    for (; scaling->count < count; scaling->count++) {
-        scaling->units[scaling->count].factor = scaling->common_factor;
     }
     for (size_t slot = fw_get_bounded(in, count); slot < count && !in->failed;
          slot = fw_get_bounded(in, count)) {

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    fw_unit *units;       /* of the slots below `count` */
+    fw_unit *units;       /* of the slots below `count`, then the common one */
     float common_factor;  /* of the rest */
     double target_centre; /* in a regression */
     double target_spread;
