@@ -330,8 +330,7 @@ static bool has_users_sql(const fw_check *check)
 {
     const char *key;
     json_t *value;
-    json_object_foreach(check->keys, key, value)
-    {
+    json_object_foreach (check->keys, key, value) {
         const char *suffix;
         const row_test *test = test_for(key, &suffix);
         if (test && (test->find == find_exceptions || test->find == take_query)) {

@@ -46,9 +46,11 @@ static const char tables[] =
 #define SQLITE_FUNCTIONS(X)                                                                        \
     X(open_v2)                                                                                     \
     X(close)                                                                                       \
-    X(busy_timeout) X(errmsg) X(exec) X(prepare_v2) X(step) X(finalize) X(bind_int64)              \
-        X(bind_double) X(bind_text) X(bind_blob64) X(column_count) X(column_name) X(column_type)   \
-            X(column_int64) X(column_double) X(column_blob) X(column_bytes)
+    X(busy_timeout)                                                                                \
+    X(errmsg)                                                                                      \
+    X(exec) X(prepare_v2) X(step) X(finalize) X(bind_int64) X(bind_double) X(bind_text)            \
+        X(bind_blob64) X(column_count) X(column_name) X(column_type) X(column_int64)               \
+            X(column_double) X(column_blob) X(column_bytes)
 
 typedef struct {
 #define FIELD(name) __typeof__(sqlite3_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
