@@ -92,6 +92,15 @@ size_t fw_type_width(fw_type type)
     return fw_type_is_number(type) || type == FW_TIMESTAMP ? 8 : 0;
 }
 
+size_t fw_column_bytes(const fw_column *column)
+{
+    size_t bytes = column->values.size + column->offsets.size;
+    for (size_t i = 0; i < column->child_count; i++) {
+        bytes += fw_column_bytes(&column->children[i]);
+    }
+    return bytes;
+}
+
 const fw_column *fw_column_child(const fw_column *parent, const char *name)
 {
     for (size_t i = 0; i < parent->child_count; i++) {

@@ -85,6 +85,9 @@ static inline const char *fw_column_name(const fw_column *column)
     return column->name ? column->name : "";
 }
 
+/* What the column's values and offsets occupy. */
+size_t fw_column_bytes(const fw_column *column);
+
 /* The child with exactly this name, or NULL. */
 const fw_column *fw_column_child(const fw_column *parent, const char *name);
 

@@ -78,15 +78,6 @@ bool fw_column_add_like(fw_column *parent, const fw_column *model, fw_error *err
     return child && fw_column_init_like(child, model, error);
 }
 
-size_t fw_column_bytes(const fw_column *column)
-{
-    size_t bytes = column->values.size + column->offsets.size;
-    for (size_t i = 0; i < column->child_count; i++) {
-        bytes += fw_column_bytes(&column->children[i]);
-    }
-    return bytes;
-}
-
 /* In Pig, a list of numbers is a bag of tuples with one field. */
 static const fw_column *items_of(const fw_column *list)
 {

@@ -34,9 +34,6 @@ void fw_column_take(fw_column *column, const fw_column *from, const uint32_t *ro
 /* Adds a child with the type of `model`. */
 FW_MUST_USE bool fw_column_add_like(fw_column *parent, const fw_column *model, fw_error *error);
 
-/* What the column's values and offsets occupy. */
-size_t fw_column_bytes(const fw_column *column);
-
 /* The dot product of two lists of numbers; NaN if either is null, FW_NO_ROW or holds a null. */
 FW_MUST_USE bool fw_dot_product(const fw_column *first, size_t first_row, const fw_column *second,
                                 size_t second_row, double *product, fw_error *error);

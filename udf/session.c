@@ -1,5 +1,6 @@
 #include "udf/session.h"
 
+#include "core/cpu.h"
 #include "core/dictionary.h"
 #include "core/memory.h"
 
@@ -38,6 +39,7 @@ fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error)
     fw_session *session = fw_allocate(1, sizeof *session, error);
     if (session) {
         session->owners = 1;
+        session->threads = fw_cpu_count();
         session->listener = monitor;
         session->monitor = (fw_monitor){pass_report, session};
         pthread_mutex_init(&session->lock, NULL);
@@ -74,7 +76,10 @@ const fw_monitor *fw_session_monitor(fw_session *session)
 
 size_t fw_session_threads(const fw_session *session) { return session->threads; }
 
-void fw_session_limit_threads(fw_session *session, size_t threads) { session->threads = threads; }
+void fw_session_limit_threads(fw_session *session, size_t threads)
+{
+    session->threads = threads ? threads : fw_cpu_count();
+}
 
 void fw_session_count(fw_session *session, const char *warning, uint64_t count)
 {

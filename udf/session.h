@@ -16,7 +16,7 @@ void fw_session_release(fw_session *session);
 /* The session's monitor, which any number of threads may report to at once. */
 const fw_monitor *fw_session_monitor(fw_session *session);
 
-/* How many threads a function may start for itself. It is 0, for every core, until limited. */
+/* How many threads a function may start for itself. Setting 0, as at first, is every core. */
 size_t fw_session_threads(const fw_session *session);
 void fw_session_limit_threads(fw_session *session, size_t threads);
 

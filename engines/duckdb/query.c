@@ -16,15 +16,6 @@ typedef struct {
     bool finished;
 } query_stream;
 
-static size_t bytes_held(const fw_column *column)
-{
-    size_t bytes = column->values.size + column->offsets.size;
-    for (size_t i = 0; i < column->child_count; i++) {
-        bytes += bytes_held(&column->children[i]);
-    }
-    return bytes;
-}
-
 /* An interrupted or failed query ends as a finished one does, but for the result's error. */
 static bool append_chunk(query_stream *self, fw_column *rows, fw_error *error)
 {
@@ -51,7 +42,7 @@ static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_err
     query_stream *self = (query_stream *)stream;
     fw_column *rows = &batch->rows;
     fw_column_clear(rows);
-    while (!self->finished && rows->length < BATCH_ROWS && bytes_held(rows) < BATCH_BYTES) {
+    while (!self->finished && rows->length < BATCH_ROWS && fw_column_bytes(rows) < BATCH_BYTES) {
         if (!append_chunk(self, rows, error)) {
             return false;
         }

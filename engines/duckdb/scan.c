@@ -177,7 +177,7 @@ static void start_task(duckdb_init_info info)
 static bool take_batch(scan_run *run, fw_batch *batch, fw_error *error)
 {
     enum { BATCHES_BEFORE_HELP = 8 };
-    size_t threads = run->bound->scan.threads ? run->bound->scan.threads : fw_cpu_count();
+    size_t threads = run->bound->scan.threads;
     if (run->batch_count++ == BATCHES_BEFORE_HELP && run->task_count == 1 && threads > 1) {
         run->ahead = fw_read_ahead_start(run->stream, threads, error);
         if (!run->ahead) {
