@@ -23,6 +23,10 @@ def tables(pairs: int, viewers: int, entities: int, embedding: int = 0) -> Cache
     return generated("pairs-" + "-".join(map(str, sizes)), "write_tables", *sizes)
 
 
+def large_tables() -> Cached:
+    return tables(5_000_000, 1_000_000, 200_000)
+
+
 def train_linear(path: Path) -> None:
     rows = generated("pairs-training.parquet", "write_training_rows")
     call(FARROW, "train", rows, "-o", path)
@@ -67,7 +71,7 @@ def jobs() -> Iterator[Job]:
         theirs = in_python("XGBoost", "predict", TREES, rows, "xgboost", goal=2)
         yield Job(f"100 trees on {rows:,} rows", "Python", ours, [theirs])
 
-    large = tables(5_000_000, 1_000_000, 200_000)
+    large = large_tables()
     for size, data in (("1,000", tables(1000, 200, 100)), ("skewed", large)):
         goal = 2 if data is large else None
         peer = in_python("DuckDB and XGBoost", "join_in_duckdb", TREES, data, goal=goal)

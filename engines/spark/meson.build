@@ -11,7 +11,7 @@ cli_dependencies += declare_dependency(
 # What Spark's Python workers load.
 libfarrow_spark = shared_library(
   'farrow_spark',
-  files('bridge_functions.c', 'bridge_load.c', 'bridge_store.c'),
+  files('bridge_functions.c', 'bridge_pairs.c', 'bridge_load.c', 'bridge_store.c'),
   objects: api_archive.extract_objects('basics.c'),
   dependencies: toolkit,
   install: true,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import xgboost as xgb
 
 FEATURES = ["common", "source", "age", "country", "active", "followers", "quality"]
 COUNTRIES = pd.CategoricalDtype(["de", "fr", "in", "us"])
@@ -79,6 +78,8 @@ def signal(rows):
 
 
 def train_booster(rows, labels, features=FEATURES, **parameters):
+    import xgboost as xgb  # which the Spark environment lacks
+
     data = xgb.DMatrix(rows[features], labels, enable_categorical=True)
     return xgb.train({"max_depth": 4, "nthread": 1, **parameters}, data, 12)
 
