@@ -114,8 +114,9 @@ bool fw_expr_contains(const fw_expr *expr, fw_expr_kind kind)
 
 bool fw_expr_may_fail(const fw_expr *expr)
 {
-    bool found = expr->kind == FW_EXPR_CALL && expr->function->is_volatile &&
-                 (fw_expr_contains(expr, FW_EXPR_COLUMN) || fw_expr_contains(expr, FW_EXPR_VARIABLE));
+    bool found =
+        expr->kind == FW_EXPR_CALL && expr->function->is_volatile &&
+        (fw_expr_contains(expr, FW_EXPR_COLUMN) || fw_expr_contains(expr, FW_EXPR_VARIABLE));
     for (size_t i = 0; i < expr->operands.count && !found; i++) {
         found = fw_expr_may_fail(expr->operands.items[i]);
     }

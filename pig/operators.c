@@ -216,7 +216,8 @@ const fw_expr *fw_expr_connect(fw_script *script, fw_form form, fw_exprs conditi
         fw_expr_connect(script, form, (fw_exprs){conditions.items + half, conditions.count - half});
     if (fw_expr_may_fail(right)) { /* as in Pig, it is not reached once the left has decided */
         const fw_expr *open = form == FW_FORM_AND ? left : FW_TEST(script, FW_FORM_NOT, left);
-        open = FW_TEST(script, FW_FORM_COALESCE, open, fw_expr_constant(script, FW_KIND_BOOLEAN, "true"));
+        open = FW_TEST(script, FW_FORM_COALESCE, open,
+                       fw_expr_constant(script, FW_KIND_BOOLEAN, "true"));
         right = FW_TEST(script, FW_FORM_WHEN, open, right);
     }
     return FW_TEST(script, form, left, right);

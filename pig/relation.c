@@ -88,13 +88,16 @@ fw_relation *fw_relation_where(fw_script *script, fw_relation *input, const fw_e
      * first. It leaves a column where it is. */
     if (fw_expr_may_fail(condition)) {
         fw_exprs outcome;
-        fw_relation *tested = fw_relation_extend(script, input, FW_EXPRS(script, condition), &outcome);
-        fw_relation *kept = fw_relation_project(script, fw_relation_where(script, tested, outcome.items[0]),
-                                                fw_relation_columns(script, input));
+        fw_relation *tested =
+            fw_relation_extend(script, input, FW_EXPRS(script, condition), &outcome);
+        fw_relation *kept =
+            fw_relation_project(script, fw_relation_where(script, tested, outcome.items[0]),
+                                fw_relation_columns(script, input));
         kept->row = input->row;
         return kept;
     }
-    return over(script, input, (fw_relation){.kind = FW_RELATION_FILTER, .exprs = FW_EXPRS(script, condition)});
+    return over(script, input,
+                (fw_relation){.kind = FW_RELATION_FILTER, .exprs = FW_EXPRS(script, condition)});
 }
 
 fw_relation *fw_relation_aggregate(fw_script *script, fw_relation *input, fw_exprs keys,
