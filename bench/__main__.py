@@ -6,6 +6,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import bench
 from bench.harness import Job, Run, Unavailable, time_side_by_side
@@ -27,12 +28,17 @@ def parse_arguments() -> argparse.Namespace:
 
 def modules() -> list[str]:
     found = pkgutil.iter_modules(bench.__path__)
-    return [module.name for module in found if not module.name.startswith("_")]
+    return [module.name for module in found if not module.ispkg and module.name[0] != "_"]
+
+
+def has_jobs(name: str) -> bool:
+    """Judged from the source, since a peer's driver cannot be imported in this environment."""
+    return "\ndef jobs(" in Path(__file__).with_name(f"{name}.py").read_text()
 
 
 def chosen_jobs(names: Sequence[str]) -> Iterator[tuple[str, Job]]:
     """A module that was named and has `main` instead of `jobs` prints a report of its own."""
-    for name in names or modules():
+    for name in names or filter(has_jobs, modules()):
         module_name, _, words = name.partition(":")
         if module_name not in modules():
             sys.exit(f"there is no bench/{module_name}.py; --list names the jobs")

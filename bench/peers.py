@@ -11,7 +11,11 @@ from statistics import fmean
 from bench.harness import ROOT, Cached, Program, Run, Word, call
 from bench.inputs import Data, derived
 
-VW = (Program("python", environment="environment"), ROOT / "bench/vw_driver.py", "--quiet")
+VW: tuple[Word, ...] = (
+    Program("python", environment="environment"),
+    ROOT / "bench/vw_driver.py",
+    "--quiet",
+)
 LIBLINEAR_TRAIN = Program("liblinear-train", "install Debian's liblinear-tools")
 LIBLINEAR_PREDICT = Program("liblinear-predict", "install Debian's liblinear-tools")
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.harness import FARROW, Job, Run, Word, scaled
-from bench.inputs import Data, derived, generated, large
+from bench.inputs import LARGE_ROWS, Data, derived, generated, large
 from bench.peers import Wabbit, as_words, on_one_core
 from bench.training import FOUR_GRAMS, ONE_PASS, SPARSE_SHAPES, predict, train
 
@@ -68,6 +68,15 @@ def ensembles() -> Iterator[Job]:
     yield Job("predict, 41 members", "shell", scoring, [bagged])
 
 
+def tables() -> Iterator[Job]:
+    """VW reads the same rows, with their features made beforehand."""
+    table = shaped("criteo", LARGE_ROWS["criteo"], "--format", "csv")
+    vw = Wabbit(large("criteo"), ("-b", SPARSE_SHAPES["criteo"]))
+    ours = train(table, *ONE_PASS)
+    yield Job("one pass, a CSV table", "shell", ours, [vw.train(2)], tolerance=0.005)
+    yield Job("predict, a CSV table", "shell", predict(table, *ONE_PASS), [vw.predict(2)])
+
+
 def other_learners() -> Iterator[Job]:
     data = large("criteo")
     bits = ("-b", SPARSE_SHAPES["criteo"])
@@ -92,4 +101,5 @@ def jobs() -> Iterator[Job]:
     yield from pair(f"{CLASSES} classes", topics, *WORDS)
     yield from ensembles()
     yield from stored_otherwise()
+    yield from tables()
     yield from other_learners()

@@ -1,9 +1,11 @@
 """`farrow train`, `predict` and `eval` beside Vowpal Wabbit and LIBLINEAR."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
-from bench.harness import FARROW, Job, Run, Word
-from bench.inputs import Data, large, small
+from bench.harness import FARROW, Cached, Job, Run, Word, scaled
+from bench.inputs import LARGE_ROWS, Data, generated, large, small
 from bench.peers import Wabbit, liblinear, on_one_core, reading, tuned_liblinear
 
 ONE_PASS = ("--passes", 1)
@@ -67,6 +69,27 @@ def tweet_jobs() -> Iterator[Job]:
     yield Job("default training, tweets", "shell", train(data))
 
 
+def script_job(shape: str) -> Job:
+    """The paper's training script, beside the command that does the same."""
+    data = large(shape)
+    flags: tuple[Word, ...]
+    if shape == "tweets":
+        rows = generated(shape, scaled(LARGE_ROWS[shape]), options=("--no-header",))
+        loader, builder = "AS (label:int, text:chararray)", "Text"
+        options, flags = "passes=1 ngrams=4 words=0", (*ONE_PASS, *FOUR_GRAMS)
+    else:
+        rows, loader, builder = data.train, "USING SVMLightStorage()", "Features"
+        options, flags = "passes=1", ONE_PASS
+    store = f"STORE rows INTO 'model' USING {builder}LRClassifierBuilder('{options}');"
+
+    def write(path: Path) -> None:
+        path.write_text(f"rows = LOAD '{rows}' {loader};\n{store}\n")
+
+    script = Run([FARROW, "run", Cached(f"{rows.name}.pig", write)], quality=data.accuracy)
+    command = replace(train(data, *flags), name="farrow train", goal=1 / 1.5)
+    return Job(f"one pass from a script, {shape}", "Pig", script, [command], tolerance=0.005)
+
+
 def small_jobs(shape: str) -> Iterator[Job]:
     data = small(shape)
     vw = Wabbit(data, ("-b", SPARSE_SHAPES.get(shape, 18)))
@@ -83,4 +106,5 @@ def jobs() -> Iterator[Job]:
         yield from sparse_jobs(shape)
     yield from tweet_jobs()
     for shape in (*SPARSE_SHAPES, "tweets"):
+        yield script_job(shape)
         yield from small_jobs(shape)

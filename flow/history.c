@@ -43,14 +43,12 @@ static const char tables[] =
     " seconds REAL NOT NULL);"
     "CREATE INDEX tasks_by_attempt ON tasks(attempt);";
 
+// clang-format off
 #define SQLITE_FUNCTIONS(X)                                                                        \
-    X(open_v2)                                                                                     \
-    X(close)                                                                                       \
-    X(busy_timeout)                                                                                \
-    X(errmsg)                                                                                      \
-    X(exec) X(prepare_v2) X(step) X(finalize) X(bind_int64) X(bind_double) X(bind_text)            \
-        X(bind_blob64) X(column_count) X(column_name) X(column_type) X(column_int64)               \
-            X(column_double) X(column_blob) X(column_bytes)
+    X(open_v2) X(close) X(busy_timeout) X(errmsg) X(exec) X(prepare_v2) X(step) X(finalize)        \
+    X(bind_int64) X(bind_double) X(bind_text) X(bind_blob64) X(column_count) X(column_name)        \
+    X(column_type) X(column_int64) X(column_double) X(column_blob) X(column_bytes)
+// clang-format on
 
 typedef struct {
 #define FIELD(name) __typeof__(sqlite3_##name) *name; /* NOLINT(bugprone-macro-parentheses) */

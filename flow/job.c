@@ -1,5 +1,6 @@
 #include "flow/job.h"
 
+#include "core/file.h"
 #include "core/hash.h"
 #include "flow/check.h"
 
@@ -139,6 +140,20 @@ static bool add_option(fw_job_plan *plan, script_option option, fw_buffer *words
     return true;
 }
 
+/* A script that cannot be read is for `farrow run` to report. */
+static bool note_script(fw_job_plan *plan, const char *script, fw_error *error)
+{
+    const char *path =
+        fw_path_within(plan->resolver.arena, plan->work.folder, fw_text_of(script), error);
+    fw_buffer content = {0};
+    fw_error unreadable;
+    if (path && fw_file_read(path, &content, &unreadable)) {
+        fw_job_plan_note(plan, fw_buffer_string(&content));
+    }
+    fw_buffer_free(&content);
+    return path;
+}
+
 static bool plan_script(fw_job_plan *plan, const char *key, const script_option *options,
                         fw_error *error)
 {
@@ -158,7 +173,7 @@ static bool plan_script(fw_job_plan *plan, const char *key, const script_option 
     }
     add_word(&words, "--");
     add_word(&words, script);
-    ok = ok && fw_job_plan_command(plan, &words, NULL, error);
+    ok = ok && note_script(plan, script, error) && fw_job_plan_command(plan, &words, NULL, error);
     fw_buffer_free(&words);
     return ok;
 }

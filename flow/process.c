@@ -46,21 +46,20 @@ fw_process_event fw_process_wait(double seconds)
 {
     sigset_t set = held_signals();
     fw_process_event event = {0};
-    for (double end = fw_now() + seconds, left = 0; left >= 0; left = end - fw_now()) {
+    double end = fw_now() + seconds, left;
+    do {
         int status;
         pid_t ended = wait4(-1, &status, WNOHANG, &event.usage);
         if (ended > 0) {
             event.ended = ended;
             event.status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
-            left = 0; /* but still look for a request to stop */
         }
+        left =
+            event.ended ? 0 : fmax(end - fw_now(), 0); /* even then, look for a request to stop */
         int number =
             sigtimedwait(&set, NULL, &(struct timespec){(time_t)left, (long)(fmod(left, 1) * 1e9)});
         event.interrupted = number > 0 && number != SIGCHLD;
-        if (event.interrupted || event.ended) {
-            break;
-        }
-    }
+    } while (!event.interrupted && left > 0);
     return event;
 }
 

@@ -317,7 +317,9 @@ void fw_status_page(const json_t *status, const json_t *logs, fw_text title, fw_
     }
     write_waste(page, json_object_get(status, "waste"));
     write_failures(page, logs);
-    write_table(page, "Attempts", fw_status_jobs(status));
+    if (json_array_size(jobs)) {
+        write_table(page, "Attempts", fw_status_jobs(status));
+    }
     if (json_array_size(json_object_get(status, "paths"))) {
         write_table(page, "Inputs and outputs", fw_status_paths(status));
     }

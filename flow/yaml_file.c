@@ -4,13 +4,14 @@
 
 #include <yaml.h>
 
-enum { DEEPEST_NESTING = 100 };
+enum { DEEPEST_NESTING = 100, MOST_ANCHORS = 500 }; /* aliases multiply the depth */
 
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; /* the current one */
     size_t line;
     json_t *anchors;
+    size_t anchor_count;
     fw_error *error;
 } reader;
 
@@ -89,6 +90,9 @@ static json_t *finish_node(reader *in, json_t *node, const yaml_char_t *anchor, 
 {
     json_t *name = anchor ? json_string((const char *)anchor) : NULL;
     bool ok = node || fw_fail_memory(in->error);
+    ok = ok && (!anchor || json_is_string(node) || ++in->anchor_count <= MOST_ANCHORS ||
+                fw_fail(in->error, FW_BAD_INPUT, "more than %d lists and mappings have anchors",
+                        MOST_ANCHORS));
     ok = ok && (!json_is_array(node) || read_items(in, node, depth + 1));
     ok = ok && (!json_is_object(node) || read_members(in, node, depth + 1));
     ok = ok && (!anchor || json_object_set(in->anchors, json_string_value(name), node) == 0 ||
