@@ -17,13 +17,12 @@ GROUPS = 10_000
 class Script(os.PathLike[str]):
     """A SQL file. Each `{}` of the text is a path, which is made only when the script is run."""
 
-    name: str
     text: str
     paths: tuple[Word, ...]
 
     def __fspath__(self) -> str:
         text = self.text.format(*(f"'{path}'" for path in self.paths))
-        name = f"{self.name}-{crc32(text.encode())}.sql"
+        name = f"script-{crc32(text.encode())}.sql"
         return str(Cached(name, lambda path: path.write_text(text)))
 
     def __str__(self) -> str:
@@ -31,7 +30,7 @@ class Script(os.PathLike[str]):
 
 
 def script(text: str, *paths: Word) -> Run:
-    return Run([FARROW, "run", Script("script", text, paths)])
+    return Run([FARROW, "run", Script(text, paths)])
 
 
 def command_line(run: Run) -> list[Run]:
@@ -47,27 +46,28 @@ def as_parquet(data: Data) -> Data:
 
 
 def shape_jobs(name: str, data: Data, reader: str, limit: float | None = None) -> Iterator[Job]:
-    is_text = "libsvm" not in reader
+    def job(verb: str, ours: Run, theirs: Run) -> Job:
+        peers = [] if limit else command_line(theirs)
+        return Job(f"{verb}, {name}", "SQL", ours, peers, limit=limit)
+
+    def training(options: str) -> Run:
+        query = f"SELECT farrow_save(farrow_train(label, {column}, '{options}'), 'model') {rows}"
+        return replace(script(query, data.train), quality=data.accuracy)
+
+    is_text = reader != "read_libsvm"
     column = "text" if is_text else "features"
     flags = (*ONE_PASS, *FOUR_GRAMS) if is_text else ONE_PASS
-    options = "passes=1 ngrams=4 words=0" if is_text else "passes=1"
-    training = script(
-        f"SELECT farrow_save(farrow_train(label, {column}, '{options}'), 'model') FROM {reader}({{}})",
-        data.train,
-    )
-    scoring = script(
-        f"COPY (SELECT unnest(farrow_predict({{}}, {column})) FROM {reader}({{}})) "
-        "TO 'predictions' (DELIMITER '\t')",
-        data.model(*flags),
-        data.train,
-    )
-    for verb, ours, theirs in (
-        ("one pass", replace(training, quality=data.accuracy), train(data, *flags)),
-        ("predict", scoring, predict(data, *flags)),
+    rows = f"FROM {reader}({{}})"
+    yield job("one pass", training("passes=1" + " ngrams=4 words=0" * is_text), train(data, *flags))
+    if not is_text:
+        yield job("default training", training(""), train(data))
+    scores = f"SELECT unnest(farrow_predict({{}}, {column})) {rows}"
+    for target, statement in (
+        ("a table", f"CREATE TABLE predictions AS {scores}"),
+        ("a TSV file", f"COPY ({scores}) TO 'predictions' (DELIMITER '\t')"),
     ):
-        yield Job(
-            f"{verb}, {name}", "SQL", ours, [] if limit else command_line(theirs), limit=limit
-        )
+        scoring = script(statement, data.model(*flags), data.train)
+        yield job(f"predict to {target}", scoring, predict(data, *flags))
 
 
 def jobs() -> Iterator[Job]:

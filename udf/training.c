@@ -5,11 +5,24 @@
 #include "learners/recipe.h"
 #include "udf/function.h"
 
+#include <pthread.h>
+
 /* Below this, a group is not worth threads of its own: the engine finishes several side by side. */
 enum { ROWS_FOR_THREADS = 20000 };
 
+/* Null options give a null model. No real options are spelt like this. */
+static const char null_options[] = "\1";
+
+/* The store lasts while any group does, so that an idle database holds no scratch file. */
+typedef struct {
+    pthread_mutex_t lock;
+    fw_spool_store *store;
+    size_t groups;
+} shared_store;
+
 typedef struct {
     fw_session *session;
+    shared_store *shared;
     char *options;
     fw_spool *spool;
     uint64_t rows;
@@ -38,7 +51,7 @@ static bool parse_options(arrangement *self, const fw_call *call, fw_text option
     free(self->options);
     fw_recipe_free(&self->recipe);
     self->recipe = fw_recipe_default();
-    self->options = fw_recipe_parse(&self->recipe, options, error) &&
+    self->options = (fw_text_is(options, null_options) || fw_recipe_parse(&self->recipe, options, error)) &&
                             (!self->recipe.initial || fw_session_check_files(call->session, error))
                         ? fw_copy_text(options, error)
                         : NULL;
@@ -89,10 +102,53 @@ static const fw_column *arrange(const fw_call *call, size_t first, fw_text optio
     return ok ? &self->rows : NULL;
 }
 
+static void *create_shared_store(fw_error *error)
+{
+    shared_store *shared = fw_allocate(1, sizeof *shared, error);
+    if (shared) {
+        pthread_mutex_init(&shared->lock, NULL);
+    }
+    return shared;
+}
+
+static void destroy_shared_store(void *shared)
+{
+    pthread_mutex_destroy(&((shared_store *)shared)->lock);
+    free(shared);
+}
+
+static shared_store *join_store(fw_session *session, fw_error *error)
+{
+    static const fw_shared_kind kind = {create_shared_store, destroy_shared_store};
+    shared_store *shared = fw_session_shared(session, &kind, error);
+    if (!shared) {
+        return NULL;
+    }
+    pthread_mutex_lock(&shared->lock);
+    shared->store = shared->store ? shared->store : fw_spool_store_create(FW_SPOOL_BUDGET, error);
+    bool joined = shared->store != NULL;
+    shared->groups += joined;
+    pthread_mutex_unlock(&shared->lock);
+    return joined ? shared : NULL;
+}
+
+static void leave_store(shared_store *shared)
+{
+    pthread_mutex_lock(&shared->lock);
+    if (--shared->groups == 0) {
+        fw_spool_store_release(shared->store);
+        shared->store = NULL;
+    }
+    pthread_mutex_unlock(&shared->lock);
+}
+
 static void destroy_group(void *state)
 {
     group *self = state;
     fw_spool_destroy(self->spool);
+    if (self->shared) {
+        leave_store(self->shared);
+    }
     fw_session_release(self->session);
     free(self->options);
     free(self);
@@ -102,25 +158,23 @@ static group *create_group(void **state, fw_session *session, fw_text options, f
 {
     group *self = fw_allocate(1, sizeof *self, error);
     *state = self;
-    if (self) {
-        self->session = fw_session_retain(session);
-        self->options = fw_copy_text(options, error);
+    if (!self) {
+        return NULL;
     }
-    return self && self->options ? self : NULL;
+    self->session = fw_session_retain(session);
+    self->options = fw_copy_text(options, error);
+    self->shared = self->options ? join_store(session, error) : NULL;
+    return self->shared ? self : NULL;
 }
-
-static void *create_store(fw_error *error) { return fw_spool_store_create(FW_SPOOL_BUDGET, error); }
-static void release_store(void *store) { fw_spool_store_release(store); }
 
 static bool start_group(void **state, const fw_call *call, fw_text options, const fw_column *rows,
                         fw_error *error)
 {
-    static const fw_shared_kind kind = {create_store, release_store};
-    fw_spool_store *store = fw_session_shared(call->session, &kind, error);
-    group *self = store ? create_group(state, call->session, options, error) : NULL;
+    fw_spool_options order = {.order = FW_SPOOL_BY_CONTENT,
+                              .threads = fw_session_threads(call->session)};
+    group *self = create_group(state, call->session, options, error);
     if (self) {
-        self->spool =
-            fw_spool_create(store, rows, (fw_spool_options){.order = FW_SPOOL_BY_CONTENT, .threads = fw_session_threads(call->session)}, error);
+        self->spool = fw_spool_create(self->shared->store, rows, order, error);
     }
     return self && self->spool;
 }
@@ -140,8 +194,9 @@ static bool check_unspent(const group *self, fw_error *error)
 
 static fw_text options_at(const fw_call *call, size_t row)
 {
-    bool given = call->argument_count > 2 && !fw_column_is_null(&call->arguments[2], row);
-    return given ? fw_column_text(&call->arguments[2], row) : FW_TEXT_LITERAL("");
+    return call->argument_count < 3                     ? FW_TEXT_LITERAL("")
+           : fw_column_is_null(&call->arguments[2], row) ? FW_TEXT_LITERAL(null_options)
+                                                         : fw_column_text(&call->arguments[2], row);
 }
 
 static bool add_rows(void **state, const fw_call *call, size_t first, size_t count, fw_error *error)
@@ -182,10 +237,17 @@ static bool merge_groups(void **state, void *other_state, fw_error *error)
     return true;
 }
 
+/* A row's place in the order of content would tell a user nothing. */
+static void locate_nowhere(const fw_source *source, uint64_t position, fw_buffer *place)
+{
+    (void)source, (void)position;
+    fw_buffer_append_string(place, "in one row");
+}
+
 static bool train_group(void *state, fw_column *result, fw_error *error)
 {
     group *self = state;
-    if (!self) {
+    if (!self || strcmp(self->options, null_options) == 0) {
         fw_column_append_null(result);
         return true;
     }
@@ -196,8 +258,10 @@ static bool train_group(void *state, fw_column *result, fw_error *error)
               (!recipe.initial || fw_session_check_files(self->session, error));
     self->spent = true;
     fw_source *source = ok ? fw_spool_finish(self->spool, error) : NULL;
-    fw_model *model =
-        source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error) : NULL;
+    if (source) {
+        source->locate = locate_nowhere;
+    }
+    fw_model *model = source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error) : NULL;
     ok = model && fw_model_encode(model, &result->values, error);
     fw_column_end_row(result);
     fw_model_destroy(model);

@@ -1,8 +1,7 @@
 #include "engines/duckdb/binding.h"
 
 #include "core/memory.h"
-
-#include <utf8proc.h>
+#include "core/utf8.h"
 
 fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
                               const fw_column *result, const char *prefix, fw_error *error)
@@ -178,16 +177,9 @@ duckdb_logical_type fw_duckdb_argument_type(const char *notation, fw_error *erro
 
 const char *fw_duckdb_message(fw_error *error)
 {
-    utf8proc_ssize_t size = (utf8proc_ssize_t)strlen(error->message);
-    for (utf8proc_ssize_t at = 0; at < size;) {
-        utf8proc_int32_t code;
-        utf8proc_ssize_t length =
-            utf8proc_iterate((const utf8proc_uint8_t *)error->message + at, size - at, &code);
-        if (length > 0) {
-            at += length;
-        } else {
-            error->message[at++] = '?';
-        }
+    bool is_valid = fw_utf8_is_valid(fw_text_of(error->message));
+    for (char *at = error->message; !is_valid && *at; at++) {
+        *at = (char)(*at & 0x80 ? '?' : *at);
     }
     return error->message;
 }

@@ -43,7 +43,7 @@ void fw_binding_leave(fw_binding *binding, fw_workspace *workspace);
 FW_MUST_USE bool fw_workspace_read(fw_workspace *workspace, duckdb_data_chunk chunk,
                                    fw_error *error);
 
-/* The message, with any byte that is not UTF-8 replaced, as DuckDB's clients require. */
+/* The message, reduced to ASCII if it is not UTF-8, which DuckDB's clients require. */
 const char *fw_duckdb_message(fw_error *error);
 
 /* The same after the binding's prefix. */

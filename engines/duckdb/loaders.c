@@ -48,32 +48,41 @@ static void destroy_request(void *context)
     fw_arena_free(&arena);
 }
 
-/* Destroys the value. */
-static char *take_text(duckdb_value value, fw_arena *arena, fw_error *error)
+static bool is_list(duckdb_value value)
 {
-    char *text = duckdb_is_null_value(value) ? NULL : duckdb_get_varchar(value);
+    return !duckdb_is_null_value(value) &&
+           duckdb_get_type_id(duckdb_get_value_type(value)) == DUCKDB_TYPE_LIST;
+}
+
+static size_t item_count(duckdb_value value)
+{
+    return is_list(value) ? duckdb_get_list_size(value) : 1;
+}
+
+/* A list's item as text. Any other value is its own only item. */
+static char *item_text(duckdb_value value, size_t index, fw_arena *arena, fw_error *error)
+{
+    duckdb_value child = is_list(value) ? duckdb_get_list_child(value, index) : NULL;
+    duckdb_value item = child ? child : value;
+    char *text = duckdb_is_null_value(item) ? NULL : duckdb_get_varchar(item);
     char *copy = text ? fw_arena_copy(arena, fw_text_of(text), error) : NULL;
     if (!text) {
         fw_error_set(error, FW_BAD_USAGE, "a path or an option is NULL");
     }
     duckdb_free(text);
-    duckdb_destroy_value(&value);
+    duckdb_destroy_value(&child);
     return copy;
 }
 
 static bool read_paths(duckdb_bind_info info, load_request *request, fw_error *error)
 {
     duckdb_value value = duckdb_bind_get_parameter(info, 0);
-    bool is_list = !duckdb_is_null_value(value) &&
-                   duckdb_get_type_id(duckdb_get_value_type(value)) == DUCKDB_TYPE_LIST;
-    request->path_count = is_list ? duckdb_get_list_size(value) : 1;
+    request->path_count = item_count(value);
     request->paths = fw_arena_allocate(&request->arena, request->path_count, sizeof(char *), error);
     bool ok = request->paths &&
               (request->path_count || fw_fail(error, FW_BAD_USAGE, "the list of paths is empty"));
     for (size_t i = 0; ok && i < request->path_count; i++) {
-        request->paths[i] =
-            take_text(is_list ? duckdb_get_list_child(value, i) : duckdb_bind_get_parameter(info, 0),
-                      &request->arena, error);
+        request->paths[i] = item_text(value, i, &request->arena, error);
         ok = request->paths[i] != NULL;
     }
     duckdb_destroy_value(&value);
@@ -94,19 +103,22 @@ static bool next_option(fw_text *rest, char name[static 64])
     return true;
 }
 
+/* A list sets its option once for each item, which is how one such as `columns` adds them up. */
 static bool read_options(duckdb_bind_info info, load_request *request, fw_error *error)
 {
     const fw_loader *loader = request->registered.loader;
     char name[64];
-    for (fw_text rest = fw_text_of(loader->options); next_option(&rest, name);) {
+    bool ok = true;
+    for (fw_text rest = fw_text_of(loader->options); ok && next_option(&rest, name);) {
         duckdb_value value = duckdb_bind_get_named_parameter(info, name);
-        const char *text = value ? take_text(value, &request->arena, error) : NULL;
-        if (value && !(text && fw_loader_set(loader, &request->settings, fw_text_of(name),
-                                             fw_text_of(text), &request->arena, error))) {
-            return false;
+        for (size_t i = 0; ok && value && i < item_count(value); i++) {
+            const char *text = item_text(value, i, &request->arena, error);
+            ok = text && fw_loader_set(loader, &request->settings, fw_text_of(name),
+                                       fw_text_of(text), &request->arena, error);
         }
+        duckdb_destroy_value(&value);
     }
-    return true;
+    return ok;
 }
 
 static bool wants_position(duckdb_bind_info info)

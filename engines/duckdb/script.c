@@ -144,7 +144,7 @@ static bool write_rows(fw_stream *stream, bool verbatim, int output, fw_error *e
 static bool is_query(fw_text statement)
 {
     static const char *const openings[] = {"select", "from",     "with",      "values", "table",
-                                           "(",      "describe", "summarize", "show"};
+                                           "(",      "describe", "summarize", "show", "pivot", "unpivot"};
     fw_text first = fw_sql_next_token(&statement);
     for (size_t i = 0; i < FW_COUNT(openings); i++) {
         if (is_word(first, openings[i])) {

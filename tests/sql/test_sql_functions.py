@@ -43,6 +43,12 @@ def test_loaders_take_lists_options_and_projections(db, tmp_path):
     assert "absent.svm" in db.error("FROM read_libsvm('absent.svm')")
 
 
+def test_a_list_gives_an_option_its_items(db, tmp_path):
+    (tmp_path / "t.txt").write_text("1;a\n")
+    table = "read_tsv('t.txt', delimiter := ';', header := false, columns := ['y', 'x'])"
+    assert db.rows(f"SELECT x, y FROM {table}") == [("a", "1")]
+
+
 def test_a_large_file_keeps_its_order_and_every_row(db, tmp_path):
     count = 300_000
     (tmp_path / "big.svm").write_text("".join(f"{i} {i}:1 {i + 1}:2\n" for i in range(count)))
@@ -59,6 +65,10 @@ def test_a_large_file_keeps_its_order_and_every_row(db, tmp_path):
         == count * (count - 1) // 2
     )
     assert db.column("SELECT label FROM read_libsvm('big.svm') LIMIT 2") == ["0", "1"]
+    assert db.value("SELECT label FROM read_libsvm('big.svm') LIMIT 1 OFFSET 200000") == "200000"
+    with open("big.svm", "a") as file:
+        file.write("1 x\n")
+    assert f"big.svm:{count + 1}" in db.error("CREATE TABLE bad AS FROM read_libsvm('big.svm')")
 
 
 def test_hashing_depends_on_the_row_alone(db):
@@ -111,6 +121,8 @@ def test_measures_agree_with_scikit_learn(db):
                 metrics.log_loss(y, p),
             ]
         )
+    running = "farrow_auc(label, p) OVER (ORDER BY rowid ROWS 999 PRECEDING)"
+    assert db.column(f"SELECT {running} FROM t ORDER BY rowid")[-1] == pytest.approx(db.value("SELECT farrow_auc(label, p) FROM t WHERE rowid >= 1000"))
     assert db.value("SELECT farrow_auc(label, p) FROM t WHERE label = 1") is None
     assert "pass a comparison" in db.error("SELECT farrow_auc('spam', 0.5)")
     assert "not a probability" in db.error("SELECT farrow_log_loss(1, 2.5)")

@@ -1,6 +1,7 @@
 """Training, keeping and applying models in stock DuckDB."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -95,6 +96,7 @@ def test_null_in_gives_null_out(trained):
     for call in "farrow_save(NULL, 'x')", "farrow_load(NULL)", "farrow_hash(NULL)":
         assert trained.value(f"SELECT {call}") is None
     assert trained.value("SELECT farrow_train(label, text) FROM reviews WHERE id < 0") is None
+    assert trained.value("SELECT farrow_train(label, text, NULL) FROM reviews") is None
     some = "farrow_predict('model', if(id % 3 = 0, NULL, text)).score"
     assert trained.value(f"SELECT count({some}) FROM reviews") == 1334
 
@@ -212,3 +214,20 @@ def test_loading_writes_nothing_and_works_read_only(trained, tmp_path):
         assert trained.value(ACCURACY.format("'model'")) > 0.87
     trained.close()
     assert path.read_bytes() == before
+
+
+def test_rows_spill_to_a_scratch_file_that_ends_with_the_query(db, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
+    rows = "(SELECT i % 2 AS label, i % 50 // 2 AS g, repeat('x', 4000) || i AS text FROM range(12000) r(i))"
+    query = f"SELECT count(m) FROM (SELECT farrow_train(label, text, 'passes=1 words=1 ngrams=0') m FROM {rows} GROUP BY g)"
+    assert "TMPDIR" in db.error(query)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    assert db.value(query) == 25
+    db.run("SELECT 1")
+    assert not [link for link in Path("/proc/self/fd").iterdir() if f"{tmp_path}/farrow-" in str(link.resolve())]
+
+
+def test_scoring_on_idle_cores_gives_the_same_scores(trained):
+    trained.run("SET threads = 1; CREATE TABLE long AS SELECT repeat(text, 3) AS text FROM reviews, range(12)")
+    scores = "SELECT text, farrow_predict('model', text).score AS score FROM long"
+    assert trained.value(f"SELECT count(DISTINCT (text, round(score, 6))) - count(DISTINCT text) FROM ({scores})") == 0
