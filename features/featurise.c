@@ -92,9 +92,37 @@ static bool check_shapes(const fw_featuriser *featuriser, const fw_column *const
     return true;
 }
 
+static inline void prefetch_span(const fw_column *column, size_t first, size_t end, size_t width)
+{
+    enum { CACHE_LINE = 64, MOST_BYTES = 8 * CACHE_LINE };
+    for (size_t at = 0; at < FW_MIN((end - first) * width + CACHE_LINE, MOST_BYTES);
+         at += CACHE_LINE) {
+        __builtin_prefetch(column->values.data + first * width + at);
+    }
+}
+
+/* Shuffled rows are taken from all over their batch, which the processor cannot foresee. */
+static inline void prefetch_row(const fw_column *column, size_t row)
+{
+    if (!fw_type_has_offsets(column->type)) {
+        return;
+    }
+    size_t first = fw_column_offset(column, row);
+    size_t end = fw_column_offset(column, row + 1);
+    if (end > first && !column->child_count) {
+        prefetch_span(column, first, end, 1);
+    }
+    for (size_t i = 0; end > first && i < column->child_count; i++) {
+        if (fw_type_width(column->children[i].type)) {
+            prefetch_span(&column->children[i], first, end,
+                          fw_type_width(column->children[i].type));
+        }
+    }
+}
+
 static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
 {
-    enum { FEW_FIELDS = 64 };
+    enum { FEW_FIELDS = 64, PREFETCH_DISTANCE = 2 };
     const fw_featuriser *featuriser = emitter->featuriser;
     const fw_column *first = rows.columns[0];
     bool lone_text = is_lone_text(featuriser);
@@ -106,6 +134,9 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
     bool ok = tokens != NULL;
     for (size_t i = 0; ok && i < rows.count; i++) {
         size_t row = rows.order ? rows.order[i] : rows.first + i;
+        if (rows.order && i + PREFETCH_DISTANCE < rows.count) {
+            prefetch_row(first, rows.order[i + PREFETCH_DISTANCE]);
+        }
         if (lone_text) {
             float value = emit_text(emitter, first, row, true);
             fw_forget_slots(emitter);

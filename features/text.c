@@ -2,8 +2,12 @@
  * the count, so that long and short texts weigh alike. */
 #include "features/emitter.h"
 
+#include "core/memory.h"
+
 #include <math.h>
 #include <utf8proc.h>
+
+enum { RUN = 64 };
 
 /* A word says as much as the several n-grams within it. */
 static const float WORD_EMPHASIS = 4;
@@ -29,14 +33,19 @@ static char *fold_unicode(fw_text text, char *out)
     return out;
 }
 
-static char *fold_case(fw_text text, char *restrict out)
+typedef unsigned char byte16 __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* In place. Returns whether all was ASCII. It runs on into the spaces after the text. */
+static bool fold_ascii(char *text, size_t size)
 {
-    unsigned char all_bits = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        all_bits |= (unsigned char)text.data[i];
-        out[i] = fw_to_lower(text.data[i]);
+    byte16 all_bits = {0};
+    for (byte16 *at = (byte16 *)text; (char *)at < text + size; at++) {
+        all_bits |= *at;
+        *at |= (byte16)(*at - 'A' < 26) & 0x20;
     }
-    return all_bits < 0x80 ? out + text.size : fold_unicode(text, out);
+    uint64_t halves[2];
+    memcpy(halves, &all_bits, sizeof halves);
+    return ((halves[0] | halves[1]) & 0x8080808080808080U) == 0;
 }
 
 /* The text between two spaces, so that its first and last words look like any other. It is in the
@@ -45,40 +54,63 @@ static fw_text prepare(fw_emitter *emitter, fw_text text)
 {
     text = fw_text_trim(text);
     fw_buffer_clear(&emitter->workspace->scratch);
-    char *start = fw_buffer_reserve(&emitter->workspace->scratch, 2 * text.size + 2 + FW_MAX_NGRAM);
+    char *start = fw_buffer_reserve(&emitter->workspace->scratch, 2 * text.size + 2);
     if (!start) {
         return (fw_text){0};
     }
-    char *end = emitter->featuriser->keep_case ? mempcpy(start + 1, text.data, text.size)
-                                               : fold_case(text, start + 1);
+    char *end = mempcpy(start + 1, text.data, text.size);
     *start = ' ';
-    memset(end, ' ', FW_MAX_NGRAM);
+    memset(end, ' ', sizeof(byte16));
+    if (!emitter->featuriser->keep_case && !fold_ascii(start + 1, text.size)) {
+        end = fold_unicode(text, start + 1);
+        memset(end, ' ', sizeof(byte16));
+    }
     return (fw_text){start, (size_t)(end + 1 - start)};
 }
 
-static inline uint32_t ngram_slot(const char *bytes, uint32_t size, uint64_t salt, uint32_t bits)
+typedef struct {
+    uint64_t mask;
+    uint64_t salt;
+    uint32_t shift;
+} gram_hasher;
+
+static inline uint32_t ngram_slot(const char *bytes, gram_hasher hasher)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    word &= UINT64_MAX >> (64 - 8 * size);
-    return (uint32_t)(((word ^ salt) * NGRAM_MULTIPLIER) >> (64 - bits));
+    return (uint32_t)((((word & hasher.mask) ^ hasher.salt) * NGRAM_MULTIPLIER) >> hasher.shift);
+}
+
+/* Appends the slots of up to 64 n-grams, less those that the row has already. Repeats come at
+ * random, so they are noted without a branch, and taken out afterwards. */
+static inline uint32_t *add_ngram_run(const char *bytes, size_t count, gram_hasher hasher,
+                                      uint64_t *seen, uint32_t *out)
+{
+    uint64_t repeats = 0;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = ngram_slot(bytes + i, hasher);
+    }
+    for (size_t i = 0; i < count; i++) {
+        repeats = repeats << 1 | fw_mark_seen(seen, out[i]);
+    }
+    uint32_t *end = out + count;
+    for (; repeats; repeats &= repeats - 1) { /* from the last to the first */
+        out[count - 1 - (size_t)__builtin_ctzll(repeats)] = *--end;
+    }
+    return end;
 }
 
 static uint32_t *add_ngrams(const fw_emitter *emitter, uint64_t seed, fw_text text, uint32_t size,
-                            uint32_t *restrict out)
+                            uint32_t *out)
 {
-    uint64_t salt = fw_hash_pair(seed, size);
-    uint32_t bits = emitter->featuriser->bits;
-    uint64_t *restrict seen = emitter->seen;
+    gram_hasher hasher = {UINT64_MAX >> (64 - 8 * size), fw_hash_pair(seed, size),
+                          64 - emitter->featuriser->bits};
     size_t count = text.size < size ? 0 : text.size - size + 1;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = ngram_slot(text.data + i, size, salt, bits);
-        *out = slot;
-        out += !fw_mark_seen(seen, slot); /* no branch: repeats come at random */
+    for (size_t i = 0; i < count; i += RUN) {
+        out = add_ngram_run(text.data + i, FW_MIN(count - i, RUN), hasher, emitter->seen, out);
     }
     for (size_t i = 0; emitter->workspace->listener && i < count; i++) {
-        fw_announce(emitter, ngram_slot(text.data + i, size, salt, bits), "%c~\"%d\"",
+        fw_announce(emitter, ngram_slot(text.data + i, hasher), "%c~\"%d\"",
                     (fw_text){text.data + i, size});
     }
     return out;
@@ -143,9 +175,9 @@ float fw_emit_text(fw_emitter *emitter, fw_text text, bool may_be_uniform)
     const fw_featuriser *featuriser = emitter->featuriser;
     fw_buffer *indices = &emitter->vectors->indices;
     text = prepare(emitter, text);
-    /* No more slots than the table has can be distinct, and a repeat is overwritten. */
+    /* No more slots than the table has can be distinct, and repeats stay for one run at most. */
     size_t most = text.size * (featuriser->ngrams.most + featuriser->words.most);
-    most = (most < fw_slot_count(featuriser) ? most : fw_slot_count(featuriser)) + 1;
+    most = FW_MIN(most, fw_slot_count(featuriser)) + RUN;
     uint32_t *first = text.data ? fw_buffer_reserve(indices, most * sizeof *first) : NULL;
     if (!first) {
         indices->failed = true;

@@ -8,22 +8,15 @@
 #include "learners/linear/online.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static double knob(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
 
 /* The table is swept once this many entries a slot have been learned from. */
 enum { ENTRIES_PER_SWEEP = 8 };
 
 static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profile)
 {
-    regimen->rate = knob("RATE", 0.5) / sqrt(profile->square_per_row);
-    regimen->floor = knob("FLOOR", 0.25) * profile->square_per_row / profile->entries_per_row;
-    regimen->l2 = isnan(regimen->l2) ? knob("L2", 0) * profile->square_per_row : regimen->l2;
+    regimen->rate = 0.6 / sqrt(profile->square_per_row * (double)regimen->passes);
+    regimen->floor = 0.5 * profile->square_per_row / profile->entries_per_row;
+    regimen->l2 = isnan(regimen->l2) ? 0 : regimen->l2;
 }
 
 static void update(fw_member *member, const fw_vector *row, const fw_vector *next)

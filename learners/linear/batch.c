@@ -244,8 +244,11 @@ static bool solve(solver *self, fw_error *error)
     bool is_given = problem->settings->cost > 0;
     double cost =
         is_given ? problem->settings->cost : 4 / fw_supply_profile_of(self->supply)->square_per_row;
-    self->scope = fw_scope_tuning(problem, self->supply, TUNING_ENTRIES);
-    if (!is_given && !fw_tune(&cost, 4, try_costs, self, error)) {
+    self->scope =
+        fw_scope_tuning(problem, self->supply,
+                        TUNING_ENTRIES / (fw_supply_profile_of(self->supply)->entries_per_row *
+                                          problem->total_rows));
+    if (!is_given && !fw_tune(&cost, &(double){0}, 4, try_costs, self, error)) {
         return false;
     }
     self->cost = cost;

@@ -55,7 +55,7 @@ static void adopt_weights(fw_member *member)
         const float *n = z + regimen->outputs;
         for (size_t k = 0; k < regimen->outputs; k++) {
             double stiffness =
-                sqrt(n[k] + regimen->floor) / member->base_rate + regimen->l2 * passes;
+                sqrt(n[k] + regimen->floor) / member->regimen->rate + regimen->l2 * passes;
             z[k] = w[k] == 0 ? z[k]
                              : (float)(-w[k] * stiffness - copysign(regimen->l1 * passes, w[k]));
         }

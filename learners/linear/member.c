@@ -110,7 +110,7 @@ void fw_member_learn(fw_member *member, const fw_examples *examples, uint64_t it
             member->weight += weight;
         }
         float cooling = first_cooling - cooling_per_row * (float)i;
-        member->rate = member->base_rate * cooling;
+        member->rate = (float)regimen->rate * cooling;
         member->rows_seen++;
         member->entries_since_tidy += row.size;
         step_intercepts(member, weight, cooling);

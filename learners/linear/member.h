@@ -60,7 +60,6 @@ struct fw_member {
     _Alignas(64) const fw_regimen *regimen;
     fw_share share;
     double rows_per_pass;
-    float base_rate;
     float rate; /* for the row in hand */
 
     float *table;

@@ -3,22 +3,21 @@
 #include "core/memory.h"
 #include "learners/linear/resume.h"
 #include "learners/linear/tuning.h"
+#include "learners/linear/validation.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-static double knob(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
 
 enum {
     LEAST_PASSES = 2,
     MOST_PASSES = 50,
     TRIAL_TABLE_BUDGET = 64 << 20, /* for the trials that run at once */
-    MOST_TRIALS = 10,
 };
+
+/* In the units of work_per_pass. */
+static const double THREE_PASS_WORK = 2e7;
+static const double TUNING_WORK = 6e6;
+static const double QUICK_TUNING_WORK = 1e6;
 
 typedef struct {
     fw_problem *problem;
@@ -27,6 +26,7 @@ typedef struct {
     fw_scaling scaling;
     fw_supply *supply;
     fw_tuning_scope scope;
+    bool is_tuned;
 
     /* Of the visit that is under way. */
     fw_member *members;
@@ -67,14 +67,13 @@ static void guess_intercepts(const fw_problem *problem, fw_member *member)
     member->intercepts[0] = classes == 2 ? pair[1] - pair[0] : shares[0];
 }
 
-static bool start_member(const run *self, fw_member *member, fw_share share, double rate,
-                         double rows, fw_error *error)
+static bool start_member(const run *self, const fw_regimen *regimen, fw_member *member,
+                         fw_share share, double rows, fw_error *error)
 {
-    if (!fw_member_init(member, &self->regimen, error)) {
+    if (!fw_member_init(member, regimen, error)) {
         return false;
     }
     member->share = share;
-    member->base_rate = (float)rate;
     member->rows_per_pass = fmax(rows, 1);
     if (self->problem->initial) {
         return fw_resume_member(member, fw_initial_linear(self->problem), &self->scaling, error);
@@ -85,51 +84,74 @@ static bool start_member(const run *self, fw_member *member, fw_share share, dou
 
 /* ---- Tuning ---- */
 
-/* Runs trials `first` on, where trial t holds out fold t / 2 and tries rates[t % 2]. */
-static bool run_trials(run *self, size_t first, size_t count, const double rates[2],
-                       double losses[2], fw_error *error)
+/* Trains on all but one fold by each of `count` regimens, and adds that fold's loss to `losses`. */
+static bool run_trials(run *self, size_t fold, const fw_regimen *regimens, size_t count,
+                       double *losses, fw_error *error)
 {
-    fw_member members[MOST_TRIALS] = {0};
-    double rows = 0.8 * self->problem->total_rows * (double)self->scope.windows /
-                  (double)fw_supply_window_count(self->supply);
+    fw_member members[2] = {0};
+    double rows =
+        self->problem->total_rows * self->scope.share * (FW_FOLD_COUNT - 1) / FW_FOLD_COUNT;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        fw_share share = {FW_SHARE_ALL_BUT_FOLD, .index = (first + i) / 2};
-        ok = start_member(self, &members[i], share, rates[(first + i) % 2], rows, error);
+        ok = start_member(self, &regimens[i], &members[i],
+                          (fw_share){FW_SHARE_ALL_BUT_FOLD, .index = fold}, rows, error);
     }
     self->members = members;
     self->windows = self->scope.windows;
-    fw_visit visit = {self->windows,  self->regimen.passes, .keep = true,   .stage = "tuning",
-                      .lanes = count, .consume = learn,     .context = self};
+    fw_visit visit = {self->windows,  regimens->passes, .keep = true,   .stage = "tuning",
+                      .lanes = count, .consume = learn, .context = self};
     ok = ok && fw_supply_visit(self->supply, &visit, error);
-    for (size_t i = 0; i < count; i++) {
-        members[i].loss = 0;
-    }
+    members[0].loss = members[1].loss = 0;
     visit.passes = 1;
     visit.consume = validate;
     ok = ok && fw_supply_visit(self->supply, &visit, error);
     for (size_t i = 0; i < count; i++) {
-        losses[(first + i) % 2] += members[i].loss;
+        losses[i] += members[i].loss;
         fw_member_free(&members[i]);
     }
     self->members = NULL;
     return ok;
 }
 
-static bool try_rates(void *context, const double rates[2], double losses[2], fw_error *error)
+static bool try_regimens(run *self, const fw_regimen regimens[2], double losses[2], fw_error *error)
 {
-    run *self = context;
-    size_t table_size = self->regimen.slots * self->regimen.stride * sizeof(float);
+    size_t table_size = regimens->slots * regimens->stride * sizeof(float);
     size_t at_once = 2 * table_size <= TRIAL_TABLE_BUDGET ? 2 : 1;
     bool ok = true;
     losses[0] = losses[1] = 0;
-    for (size_t first = 0; ok && first < 2 * self->scope.folds; first += at_once) {
-        ok = run_trials(self, first, at_once, rates, losses, error);
-    }
-    if (getenv("TRACE")) {
-        fprintf(stderr, "rates %g %g losses %g %g\n", rates[0], rates[1], losses[0], losses[1]);
+    for (size_t fold = 0; fold < self->scope.folds; fold++) {
+        for (size_t first = 0; ok && first < 2; first += at_once) {
+            ok = run_trials(self, fold, regimens + first, at_once, losses + first, error);
+        }
     }
     return ok;
+}
+
+static bool try_rates(void *context, const double rates[2], double losses[2], fw_error *error)
+{
+    run *self = context;
+    fw_regimen regimens[2] = {self->regimen, self->regimen};
+    regimens[0].rate = rates[0];
+    regimens[1].rate = rates[1];
+    return try_regimens(self, regimens, losses, error);
+}
+
+/* A higher floor holds rare features back, which noisy labels need and clean text does not. The
+ * rate moves with it, so that common features learn as before. */
+static bool tune_floor(run *self, double loss, fw_error *error)
+{
+    fw_regimen regimens[2] = {self->regimen, self->regimen};
+    regimens[0].floor /= 12;
+    regimens[0].rate /= 1.25;
+    regimens[1].floor *= 12;
+    regimens[1].rate *= 1.6;
+    double losses[2];
+    if (!try_regimens(self, regimens, losses, error)) {
+        return false;
+    }
+    size_t best = losses[1] < losses[0];
+    self->regimen = losses[best] < loss ? regimens[best] : self->regimen;
+    return true;
 }
 
 /* The time of one pass, in entries of a model with one output. */
@@ -140,23 +162,37 @@ static double work_per_pass(const run *self)
            (fw_supply_profile_of(self->supply)->entries_per_row * per_entry + 30);
 }
 
+/* Small inputs need many passes to converge, and can afford them. */
 static uint64_t choose_passes(const run *self)
 {
-    if (self->problem->settings->passes || !self->problem->settings->shuffle) {
-        return (uint64_t)FW_MAX(self->problem->settings->passes, 1); /* an order means time */
+    const fw_train_settings *settings = self->problem->settings;
+    if (settings->passes || !settings->shuffle) { /* a given order stands for time */
+        return (uint64_t)FW_MAX(settings->passes, 1);
     }
-    double passes = knob("PASSES", 3) * pow(2e7 / work_per_pass(self), 0.25);
+    double passes = 3 * pow(THREE_PASS_WORK / work_per_pass(self), 0.25);
     return (uint64_t)lround(fmin(fmax(passes, LEAST_PASSES), MOST_PASSES));
 }
 
-static bool tune_rate(run *self, fw_error *error)
+static bool tune(run *self, fw_error *error)
 {
-    fw_problem *problem = self->problem;
-    double work = work_per_pass(self);
-    double allowance = problem->settings->passes == 1 ? knob("ALLOW1", 5e5) : knob("ALLOW", 8e6);
-    double entries = fw_supply_profile_of(self->supply)->entries_per_row * problem->total_rows;
-    self->scope = fw_scope_tuning(problem, self->supply, entries * allowance / work);
-    return fw_tune(&self->regimen.rate, knob("FACTOR", 2), try_rates, self, error);
+    fw_regimen *regimen = &self->regimen;
+    double share = (regimen->passes == 1 ? QUICK_TUNING_WORK : TUNING_WORK) / work_per_pass(self);
+    if (regimen->passes == 1 && share < 1) {
+        return true; /* one pass is asked for speed, and a small sample misleads */
+    }
+    self->scope = fw_scope_tuning(self->problem, self->supply, share);
+    self->is_tuned = true;
+    double untuned = regimen->rate;
+    double loss;
+    if (!fw_tune(&regimen->rate, &loss, 2, try_rates, self, error)) {
+        return false;
+    }
+    /* A sample wants a higher rate than the whole does, so the smaller it is, the less it counts.
+     */
+    double correction = pow(untuned / regimen->rate, 1 - pow(self->scope.share, 0.25));
+    bool ok = regimen->floor == 0 || !self->scope.has_enough_rows || tune_floor(self, loss, error);
+    regimen->rate *= correction;
+    return ok;
 }
 
 /* ---- The run ---- */
@@ -217,7 +253,7 @@ static bool prepare(run *self, fw_error *error)
     }
     regimen->rate = settings->rate > 0 ? settings->rate : regimen->rate;
     regimen->rate_is_given |= resumes || settings->rate > 0;
-    return (regimen->rate_is_given || tune_rate(self, error)) &&
+    return (regimen->rate_is_given || tune(self, error)) &&
            (settings->shuffle || open_supply(self, false, error));
 }
 
@@ -232,7 +268,7 @@ static void note_choices(const run *self, const fw_member *members, size_t count
         weight += members[i].weight;
     }
     fw_model_add_note(model, "passes", "%" PRIu64, regimen->passes);
-    const char *how = regimen->rate_is_given ? "" : " (tuned)";
+    const char *how = self->is_tuned ? " (tuned)" : "";
     if (regimen->optimiser->scale) {
         fw_model_add_note(model, "l2", "%.3g%s", 1 / (regimen->rate * self->problem->total_rows),
                           how);
@@ -254,7 +290,7 @@ static bool train_members(run *self, fw_member *members, size_t count, fw_error 
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         fw_share share = {bagging ? FW_SHARE_BOOTSTRAP : FW_SHARE_PART, i, count};
-        ok = start_member(self, &members[i], share, self->regimen.rate,
+        ok = start_member(self, &self->regimen, &members[i], share,
                           problem->total_rows * (bagging ? 1 - 1 / M_E : 1 / (double)count), error);
     }
     self->members = members;
@@ -316,8 +352,8 @@ bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser, fw_erro
         .slots = fw_slot_count(&self.linear->featuriser),
         .outputs = outputs,
         .stride = optimiser->stride(outputs),
-        .anneal = optimiser->anneals && settings->shuffle &&
-                  knob("ANNEAL", 1), /* in time order, the latest rows matter most */
+        .anneal = optimiser->anneals &&
+                  settings->shuffle, /* in time order, the latest rows matter most */
         .seed = (uint64_t)settings->seed,
     };
     fw_member *members = fw_allocate_table(count, sizeof *members, error);

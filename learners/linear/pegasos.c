@@ -20,7 +20,7 @@ static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profil
 
 static float scale(const fw_member *member)
 {
-    return (float)(1 / (member->rows_seen / (member->base_rate * member->rows_per_pass) +
+    return (float)(1 / (member->rows_seen / (member->regimen->rate * member->rows_per_pass) +
                         member->regimen->square_per_row));
 }
 

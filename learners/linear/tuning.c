@@ -10,17 +10,15 @@ enum { REACH = 6, ENOUGH_VALIDATION_ROWS = 1000 };
 /* A gain smaller than this share of the loss is not worth another step. */
 static const double NEGLIGIBLE = 1e-4;
 
-fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double entries)
+fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double share)
 {
     double all_windows = (double)fw_supply_window_count(supply);
-    double share =
-        fmin(entries / (fw_supply_profile_of(supply)->entries_per_row * problem->total_rows), 1);
-    double windows = ceil(share * all_windows);
+    double windows = ceil(fmin(share, 1) * all_windows);
     double fold_rows = problem->total_rows * windows / all_windows / FW_FOLD_COUNT;
-    double folds = problem->settings->validate_time
-                       ? 1
-                       : fmin(ceil(ENOUGH_VALIDATION_ROWS / fold_rows), FW_FOLD_COUNT);
-    return (fw_tuning_scope){(uint64_t)windows, (size_t)folds};
+    double folds = fmin(ceil(ENOUGH_VALIDATION_ROWS / fold_rows),
+                        problem->settings->validate_time ? 1 : FW_FOLD_COUNT);
+    return (fw_tuning_scope){(uint64_t)windows, windows / all_windows, (size_t)folds,
+                             fold_rows >= ENOUGH_VALIDATION_ROWS};
 }
 
 typedef struct {
@@ -46,7 +44,8 @@ static bool try_steps(const walk *search, int first, int second, fw_error *error
 
 static bool is_better(double loss, double than) { return loss < than * (1 - NEGLIGIBLE); }
 
-bool fw_tune(double *value, double factor, fw_trial *trial, void *context, fw_error *error)
+bool fw_tune(double *value, double *loss, double factor, fw_trial *trial, void *context,
+             fw_error *error)
 {
     double room[2 * REACH + 2];
     double *losses = room + REACH;
@@ -54,6 +53,7 @@ bool fw_tune(double *value, double factor, fw_trial *trial, void *context, fw_er
     if (!try_steps(&search, 0, 1, error)) {
         return false;
     }
+    *loss = FW_MIN(losses[0], losses[1]);
     if (losses[0] == losses[1]) {
         return true;
     }
@@ -72,6 +72,7 @@ bool fw_tune(double *value, double factor, fw_trial *trial, void *context, fw_er
                 *value = search.centre * pow(factor, best + FW_MAX(FW_MIN(offset, 0.5), -0.5));
                 return true;
             }
+            *loss = losses[best + direction];
         }
     }
     *value = search.centre * pow(factor, best);

@@ -6,16 +6,19 @@
 /* The rows that trials run on. */
 typedef struct {
     uint64_t windows;
-    size_t folds; /* how many are validated on, in turn */
+    double share;         /* of all the rows */
+    size_t folds;         /* how many are validated on, in turn: the fewer rows, the more */
+    bool has_enough_rows; /* to tell small differences from chance */
 } fw_tuning_scope;
 
-/* As many windows as hold about `entries` entries, and more folds the fewer rows that is. */
-fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double entries);
+/* About `share` of the rows, or all of them if that is above 1. */
+fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double share);
 
 /* Writes the validation loss of each of two values, which may be tried side by side. */
 typedef bool fw_trial(void *context, const double values[2], double losses[2], fw_error *error);
 
 /* Walks from *value by steps of `factor` until the loss rises on both sides, and sets *value to the
- * low point of the parabola through those three. It stays put where the loss tells nothing. */
-FW_MUST_USE bool fw_tune(double *value, double factor, fw_trial *trial, void *context,
+ * low point of the parabola through those three, and *loss to the least that it met. It stays put
+ * where the loss tells nothing. */
+FW_MUST_USE bool fw_tune(double *value, double *loss, double factor, fw_trial *trial, void *context,
                          fw_error *error);

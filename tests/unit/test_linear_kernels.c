@@ -147,7 +147,7 @@ TEST(tuning_finds_the_low_point_on_either_side)
         double best = pow(1.6, step);
         double value = 1;
         fw_error error;
-        assert_succeeds(fw_tune(&value, 2, parabola, &best, &error));
+        assert_succeeds(fw_tune(&value, &(double){0}, 2, parabola, &best, &error));
         assert_true(fabs(value / best - 1) < 1e-6);
     }
 }
