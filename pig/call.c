@@ -180,7 +180,7 @@ static const fw_schema *with_untyped_label(fw_script *script, const fw_schema *t
     for (size_t i = 0; i < type->fields.count; i++) {
         fw_field field = type->fields.items[i];
         bool label = field.name && strcmp(field.name, "label") == 0;
-        FW_ADD(script, fields, {field.name, label ? fw_schema_of(FW_KIND_BYTEARRAY) : field.type});
+        FW_ADD(script, fields, {field.name, label ? &fw_label_schema : field.type});
     }
     return fields.count ? fw_schema_tuple(script, fields) : type;
 }

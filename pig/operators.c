@@ -177,9 +177,17 @@ static const char *comparison_symbol(fw_form form)
     return (const char *[]){"==", "!=", "<", "<=", ">", ">="}[form - FW_FORM_EQUAL];
 }
 
-const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *left,
-                               const fw_expr *right)
+static const fw_expr *beside(fw_script *script, const fw_expr *value, const fw_expr *other)
 {
+    fw_kind kind = value->type->kind;
+    bool respelled = other->type == &fw_label_schema && value->type != other->type &&
+                     (kind == FW_KIND_BYTEARRAY || kind == FW_KIND_CHARARRAY);
+    return respelled ? fw_expr_call_exactly(script, "(label)", FW_EXPRS(script, value), other->type) : value;
+}
+
+const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *left, const fw_expr *right) {
+    left = beside(script, left, right);
+    right = beside(script, right, left);
     const fw_schema *type = common_type(script, form, left, right);
     if (!type) {
         reject_operands(script, comparison_symbol(form), left, right);

@@ -22,6 +22,8 @@ static const fw_schema plain[FW_KIND_COUNT] = {
     {.kind = FW_KIND_MAP, .item = &plain[FW_KIND_BYTEARRAY]},
 };
 
+const fw_schema fw_label_schema = {.kind = FW_KIND_BYTEARRAY};
+
 const fw_schema *fw_schema_of(fw_kind kind) { return &plain[kind]; }
 
 const fw_schema *fw_schema_tuple(fw_script *script, fw_fields fields)

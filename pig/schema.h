@@ -38,6 +38,9 @@ struct fw_schema {
     bool integer_keys; /* a map of hashed or libsvm features, whose keys stay numbers */
 };
 
+/* A predicted label: a bytearray, beside which a text is first spelled as its class is. */
+extern const fw_schema fw_label_schema;
+
 extern const char *const fw_kind_names[FW_KIND_COUNT];
 
 /* A simple type, or a tuple, bag or map about whose content nothing is known. */

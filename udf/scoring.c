@@ -4,8 +4,10 @@
 #include "core/options.h"
 #include "core/pipeline.h"
 #include "learners/explain.h"
+#include "learners/labels.h"
 #include "learners/learner.h"
 #include "udf/model_cache.h"
+#include "udf/pig/kernel.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -198,6 +200,13 @@ static bool explain(const fw_call *call, fw_column *result, fw_error *error)
     return visit_inputs(call, explain_run, result, error);
 }
 
+/* A true label in the spelling of a predicted one, so that "+1" equals "1". */
+FW_ROW_KERNEL(spell_label)
+{
+    char room[FW_NUMBER_SIZE];
+    return fw_give_text(result, fw_label_spell(&call->arguments[0], row, room));
+}
+
 #define IN_SQL(name, type, function)                                                               \
     .sql_name = (name), .result = (type), .kernel = (function), .views_first = true
 #define IN_PIG(name, type, function)                                                               \
@@ -237,7 +246,8 @@ const fw_function fw_scoring_functions[] = {
     {IN_PIG("IdentifyLanguage", "text", score), .parameters = {"model"},
      .arguments = {"text", "any"}, .usage = "text",
      .help = "The label from a model that was trained on (language, text) rows."},
-    {IN_PIG("ClassifyWithLR", PREDICTION_TYPE, score), .parameters = {"model"},
+    {FW_PIG("(label)", spell_label, "bytes", "", "any")},
+ {IN_PIG("ClassifyWithLR", PREDICTION_TYPE, score), .parameters = {"model"},
      .arguments = {"text", "any"}, .help = ""},
     {0},
 };
