@@ -50,14 +50,14 @@ const fw_expr *fw_expr_shifted(fw_script *script, const fw_expr *expr, size_t of
     return fw_expr_rewrite(script, expr, shift_column, &offset);
 }
 
-fw_relation *fw_relation_pair(fw_script *script, fw_relation *left, fw_exprs left_keys,
-                              fw_relation *right, fw_exprs right_keys)
+fw_relation *fw_relation_pair(fw_script *script, fw_form match, fw_relation *left,
+                              fw_exprs left_keys, fw_relation *right, fw_exprs right_keys)
 {
     fw_exprs matches = {0};
     for (size_t i = 0; i < left_keys.count; i++) {
         const fw_expr *other =
             fw_expr_shifted(script, right_keys.items[i], fw_relation_width(left));
-        FW_ADD(script, matches, FW_TEST(script, FW_FORM_EQUAL, left_keys.items[i], other));
+        FW_ADD(script, matches, FW_TEST(script, match, left_keys.items[i], other));
     }
     fw_exprs columns = fw_relation_columns(script, left);
     fw_exprs_extend(script, &columns, fw_relation_columns(script, right));
@@ -109,7 +109,7 @@ fw_relation *fw_relation_join(fw_script *script, fw_keyed_inputs inputs)
             first_keys = keys;
             continue;
         }
-        joined = fw_relation_pair(script, joined, first_keys, keyed, keys);
+        joined = fw_relation_pair(script, FW_FORM_EQUAL, joined, first_keys, keyed, keys);
         joined->keeps_left = inputs.items[0].outer;
         joined->keeps_right = input.outer;
     }

@@ -21,6 +21,7 @@ typedef enum {
     FW_FORM_LESS_EQUAL,
     FW_FORM_GREATER,
     FW_FORM_GREATER_EQUAL,
+    FW_FORM_SAME,   /* equal, or both null */
     FW_FORM_IN,     /* value, SEQUENCE */
     FW_FORM_CHOOSE, /* condition, if true, if false; null if it is null */
     FW_FORM_WHEN,   /* condition, value; otherwise null */

@@ -31,6 +31,7 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_LESS_EQUAL] = "($1 <= $2)",
             [FW_FORM_GREATER] = "($1 > $2)",
             [FW_FORM_GREATER_EQUAL] = "($1 >= $2)",
+            [FW_FORM_SAME] = "($1 IS NOT DISTINCT FROM $2)",
             [FW_FORM_IN] = "($1 IN ($2))",
             [FW_FORM_CHOOSE] = "CASE $1 WHEN true THEN $2 WHEN false THEN $3 END",
             [FW_FORM_WHEN] = "CASE WHEN $1 THEN $2 END",

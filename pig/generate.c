@@ -97,23 +97,21 @@ static fw_relation *explode(fw_script *script, fw_relation *input, size_t index)
 fw_relation *fw_relation_generate(fw_script *script, fw_relation *input, fw_items items)
 {
     fw_exprs values = {0};
-    size_t first_bag = FW_NOT_FOUND;
+    bool *to_explode = fw_new(script, items.count, sizeof(bool));
     bool flattens = false;
     for (size_t i = 0; i < items.count; i++) {
         FW_ADD(script, values, value_of(script, items.items[i]));
         flattens |= items.items[i].flatten;
-        first_bag = first_bag == FW_NOT_FOUND && explodes(items.items[i]) ? i : first_bag;
+        to_explode[i] = explodes(items.items[i]);
     }
     if (!flattens) {
         return fw_relation_of_tuple(script, input, assemble(script, items, values));
     }
-    fw_relation *ungrouped =
-        first_bag == FW_NOT_FOUND ? NULL : fw_relation_ungroup(script, input, values, first_bag);
-    fw_relation *rows = ungrouped ? ungrouped : fw_relation_compute(script, input, values);
+    fw_relation *rows =
+        input->grouping ? fw_relation_ungroup(script, input, values, to_explode) : NULL;
+    rows = rows ? rows : fw_relation_compute(script, input, values);
     for (size_t i = 0; i < items.count; i++) {
-        if (explodes(items.items[i]) && !(ungrouped && i == first_bag)) {
-            rows = explode(script, rows, i);
-        }
+        rows = to_explode[i] ? explode(script, rows, i) : rows;
     }
     return fw_relation_of_tuple(script, rows,
                                 assemble(script, items, fw_relation_columns(script, rows)));

@@ -240,7 +240,7 @@ static fw_relation *aggregate_all(fw_script *script, const fusion *fused)
     }
     for (size_t i = 1; i < fused->grouping->inputs.count; i++) {
         size_t offset = fw_relation_width(all);
-        all = fw_relation_pair(script, all, (fw_exprs){columns.items, key_count},
+        all = fw_relation_pair(script, FW_FORM_EQUAL, all, (fw_exprs){columns.items, key_count},
                                aggregate_input(script, fused, i, offset, columns), fused->keys);
         all->keeps_left = all->keeps_right = true;
         for (size_t key = 0; key < key_count; key++) {

@@ -95,30 +95,108 @@ static bool reads_bags(const fw_expr *expr, const fw_expr *allowed)
     return reads;
 }
 
+/* The rows of the flattened bags so far, joined on their keys. */
+typedef struct {
+    group_rows first; /* its `rows` grow with each join */
+    fw_exprs values;  /* for each column; NULL until it is known */
+    bool has_order;
+} flattening;
+
+/* Returns where the columns of `other` start. */
+static size_t attach(fw_script *script, flattening *flat, fw_form match, fw_relation *other,
+                     fw_exprs keys)
+{
+    fw_members *members = &flat->first.members;
+    size_t offset = fw_relation_width(members->rows);
+    members->rows = fw_relation_pair(script, match, members->rows, members->keys, other, keys);
+    return offset;
+}
+
+/* Null keys make one group within an input, but never across two. */
+static const fw_expr *add_bag(fw_script *script, flattening *flat, group_rows rows)
+{
+    size_t offset = 0;
+    if (flat->first.members.rows) {
+        fw_form match =
+            rows.members.input == flat->first.members.input ? FW_FORM_SAME : FW_FORM_EQUAL;
+        offset = attach(script, flat, match, rows.members.rows, rows.members.keys);
+    } else {
+        flat->first = (group_rows){rows.members, fw_ascending(script, rows.members.keys)};
+    }
+    for (size_t i = 0; i < rows.order.count; i++) {
+        FW_ADD(script, flat->first.order, fw_expr_shifted(script, rows.order.items[i], offset));
+    }
+    flat->has_order |= rows.order.count > 0;
+    return fw_expr_shifted(script, rows.members.tuple, offset);
+}
+
+/* Computes the remaining columns once for each group that passes its FILTERs, and joins those on.
+ */
+static void add_summaries(fw_script *script, flattening *flat, fw_relation *input, fw_exprs columns)
+{
+    fw_exprs group = fw_relation_columns(script, input);
+    size_t key_count = flat->first.members.keys.count;
+    fw_exprs wanted = key_count > 1 ? fw_expr_fields(script, group.items[0])
+                                    : fw_exprs_of(script, group.items, key_count);
+    for (size_t i = 0; i < columns.count; i++) {
+        if (!flat->values.items[i]) {
+            FW_ADD(script, wanted, columns.items[i]);
+        }
+    }
+    FW_ADD(script, wanted, group.items[0]); /* so that there is a column even with no keys */
+    if (group.count > 2) {                  /* of the inputs' groups of null keys, only its own */
+        const fw_expr *empty =
+            FW_CALL(script, "IsEmpty", group.items[1 + flat->first.members.input]);
+        input = fw_relation_filter(script, input, FW_TEST(script, FW_FORM_NOT, empty));
+    }
+    fw_relation *summaries = fw_relation_compute(script, input, wanted);
+    fw_exprs computed = fw_relation_columns(script, summaries);
+    size_t offset =
+        attach(script, flat, FW_FORM_SAME, summaries, (fw_exprs){computed.items, key_count});
+    for (size_t i = 0, next = key_count; i < columns.count; i++) {
+        if (!flat->values.items[i]) {
+            flat->values.items[i] = fw_expr_shifted(script, computed.items[next++], offset);
+        }
+    }
+}
+
 fw_relation *fw_relation_ungroup(fw_script *script, fw_relation *input, fw_exprs columns,
-                                 size_t bag)
+                                 bool *to_explode)
 {
     const fw_grouping *grouping = input->grouping;
-    group_rows rows;
-    if (!grouping || grouping->condition || !rows_of(script, grouping, columns.items[bag], &rows)) {
+    flattening flat = {0};
+    for (size_t i = 0; i < columns.count; i++) {
+        group_rows rows;
+        FW_ADD(script, flat.values, NULL);
+        if (to_explode[i] && rows_of(script, grouping, columns.items[i], &rows)) {
+            flat.values.items[i] =
+                fw_expr_convert(script, add_bag(script, &flat, rows), columns.items[i]->type->item);
+            to_explode[i] = false;
+        }
+    }
+    if (!flat.first.members.rows) {
         return NULL;
     }
     const fw_expr *group = fw_relation_columns(script, input).items[0];
-    const fw_expr *key = fw_group_key(script, rows.members.keys);
-    fw_exprs values = {0};
+    bool needs_groups = grouping->condition != NULL;
     for (size_t i = 0; i < columns.count; i++) {
         const fw_expr *value = columns.items[i];
-        if (i != bag && (reads_bags(value, NULL) || fw_expr_contains(value, FW_EXPR_IDENTITY))) {
-            return NULL;
+        if (!flat.values.items[i] && !reads_bags(value, NULL) &&
+            !fw_expr_contains(value, FW_EXPR_IDENTITY)) {
+            flat.values.items[i] = fw_expr_substitute(
+                script, value, group, fw_group_key(script, flat.first.members.keys));
         }
-        FW_ADD(script, values,
-               i == bag ? fw_expr_convert(script, rows.members.tuple, value->type->item)
-                        : fw_expr_substitute(script, value, group, key));
+        needs_groups |= !flat.values.items[i];
     }
-    fw_exprs order = fw_ascending(script, rows.members.keys);
-    fw_exprs_extend(script, &order, rows.order);
+    if (needs_groups) {
+        add_summaries(script, &flat, input, columns);
+    }
+    /* A flattened COGROUP is a join, which promises no order. */
+    fw_order_need need =
+        flat.has_order || grouping->inputs.count == 1 ? FW_ORDER_KEPT : FW_ORDER_SEEN;
     return fw_relation_project(
-        script, fw_relation_sort(script, rows.members.rows, order, FW_ORDER_KEPT), values);
+        script, fw_relation_sort(script, flat.first.members.rows, flat.first.order, need),
+        flat.values);
 }
 
 /* A LIMIT of at least one tuple, of a bag that was only sorted or reshaped, so that no group ends

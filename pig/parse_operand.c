@@ -159,6 +159,9 @@ static bool at_lone_constant(fw_reader reader)
     for (size_t depth = 0; depth || !fw_at(&reader, ")"); fw_take(&reader)) {
         depth += fw_at(&reader, "( { [");
         depth -= depth && fw_at(&reader, ") } ]");
+        if (depth > FW_DEEPEST_NESTING) {
+            return false;
+        }
         if (reader.token.kind != FW_TOKEN_NUMBER && reader.token.kind != FW_TOKEN_STRING &&
             !fw_at(&reader, "( { [ ) } ] , # null true false")) {
             return false;

@@ -21,6 +21,9 @@ typedef struct {
     size_t count;
 } fw_words;
 
+/* A biginteger or bigdecimal is a struct of one text, whose name is the type's even in SQL. */
+bool fw_shape_is_big_number(const fw_column *shape);
+
 /* A function of the table, with the types of one call. */
 typedef struct {
     const char *name;

@@ -110,9 +110,9 @@ typedef FW_ARRAY(fw_keyed_input) fw_keyed_inputs;
 /* Casts the inputs' keys to the types that they share. */
 void fw_unify_keys(fw_script *script, fw_keyed_inputs inputs);
 
-/* Joins on equal keys, which are given as columns of each side. */
-fw_relation *fw_relation_pair(fw_script *script, fw_relation *left, fw_exprs left_keys,
-                              fw_relation *right, fw_exprs right_keys);
+/* Joins where the keys, which are columns of each side, are EQUAL or else the SAME. */
+fw_relation *fw_relation_pair(fw_script *script, fw_form match, fw_relation *left,
+                              fw_exprs left_keys, fw_relation *right, fw_exprs right_keys);
 
 /* `expr`, for an input whose columns come after `offset` others. */
 const fw_expr *fw_expr_shifted(fw_script *script, const fw_expr *expr, size_t offset);
@@ -145,10 +145,11 @@ fw_relation *fw_relation_filter(fw_script *script, fw_relation *input, const fw_
 /* Like fw_relation_project, but over a GROUP it builds only the bags that are needed. */
 fw_relation *fw_relation_compute(fw_script *script, fw_relation *input, fw_exprs columns);
 
-/* Over a GROUP: a row for each tuple of the bag columns[bag], which becomes that tuple. NULL where
- * that cannot be done without building the bag. */
+/* Over a GROUP: a row for each combination of the tuples of those `columns` that are `to_explode`,
+ * each of which becomes its tuple. Clears the flags of those that it could do without building
+ * their bags, and gives NULL if there are none. */
 fw_relation *fw_relation_ungroup(fw_script *script, fw_relation *input, fw_exprs columns,
-                                 size_t bag);
+                                 bool *to_explode);
 
 /* ---- CUBE (cube.c) ---- */
 

@@ -60,16 +60,26 @@ const fw_column *fw_schema_row_shape(fw_script *script, const fw_schema *tuple)
     return fw_schema_shape(script, tuple, FW_NAMES_OF_PIG);
 }
 
-/* A big number is held as a struct of one text, which bears the type's name. */
-static const fw_schema *tuple_or_big_number(fw_script *script, fw_fields fields)
+static fw_kind big_number_named(const char *name)
 {
-    for (fw_kind kind = FW_KIND_BIGINTEGER; kind <= FW_KIND_BIGDECIMAL; kind++) {
-        if (fields.count == 1 && fields.items[0].name &&
-            strcmp(fields.items[0].name, fw_kind_names[kind]) == 0) {
-            return fw_schema_of(kind);
+    for (fw_kind kind = FW_KIND_BIGINTEGER; name && kind <= FW_KIND_BIGDECIMAL; kind++) {
+        if (strcmp(name, fw_kind_names[kind]) == 0) {
+            return kind;
         }
     }
-    return fw_schema_tuple(script, fields);
+    return FW_KIND_NULL;
+}
+
+bool fw_shape_is_big_number(const fw_column *shape)
+{
+    return shape->type == FW_STRUCT && shape->child_count == 1 &&
+           big_number_named(shape->children->name);
+}
+
+static const fw_schema *tuple_or_big_number(fw_script *script, fw_fields fields)
+{
+    fw_kind kind = big_number_named(fields.count == 1 ? fields.items[0].name : NULL);
+    return kind ? fw_schema_of(kind) : fw_schema_tuple(script, fields);
 }
 
 static const fw_schema *list_of(fw_script *script, const fw_schema *item, bool *exact)

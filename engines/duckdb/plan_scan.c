@@ -50,15 +50,9 @@ static void destroy(fw_stream *stream)
     free(stream);
 }
 
-static bool is_big_number(const fw_column *column)
-{
-    const char *name = column->child_count == 1 ? fw_column_name(column->children) : "";
-    return strcmp(name, "biginteger") == 0 || strcmp(name, "bigdecimal") == 0;
-}
-
 static bool name_by_position(fw_column *column, char letter, fw_error *error)
 {
-    bool renames = column->type == FW_STRUCT && (letter == 'c' || !is_big_number(column));
+    bool renames = column->type == FW_STRUCT && (letter == 'c' || !fw_shape_is_big_number(column));
     for (size_t i = 0; i < column->child_count; i++) {
         fw_column *child = &column->children[i];
         if (renames) {

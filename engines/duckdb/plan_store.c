@@ -89,11 +89,7 @@ static void append_field_name(fw_buffer *sql, const fw_column *tuple, size_t ind
 static void append_portable(fw_buffer *sql, const fw_column *shape, const char *value, size_t depth)
 {
     fw_buffer inner = {0};
-    if (shape->type == FW_STRUCT && shape->children->name &&
-        fw_text_starts_with(fw_text_of(shape->children->name), "big") && shape->child_count == 1 &&
-        shape->children->type == FW_TEXT) {
-        fw_buffer_printf(sql, "struct_values(%s)[1]", value);
-    } else if (shape->type == FW_STRUCT) {
+    if (shape->type == FW_STRUCT && !fw_shape_is_big_number(shape)) {
         fw_buffer_printf(sql, "CASE WHEN %s IS NOT NULL THEN struct_pack(", value);
         for (size_t i = 0; i < shape->child_count; i++) {
             fw_buffer_append_string(sql, i ? ", " : "");

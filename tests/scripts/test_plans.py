@@ -1,0 +1,93 @@
+"""What scripts are lowered to, and that it holds under a memory limit."""
+
+import json
+from collections import defaultdict
+
+import pytest
+
+TOP = "g = GROUP p BY name; r = FOREACH g {{ o = ORDER p BY age DESC; t = LIMIT o 1; {}; }};"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "r = FOREACH (GROUP p BY name) GENERATE group, COUNT(p), SUM(p.age), AVG(p.mark);",
+        "r = FOREACH (FILTER (GROUP p BY name) BY COUNT(p) > 1) GENERATE MAX(p.age);",
+        "r = FOREACH (GROUP p ALL) { d = DISTINCT p.name; f = FILTER p BY age > 9;"
+        "GENERATE COUNT(d), MIN(f.mark); };",
+        "q = FILTER p BY age > 9; g = COGROUP p BY name, q BY name;"
+        "r = FOREACH (FILTER g BY IsEmpty(q)) GENERATE FLATTEN(p);",
+        "r = FOREACH (GROUP p BY name) GENERATE FLATTEN(p), COUNT(p);",
+        TOP.format("GENERATE group, FLATTEN(t)"),
+    ],
+)
+def test_no_bag_is_built(pig, people, script):
+    sql = pig(people + script + "EXPLAIN r;").stdout
+    assert "SELECT" in sql and "list(" not in sql
+
+
+def test_the_bags_of_a_top_k_hold_only_those_rows(pig, people):
+    sql = pig(people + TOP.format("GENERATE t.mark") + "EXPLAIN r;").stdout
+    assert sql.index("row_number()") < sql.index("list(")
+
+
+def test_unused_columns_are_not_loaded(pig, people):
+    sql = pig(people + "r = FOREACH (ORDER p BY age) GENERATE age; EXPLAIN r;").stdout
+    assert "SELECT c1 FROM load" in sql
+
+
+def test_a_shared_relation_is_computed_once(pig, people, stored, tmp_path):
+    script = """s = STREAM p THROUGH `echo run >> runs; cat` AS (name, age:int);
+        SPLIT s INTO young IF age < 21, old OTHERWISE;
+        STORE young INTO 'young'; STORE old INTO 'old';"""
+    pig(people + script)
+    assert (tmp_path / "runs").read_text() == "run\n"
+    assert (len(stored("young")), stored("old")) == (3, ["bob\t31"])
+
+
+def test_a_pipe_serves_several_readers(pig):
+    script = "a = LOAD '-' AS (n:int); b = FILTER a BY n > 1; DUMP a; DUMP b;"
+    assert pig(script, stdin="1\n2\n").rows == ["(1)", "(2)", "(2)"]
+
+
+def test_failed_casts_are_counted(pig, tmp_path):
+    (tmp_path / "data").write_text("1\nx\ny\n")
+    result = pig("a = LOAD 'data' AS (n:int); DUMP a;")
+    assert result.rows == ["(1)", "()", "()"]
+    assert "2 values could not be read as int" in result.stderr
+
+
+def test_a_long_chain_of_statements(pig, people):
+    steps = "p = FOREACH p GENERATE name, age + 1 AS age;\n" * 400
+    assert pig(people + steps + "DUMP p;").rows[0] == "(ann,420)"
+
+
+@pytest.mark.slow
+def test_bags_joins_and_sorts_of_four_times_the_memory_limit(pig, stored, tmp_path):
+    rows, groups = 1_300_000, 50_021
+    with (tmp_path / "data").open("w") as data:
+        data.writelines(f"{n * 7919 % groups}\t{n}\t{n:0190d}\n" for n in range(rows))
+    assert (tmp_path / "data").stat().st_size > 4 * 64e6
+    script = """a = LOAD 'data' AS (key:int, n:int, text:chararray);
+        sizes = FOREACH (GROUP a BY key) GENERATE group, SIZE(BagToString(a.text, ''));
+        STORE sizes INTO 'sizes';
+        EXEC;
+        b = LOAD 'data' AS (key:int, n:int, text:chararray);
+        j = FOREACH (JOIN a BY text, b BY text) GENERATE a::n AS n, b::key AS key, b::text AS text;
+        j = FOREACH (ORDER j BY text DESC) GENERATE n;
+        STORE j INTO 'sorted';"""
+    pig(script, "--memory-limit", "64MB")
+    sizes = defaultdict(int)
+    for n in range(rows):
+        sizes[n * 7919 % groups] += 190
+    assert sorted(stored("sizes")) == sorted(f"{key}\t{size}" for key, size in sizes.items())
+    assert stored("sorted") == [str(n) for n in reversed(range(rows))]
+
+
+def test_statistics_for_a_flow(pig, people, tmp_path):
+    pig(people + "q = FILTER p BY age > 9; STORE q INTO 'out';", env={"FARROW_STATS": "stats"})
+    events = [json.loads(line) for line in (tmp_path / "stats").read_text().splitlines()]
+    assert events[:2] == [
+        {"kind": "input", "path": str(tmp_path / "people"), "rows": 4},
+        {"kind": "store", "path": str(tmp_path / "out"), "rows": 3},
+    ]
