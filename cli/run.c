@@ -157,7 +157,7 @@ static bool run_pig(session *run, fw_error *error)
                exit_with(run, FW_EXIT_SCRIPT_ERROR, error);
     }
     /* An earlier job of a flow may be what makes the file, so a check can go no further. */
-    return (run->options.check && fw_runner_totals(run->runner)->input_was_absent) ||
+    return (run->options.check && fw_script_awaits_input(run->script)) ||
            exit_with(run, error->status == FW_BAD_USAGE ? FW_EXIT_IO_ERROR : FW_EXIT_SCRIPT_ERROR,
                      error);
 }

@@ -20,8 +20,23 @@ static const fw_schema *shared_key_type(fw_script *script, fw_keyed_inputs input
     return type;
 }
 
+/* Across inputs a tuple is a compound key, which matches nothing if any part is null. */
+static void spread_tuple_keys(fw_script *script, fw_keyed_inputs inputs)
+{
+    bool all_compound = inputs.count > 1;
+    for (size_t i = 0; i < inputs.count; i++) {
+        fw_exprs keys = inputs.items[i].keys;
+        all_compound &= keys.count > 1 || (keys.count && keys.items[0]->type->fields.count > 1);
+    }
+    for (size_t i = 0; all_compound && i < inputs.count; i++) {
+        fw_exprs *keys = &inputs.items[i].keys;
+        *keys = keys->count == 1 ? fw_expr_fields(script, keys->items[0]) : *keys;
+    }
+}
+
 void fw_unify_keys(fw_script *script, fw_keyed_inputs inputs)
 {
+    spread_tuple_keys(script, inputs);
     size_t count = inputs.items[0].keys.count;
     for (size_t i = 1; i < inputs.count; i++) {
         if (inputs.items[i].keys.count != count) {
@@ -86,8 +101,9 @@ static void check_joined(fw_script *script, fw_keyed_inputs inputs, size_t index
     fw_alias input = inputs.items[index].alias;
     for (size_t i = 0; i < inputs.count; i++) {
         if (i != index && inputs.items[i].outer && fw_schema_is_open(input.relation->row)) {
-            fw_reject(script, "an outer join needs the schema of %s, to fill its fields with nulls",
-                      input.name);
+            fw_reject_schemaless(
+                script, "an outer join needs the schema of %s, to fill its fields with nulls",
+                input.name);
         }
     }
 }
@@ -198,7 +214,7 @@ static void check_named(fw_script *script, const fw_schema *row)
         named &= row->fields.items[i].name != NULL;
     }
     if (!named) {
-        fw_reject(script, "UNION ONSCHEMA needs a name for every field of every input");
+        fw_reject_schemaless(script, "UNION ONSCHEMA needs a name for every field of every input");
     }
 }
 

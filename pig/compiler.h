@@ -108,11 +108,17 @@ struct fw_script {
     size_t draws;                             /* numbers the calls of RANDOM */
     size_t batch;
     bool has_quit;
+    bool input_is_absent; /* one whose files might have had a schema beside them */
+    bool wanted_schema;   /* the last rejection was for want of one */
     fw_plan plan;
 };
 
 /* Ends the compilation with a message, the script's line and a caret under script->place. */
 _Noreturn void fw_reject(fw_script *script, const char *format, ...) FW_PRINTF(2);
+
+/* The same where only a schema is lacking. */
+#define fw_reject_schemaless(script, ...)                                                          \
+    ((script)->wanted_schema = true, fw_reject(script, __VA_ARGS__))
 
 /* The same with the message that a failed call left in script->error. */
 _Noreturn void fw_reject_as_reported(fw_script *script);

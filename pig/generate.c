@@ -62,10 +62,24 @@ static void apply_declaration(fw_script *script, fw_exprs fields, fw_fields decl
     }
 }
 
+/* A ?: borrows the name of its first result, and gives it up to a field that has a better claim. */
+static void return_borrowed_names(fw_script *script, fw_exprs fields, const bool *borrowed)
+{
+    for (size_t i = 0; i < fields.count; i++) {
+        for (size_t j = 0; borrowed[i] && fields.items[i]->name && j < fields.count; j++) {
+            if (j != i && fields.items[j]->name &&
+                strcmp(fields.items[i]->name, fields.items[j]->name) == 0) {
+                fields.items[i] = fw_expr_named(script, fields.items[i], NULL);
+            }
+        }
+    }
+}
+
 /* The output row, given each item's value once its bag has been exploded. */
 static const fw_expr *assemble(fw_script *script, fw_items items, fw_exprs values)
 {
     fw_exprs all = {0};
+    FW_ARRAY(bool) borrowed = {0};
     for (size_t i = 0; i < items.count; i++) {
         fw_item item = items.items[i];
         const fw_expr *value = values.items[i];
@@ -79,7 +93,12 @@ static const fw_expr *assemble(fw_script *script, fw_items items, fw_exprs value
             apply_declaration(script, fields, item.declared);
         }
         fw_exprs_extend(script, &all, fields);
+        while (borrowed.count < all.count) {
+            FW_ADD(script, borrowed,
+                   fw_expr_is(item.value, FW_FORM_CHOOSE) && !several && !item.declared.count);
+        }
     }
+    return_borrowed_names(script, all, borrowed.items);
     const fw_expr *row = fw_expr_tuple(script, all);
     fw_schema_check_names(script, row->type);
     return row;

@@ -57,7 +57,7 @@ const fw_expr *fw_members_apply(fw_script *script, const fw_members *members, co
 
 static const fw_expr *both(fw_script *script, const fw_expr *first, const fw_expr *second)
 {
-    return first ? FW_TEST(script, FW_FORM_AND, first, second) : second;
+    return first ? fw_expr_connect(script, FW_FORM_AND, FW_EXPRS(script, first, second)) : second;
 }
 
 static bool view_of(fw_script *script, const fw_grouping *grouping, const fw_expr *bag,
@@ -198,13 +198,16 @@ static const fw_expr *fuse(fw_script *script, const fw_expr *node, void *context
     }
     const fw_expr *condition =
         view.condition ? view.condition : fw_expr_constant(script, FW_KIND_BOOLEAN, "true");
+    const fw_expr *tuple = view.members.tuple;
+    if (view.condition && fw_expr_may_fail(tuple)) {
+        tuple = FW_FORM(script, FW_FORM_WHEN, tuple->type, condition, tuple);
+    }
     bool may_be_empty = view.condition || fused->grouping->inputs.count > 1;
     return ask_for(
         script, fused,
-        (request){view.members.input,
-                  FW_FORM(script, FW_FORM_COLLECT, node->type, view.members.tuple, condition),
-                  may_be_empty ? fw_expr_form(script, FW_FORM_LIST, node->type, (fw_exprs){0})
-                               : NULL});
+        (request){
+            view.members.input, FW_FORM(script, FW_FORM_COLLECT, node->type, tuple, condition),
+            may_be_empty ? fw_expr_form(script, FW_FORM_LIST, node->type, (fw_exprs){0}) : NULL});
 }
 
 /* Aggregates one input, whose columns will follow `offset` others, and notes where its keys and

@@ -5,6 +5,8 @@
 #include "pig/schedule.h"
 #include "storefuncs/pig_schema.h"
 
+#include <unistd.h>
+
 /* CSV with no schema is read as at most this many fields. */
 enum { CSV_FIELDS = 256 };
 
@@ -135,6 +137,7 @@ static const fw_schema *saved_schema(loading *load)
     if (fw_is_stored(script, path)) {
         return fw_stored_schema(script, path);
     }
+    script->input_is_absent |= !load->declared && access(path, F_OK) != 0;
     bool found = false;
     if (!fw_pig_schema_read(path, &script->shape, &found, script->error)) {
         fw_reject_as_reported(script);
@@ -201,8 +204,8 @@ static fw_relation *load_json(loading *load)
                                 : saved_schema(load);
     type = type ? type : load->declared;
     if (!type) {
-        fw_reject(load->script,
-                  "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
+        fw_reject_schemaless(
+            load->script, "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
     }
     return load_lines(load, "(json)", type);
 }
@@ -256,6 +259,8 @@ static fw_relation *load_parquet(loading *load)
     } else if (host->describe_parquet(host->context, load->scan, &script->shape, script->error)) {
         load->scan->shape = fw_keep_shape(script);
     } else {
+        script->input_is_absent = script->wanted_schema =
+            access(load->scan->paths.items[0], F_OK) != 0;
         fw_reject_as_reported(script);
     }
     const fw_expr *row;

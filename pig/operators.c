@@ -182,10 +182,13 @@ static const fw_expr *beside(fw_script *script, const fw_expr *value, const fw_e
     fw_kind kind = value->type->kind;
     bool respelled = other->type == &fw_label_schema && value->type != other->type &&
                      (kind == FW_KIND_BYTEARRAY || kind == FW_KIND_CHARARRAY);
-    return respelled ? fw_expr_call_exactly(script, "(label)", FW_EXPRS(script, value), other->type) : value;
+    return respelled ? fw_expr_call_exactly(script, "(label)", FW_EXPRS(script, value), other->type)
+                     : value;
 }
 
-const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *left, const fw_expr *right) {
+const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *left,
+                               const fw_expr *right)
+{
     left = beside(script, left, right);
     right = beside(script, right, left);
     const fw_schema *type = common_type(script, form, left, right);
@@ -272,5 +275,6 @@ const fw_expr *fw_expr_choose(fw_script *script, const fw_expr *condition, const
     FW_ADD(script, operands, fw_expr_condition(script, condition));
     FW_ADD(script, operands, fw_expr_convert(script, if_true, type));
     FW_ADD(script, operands, fw_expr_convert(script, if_false, type));
-    return fw_expr_form(script, FW_FORM_CHOOSE, type, operands);
+    return fw_expr_named(script, fw_expr_form(script, FW_FORM_CHOOSE, type, operands),
+                         (if_true->type->kind == FW_KIND_NULL ? if_false : if_true)->name);
 }

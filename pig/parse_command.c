@@ -54,11 +54,10 @@ static const fw_expr *nested_alias(fw_reader reader)
     reader.token.text.size = colons ? (size_t)(colons - name.data) : 0;
     const fw_alias *outer = fw_find_alias(&reader);
     for (size_t i = colons && outer ? outer->relation->nested.count : 0; i-- > 0;) {
-        const fw_expr *inner = outer->relation->nested.items[i];
-        if (inner->type->kind == FW_KIND_BAG &&
-            fw_text_is((fw_text){colons + 2, name.size - reader.token.text.size - 2},
-                       inner->name)) {
-            return inner;
+        fw_nested_alias inner = outer->relation->nested.items[i];
+        if (inner.value->type->kind == FW_KIND_BAG &&
+            fw_text_is((fw_text){colons + 2, name.size - reader.token.text.size - 2}, inner.name)) {
+            return inner.value;
         }
     }
     return NULL;

@@ -141,8 +141,9 @@ size_t fw_parse_field(fw_reader *reader, const fw_schema *tuple)
         return position;
     }
     if (fw_schema_is_open(tuple)) {
-        fw_reject(script, "there is no field %s, as there is no schema; use $0, or name it with AS",
-                  name);
+        fw_reject_schemaless(
+            script, "there is no field %s, as there is no schema; use $0, or name it with AS",
+            name);
     }
     fw_suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < tuple->fields.count; i++) {

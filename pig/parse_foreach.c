@@ -107,7 +107,11 @@ static fw_items block(fw_reader *reader, fw_scope *scope)
         const fw_expr *value =
             is_operator ? nested_operator(reader, scope) : fw_parse_expression(reader, scope);
         fw_expect(reader, ";");
-        FW_ADD(reader->script, scope->aliases, fw_expr_named(reader->script, value, name));
+        /* As in Pig, a plain field goes on being known by its own name. */
+        bool keeps_name = value->name && !is_operator && !fw_expr_is(value, FW_FORM_FIELD) &&
+                          !fw_expr_is(value, FW_FORM_CHOOSE);
+        FW_ADD(reader->script, scope->aliases,
+               {name, keeps_name ? value : fw_expr_named(reader->script, value, name)});
     }
     fw_items items = generate(reader, scope);
     fw_accept(reader, ";");

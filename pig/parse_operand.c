@@ -91,6 +91,24 @@ static const fw_expr *unique_id(fw_script *script, fw_exprs arguments)
                    fw_expr_convert(script, fw_expr_identity(script), text));
 }
 
+/* TOP(order, count, position, bag) as a nested ORDER and LIMIT, for which no bag need be built. */
+static const fw_expr *top_as_limit(fw_script *script, const fw_expr *top)
+{
+    const fw_expr *const *operands = top->operands.items;
+    int64_t count, position;
+    if (operands[3]->kind != FW_EXPR_COLUMN || !fw_parse_integer(operands[1]->text, &count) ||
+        !fw_parse_integer(operands[2]->text, &position) || count < 1 || position < 0 ||
+        position >= (int64_t)operands[3]->type->item->fields.count) {
+        return top;
+    }
+    fw_sort_keys keys = {0};
+    FW_ADD(script, keys,
+           {.field = (size_t)position,
+            .descending = !fw_text_equal_folded(operands[0]->text, FW_TEXT_LITERAL("ASC"))});
+    return FW_CALL(script, "(limit)", fw_expr_order(script, operands[3], keys),
+                   fw_expr_long(script, count));
+}
+
 /* Functions of the row's shape or identity, which a kernel cannot see. */
 static const struct {
     const char *name;
@@ -120,7 +138,8 @@ static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
             return special_forms[i].build(script, arguments);
         }
     }
-    return fw_expr_call(script, callee, arguments);
+    const fw_expr *value = fw_expr_call(script, callee, arguments);
+    return scope->grouped && fw_expr_calls(value, "TOP") ? top_as_limit(script, value) : value;
 }
 
 /* case : CASE [ expression ] { WHEN expression THEN expression } [ ELSE expression ] END */
@@ -250,8 +269,8 @@ static const fw_expr *find_name(fw_script *script, const fw_scope *scope, const 
 {
     for (; scope; scope = scope->outer) {
         for (size_t i = scope->aliases.count; i-- > 0;) {
-            if (strcmp(scope->aliases.items[i]->name, name) == 0) {
-                return scope->aliases.items[i];
+            if (strcmp(scope->aliases.items[i].name, name) == 0) {
+                return scope->aliases.items[i].value;
             }
         }
         size_t position = fw_schema_find(script, scope->row->type, name);

@@ -8,7 +8,7 @@
 /* What the names in an expression refer to. */
 typedef struct fw_scope {
     const fw_expr *row;
-    fw_exprs aliases; /* of a nested block, by their names */
+    fw_nested_aliases aliases;
     const struct fw_scope *outer;
     bool grouped; /* the row comes straight from a GROUP, so its bags are never null */
 } fw_scope;

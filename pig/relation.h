@@ -37,6 +37,13 @@ typedef struct {
     size_t scored_by;
 } fw_usage;
 
+/* A name within a FOREACH block. */
+typedef struct {
+    const char *name;
+    const fw_expr *value;
+} fw_nested_alias;
+typedef FW_ARRAY(fw_nested_alias) fw_nested_aliases;
+
 typedef struct fw_relation fw_relation;
 typedef FW_ARRAY(fw_relation *) fw_relations;
 
@@ -53,7 +60,7 @@ struct fw_relation {
     bool always_one_row;          /* an aggregate with no keys, even of no rows */
     bool keeps_left, keeps_right; /* of a join: rows that match nothing */
     fw_order_need sorted_for;     /* an ORDER is left out for readers that need less */
-    fw_exprs nested;              /* the aliases of a FOREACH block, for DESCRIBE */
+    fw_nested_aliases nested;     /* the aliases of a FOREACH block, for DESCRIBE */
     const fw_plan_scan *scan;     /* also of the projection that gives a LOAD its types */
     const struct fw_stream_command *command;
     const struct fw_pair_scoring *scoring;

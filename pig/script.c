@@ -28,6 +28,11 @@ void fw_script_destroy(fw_script *script)
 const fw_plan *fw_script_plan(const fw_script *script) { return &script->plan; }
 bool fw_script_has_quit(const fw_script *script) { return script->has_quit; }
 
+bool fw_script_awaits_input(const fw_script *script)
+{
+    return script->input_is_absent && script->wanted_schema;
+}
+
 typedef struct {
     const char *name;
     fw_text text;
@@ -40,6 +45,7 @@ static bool attempt(fw_script *script, void (*stage)(fw_script *, request *), re
     script->error = error;
     script->place = (fw_place){0};
     script->nesting = 0;
+    script->wanted_schema = false;
     fw_buffer_clear(&script->scratch);
     if (setjmp(script->escape)) {
         fw_column_free(&script->shape);

@@ -62,6 +62,9 @@ FW_MUST_USE bool fw_script_fill(fw_script *script, const char *name, fw_text tex
 FW_MUST_USE bool fw_script_compile(fw_script *script, const char *name, fw_text text,
                                    fw_error *error);
 
+/* Whether the compilation failed for want of a schema that an absent input might have had. */
+bool fw_script_awaits_input(const fw_script *script);
+
 const fw_plan *fw_script_plan(const fw_script *script);
 
 /* Whether a statement was `quit`, after which no more are read. */

@@ -190,7 +190,7 @@ void fw_schedule_store(fw_script *script, fw_relation *relation, const char *pat
                     .parallel = relation->parallel};
     const fw_schema *row = relation->row;
     if (fw_schema_is_open(row) && strcmp(storer.name, "ParquetStorer") == 0) {
-        fw_reject(script, "Parquet needs a schema; name the fields with AS");
+        fw_reject_schemaless(script, "Parquet needs a schema; name the fields with AS");
     }
     if (step.store && step.store->builds_model) {
         relation = without_random_columns(script, for_training(script, relation));

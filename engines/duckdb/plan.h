@@ -33,8 +33,7 @@ typedef struct {
 
 typedef struct {
     size_t stored, not_stored;
-    bool command_failed;   /* such as rm or sh */
-    bool input_was_absent; /* the compiler asked for the schema of a file that is not there */
+    bool command_failed; /* such as rm or sh */
 } fw_run_totals;
 
 FW_MUST_USE fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error);

@@ -198,7 +198,6 @@ bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_colu
     const char *query = fw_buffer_string(&sql);
     bool ok = found && fw_buffer_check(&sql, error) && fw_runner_engine(runner, error) &&
               fw_engine_fetch(runner->engine, query, shape, error);
-    runner->totals.input_was_absent = !found;
     fw_buffer_free(&sql);
     return ok;
 }

@@ -10,6 +10,7 @@ typedef struct {
     fw_source *loaded;
     const size_t *columns;
     fw_input_settings settings;
+    fw_session *session;
 } chosen_columns;
 
 static bool same_type(const fw_column *a, const fw_column *b)
@@ -57,9 +58,12 @@ static bool read_ranges(const fw_source *source, const fw_range *ranges, size_t 
     }
     for (size_t i = 0; ok && i < batch->rows.child_count; i++) {
         fw_column *own = &batch->rows.children[i];
+        size_t nulled = 0;
         for (size_t row = own->length; row < batch->rows.length; row++) {
-            fw_pig_cast((fw_pig_value){&inner.rows.children[chosen->columns[i]], row}, own);
+            nulled +=
+                fw_pig_cast((fw_pig_value){&inner.rows.children[chosen->columns[i]], row}, own);
         }
+        fw_pig_count_failed_casts(chosen->session, own, nulled);
     }
     fw_batch_free(&inner);
     return ok && fw_column_check(&batch->rows, error);
@@ -87,6 +91,7 @@ fw_source *fw_runner_open_shortcut(fw_step_run *run, fw_error *error)
         return NULL;
     }
     chosen->source = (fw_source){.read = read_ranges, .locate = locate, .destroy = destroy};
+    chosen->session = run->runner->session;
     chosen->columns = run->step->shortcut->columns;
     chosen->settings = scan->settings;
     chosen->settings.report = &run->input_reports[0];

@@ -57,6 +57,14 @@ def test_check_and_dryrun_run_nothing(pig, tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["script.pig", "script.pig.substituted"]
 
 
+@pytest.mark.parametrize("loader", ["PigStorage()", "JsonLoader()", "ParquetLoader()"])
+def test_check_allows_for_a_schema_that_an_earlier_job_will_leave(pig, loader):
+    script = f"a = LOAD 'later' USING {loader}; b = FILTER a BY id > 1;"
+    pig(script, "--check")
+    pig(script, status=6)
+    pig("x = LOAD 'later'; y = LIMIT;" + script, "--check", status=6)
+
+
 @pytest.mark.address_sanitizer
 def test_file_commands(pig, people, tmp_path):
     script = """STORE p INTO 'out';

@@ -126,3 +126,16 @@ def test_the_sentiment_example(farrow, root):
     assert [line.split(",")[:2] for line in printed.replace("(", "").split()] == [
         [language, language] for language in ("en", "es", "ja", "zh")
     ]
+
+
+@pytest.mark.parametrize("kind", ["bytearray", "chararray", "int", "double"])
+def test_a_prediction_equals_a_label_however_that_is_spelled(pig, tmp_path, kind):
+    (tmp_path / "tweets").write_text("+1\tso good\n-1.0\tawful stuff\n" * 50)
+    result = pig(f"""{TWEETS}{STORE.format("model")}
+        DEFINE Classify ClassifyWithLRClassifier('model');
+        test = LOAD 'tweets' AS (label:{kind}, text);
+        test = FOREACH test GENERATE label, Classify(text) AS prediction;
+        right = FILTER test BY label == prediction.label;
+        count = FOREACH (GROUP right ALL) GENERATE COUNT(right);
+        DUMP count;""")
+    assert result.rows == ["(100)"]

@@ -19,6 +19,7 @@ TOP = "g = GROUP p BY name; r = FOREACH g {{ o = ORDER p BY age DESC; t = LIMIT 
         "r = FOREACH (FILTER g BY IsEmpty(q)) GENERATE FLATTEN(p);",
         "r = FOREACH (GROUP p BY name) GENERATE FLATTEN(p), COUNT(p);",
         TOP.format("GENERATE group, FLATTEN(t)"),
+        "r = FOREACH (GROUP p BY name) GENERATE FLATTEN(TOP(2, 1, p));",
     ],
 )
 def test_no_bag_is_built(pig, people, script):
