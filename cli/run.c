@@ -121,6 +121,12 @@ static bool run_sql(session *run, fw_error *error)
     bool ok = engine && (run->options.check
                              ? fw_engine_check_script(engine, run->name, text, error)
                              : fw_engine_run_script(engine, run->name, text, STDOUT_FILENO, error));
+    fw_buffer warnings = {0};
+    if (engine) {
+        fw_session_take_warnings(fw_engine_session(engine), &warnings);
+    }
+    fw_print_warnings(fw_buffer_text(&warnings));
+    fw_buffer_free(&warnings);
     fw_engine_close(engine);
     return ok;
 }

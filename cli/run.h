@@ -42,3 +42,6 @@ void fw_run_report(void *context, const fw_step_report *report);
 
 /* Reads statements from the terminal and runs each, until `quit` or the end of input. */
 FW_MUST_USE bool fw_run_shell(fw_script *script, fw_runner *runner, fw_error *error);
+
+/* Prints the lines of fw_session_take_warnings on standard error. */
+void fw_print_warnings(fw_text lines);

@@ -63,7 +63,7 @@ static void print_notes(fw_text lines)
     }
 }
 
-static void print_warnings(fw_text lines)
+void fw_print_warnings(fw_text lines)
 {
     for (fw_text line, count; fw_text_next_item(&lines, '\n', &line);) {
         if (fw_text_next_item(&line, '\t', &count) && line.data) {
@@ -94,7 +94,7 @@ void fw_run_report(void *context, const fw_step_report *report)
         fprintf(stderr, "Scored %" PRIu64 " pairs in %.2f s\n", report->rows, report->seconds);
         print_notes(report->notes);
     }
-    print_warnings(report->warnings);
+    fw_print_warnings(report->warnings);
     const char *path = getenv("FARROW_STATS");
     int file = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (file >= 0) {

@@ -73,7 +73,11 @@ static void append_pairs(fw_column *result, fw_text lines)
             fw_parse_integer(first, &count);
             fw_column_append_integer(&pairs->children[0], count);
         }
-        fw_column_append_text(&pairs->children[1], line);
+        for (fw_text part; fw_text_next_item(&line, '\t', &part);) {
+            fw_buffer_append_text(&pairs->children[1].values, part);
+            fw_buffer_append_string(&pairs->children[1].values, line.data ? ": " : "");
+        }
+        fw_column_end_row(&pairs->children[1]);
         fw_column_end_row(pairs);
     }
     fw_column_end_row(result);

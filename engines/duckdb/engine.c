@@ -2,6 +2,7 @@
 #include "core/cpu.h"
 #include "core/memory.h"
 #include "engines/duckdb/binding.h"
+#include "engines/duckdb/loan.h"
 #include "engines/duckdb/register.h"
 #include "engines/duckdb/statement.h"
 
@@ -169,4 +170,29 @@ bool fw_engine_define_scan(fw_engine *engine, const char *name, const fw_scan *s
     duckdb_table_function function = fw_scan_function(name, bind_defined_scan);
     duckdb_table_function_set_extra_info(function, copy, destroy_defined_scan);
     return fw_scan_register(engine->connection, function, name, error);
+}
+
+static fw_stream *open_loan(void *context, fw_error *error)
+{
+    (void)error;
+    return &((fw_loan *)context)->stream;
+}
+
+static void start_loan(fw_stream *stream, const bool *wanted)
+{
+    (void)wanted;
+    fw_loan_start(stream);
+}
+
+bool fw_engine_attach_stream(fw_engine *engine, const char *name, fw_stream *stream,
+                             fw_error *error)
+{
+    fw_loan *loan = fw_allocate(1, sizeof *loan, error);
+    if (!loan) {
+        return false;
+    }
+    fw_loan_init(loan, stream);
+    fw_scan scan = {
+        .context = loan, .open = open_loan, .project = start_loan, .destroy = free, .threads = 1};
+    return fw_engine_define_scan(engine, name, &scan, error);
 }

@@ -1,8 +1,8 @@
 /* Runs a user's SQL script, a statement at a time. */
-#include "core/file.h"
-#include "core/printable.h"
+#include "engines/duckdb/result_text.h"
 #include "engines/duckdb/sql_scanner.h"
 #include "engines/duckdb/statement.h"
+#include "loaders/lines.h"
 
 static bool is_word(fw_text token, const char *word)
 {
@@ -82,69 +82,10 @@ static bool check_script(const char *name, fw_text script, fw_error *error)
     return true;
 }
 
-static void append_value(fw_buffer *out, const fw_column *column, size_t row, bool verbatim)
-{
-    char room[FW_NUMBER_SIZE];
-    if (fw_column_is_null(column, row)) {
-        return;
-    }
-    if (verbatim) {
-        fw_buffer_append_text(out, fw_column_spell(column, row, room));
-    } else {
-        fw_append_printable(out, fw_column_spell(column, row, room));
-    }
-}
-
-static void append_rows(fw_buffer *out, const fw_column *rows, bool verbatim)
-{
-    for (size_t row = 0; row < rows->length; row++) {
-        for (size_t i = 0; i < rows->child_count; i++) {
-            append_value(out, &rows->children[i], row, verbatim);
-            fw_buffer_append_char(out, i + 1 < rows->child_count && !verbatim ? '\t' : '\n');
-        }
-    }
-}
-
-static bool append_header(fw_buffer *out, const fw_column *schema, fw_error *error)
-{
-    for (size_t i = 0; i < schema->child_count; i++) {
-        const fw_column *column = &schema->children[i];
-        if (fw_type_is_nested(column->type)) {
-            return fw_fail(error, FW_BAD_INPUT,
-                           "the statement ran, but its column %s cannot be shown; cast it to "
-                           "VARCHAR",
-                           fw_column_name(column));
-        }
-        fw_append_printable(out, fw_text_of(fw_column_name(column)));
-        fw_buffer_append_char(out, i + 1 < schema->child_count ? '\t' : '\n');
-    }
-    return true;
-}
-
-/* A plan is a drawing, so it is written `verbatim`. */
-static bool write_rows(fw_stream *stream, bool verbatim, int output, fw_error *error)
-{
-    fw_buffer text = {0};
-    fw_batch batch;
-    bool ok = fw_batch_init(&batch, &stream->schema, error) &&
-              (verbatim || append_header(&text, &stream->schema, error));
-    for (bool finished = false; ok && !finished; fw_buffer_clear(&text)) {
-        ok = stream->take(stream, &batch, &finished, error);
-        if (ok && !finished) {
-            append_rows(&text, &batch.rows, verbatim);
-        }
-        ok = ok && fw_buffer_check(&text, error) &&
-             fw_write_all(output, fw_buffer_text(&text), "standard output", error);
-    }
-    fw_batch_free(&batch);
-    fw_buffer_free(&text);
-    return ok;
-}
-
 static bool is_query(fw_text statement)
 {
-    static const char *const openings[] = {"select", "from",     "with",      "values", "table",
-                                           "(",      "describe", "summarize", "show", "pivot", "unpivot"};
+    static const char *const openings[] = {"select",   "from",      "with", "values", "table",  "(",
+                                           "describe", "summarize", "show", "pivot",  "unpivot"};
     fw_text first = fw_sql_next_token(&statement);
     for (size_t i = 0; i < FW_COUNT(openings); i++) {
         if (is_word(first, openings[i])) {
@@ -181,9 +122,12 @@ static bool run_statement(fw_engine *engine, fw_text statement, int output, fw_e
     duckdb_result result = {0};
     bool ok = run_as_text(engine, statement, &result, error);
     if (ok && duckdb_result_return_type(result) == DUCKDB_RESULT_TYPE_QUERY_RESULT) {
-        bool is_plan = duckdb_result_statement_type(result) == DUCKDB_STATEMENT_TYPE_EXPLAIN;
+        fw_result_style style =
+            duckdb_result_statement_type(result) == DUCKDB_STATEMENT_TYPE_EXPLAIN ? FW_RESULT_PLAN
+            : is_query(statement)                                                 ? FW_RESULT_TABLE
+                                  : FW_RESULT_TABLE_IF_ANY;
         fw_stream *rows = fw_statement_rows(engine, &result, error);
-        ok = rows && write_rows(rows, is_plan, output, error);
+        ok = rows && fw_write_result(rows, style, output, error);
         fw_stream_destroy(rows);
     }
     duckdb_destroy_result(&result);
@@ -193,9 +137,7 @@ static bool run_statement(fw_engine *engine, fw_text statement, int output, fw_e
 bool fw_engine_run_script(fw_engine *engine, const char *name, fw_text script, int output,
                           fw_error *error)
 {
-    if (fw_text_starts_with(script, "\xef\xbb\xbf")) {
-        script = (fw_text){script.data + 3, script.size - 3};
-    }
+    script = fw_without_byte_order_mark(script);
     if (script.size == 0 || !check_script(name, script, error)) {
         return script.size == 0;
     }
@@ -209,6 +151,7 @@ bool fw_engine_run_script(fw_engine *engine, const char *name, fw_text script, i
 
 bool fw_engine_check_script(fw_engine *engine, const char *name, fw_text script, fw_error *error)
 {
+    script = fw_without_byte_order_mark(script);
     fw_buffer sql = {0};
     bool ok = script.size == 0 || check_script(name, script, error);
     for (fw_text rest = script, statement; ok && fw_sql_next_statement(&rest, &statement);) {

@@ -64,6 +64,44 @@ static fw_text json_type(fw_text detected)
                                                         : "VARCHAR");
 }
 
+/* Whether `name` is that of another column in other letter case, and then "_" and a number. */
+static bool looks_renamed(const fw_column *names, fw_text name)
+{
+    const char *mark = memrchr(name.data, '_', name.size);
+    fw_text stem = fw_text_between(name.data, mark ? mark : name.data);
+    int64_t number;
+    bool numbered = mark && fw_parse_integer(fw_text_after(name, stem.size + 1), &number);
+    for (size_t row = 0; numbered && row < names->length; row++) {
+        fw_text other = fw_column_text(names, row);
+        if (fw_text_equal_folded(other, stem) && !fw_text_equal(other, stem)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of two keys that differ only in case, DuckDB renames the second, which then has no values. */
+static bool check_key(fw_table_reader *reader, fw_text name, fw_error *error)
+{
+    fw_buffer sql = {0};
+    fw_column found = {0};
+    begin_json_call(reader, "FROM read_json", &sql);
+    fw_buffer_append_string(&sql, ", records = true, columns = {");
+    fw_sql_append_name(&sql, FW_DIALECT_DUCKDB, name);
+    fw_buffer_append_string(&sql, ": 'VARCHAR'}) WHERE #1 IS NOT NULL LIMIT 1");
+    const char *text = fw_buffer_string(&sql);
+    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &found, error);
+    if (ok && found.length == 0) {
+        fw_text stem = fw_text_between(name.data, memrchr(name.data, '_', name.size));
+        ok = fw_fail(error, FW_BAD_INPUT,
+                     "%s: the key '%.*s' also appears in other letter case; spell it one way",
+                     reader->names[0], FW_SHOW(stem));
+    }
+    fw_column_free(&found);
+    fw_buffer_free(&sql);
+    return ok;
+}
+
 static bool plan_json(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
 {
     (void)part;
@@ -72,8 +110,10 @@ static bool plan_json(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_e
     begin_json_call(reader, "FROM read_json", sql);
     fw_buffer_append_string(sql, ", records = true, columns = {");
     for (size_t row = 0; ok && row < columns.length; row++) {
+        fw_text name = fw_column_text(&columns.children[0], row);
+        ok = !looks_renamed(&columns.children[0], name) || check_key(reader, name, error);
         fw_buffer_append_string(sql, row ? ", " : "");
-        fw_sql_append_name(sql, FW_DIALECT_DUCKDB, fw_column_text(&columns.children[0], row));
+        fw_sql_append_name(sql, FW_DIALECT_DUCKDB, name);
         fw_buffer_append_string(sql, ": ");
         fw_sql_append_literal(sql, FW_DIALECT_DUCKDB,
                               json_type(fw_column_text(&columns.children[1], row)));

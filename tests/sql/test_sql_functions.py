@@ -1,6 +1,7 @@
 """Loaders, hashing, sampling, measures and emoticons in stock DuckDB."""
 
 import gzip
+import subprocess
 
 import numpy as np
 import pytest
@@ -41,6 +42,19 @@ def test_loaders_take_lists_options_and_projections(db, tmp_path):
     ]
     assert db.value(f"SELECT count(*) FROM {both}") == 2
     assert "absent.svm" in db.error("FROM read_libsvm('absent.svm')")
+
+
+def test_a_pipe_loses_no_rows_to_a_statement_that_is_bound_twice(db, tmp_path):
+    (tmp_path / "rows").write_text("1 1:1\n" * 500_000)
+    for form in "SELECT count(*) FROM {}", "FROM {0} UNION ALL FROM {0}":
+        with subprocess.Popen(["cat", "rows"], stdout=subprocess.PIPE) as writer:
+            query = form.format(f"read_libsvm('/dev/fd/{writer.stdout.fileno()}')")
+            db.run(f"DESCRIBE {query}")
+            if "UNION" in query:
+                assert "only once" in db.error(query)
+            else:
+                assert db.value(query) == 500_000
+            writer.kill()
 
 
 def test_a_list_gives_an_option_its_items(db, tmp_path):
@@ -122,7 +136,9 @@ def test_measures_agree_with_scikit_learn(db):
             ]
         )
     running = "farrow_auc(label, p) OVER (ORDER BY rowid ROWS 999 PRECEDING)"
-    assert db.column(f"SELECT {running} FROM t ORDER BY rowid")[-1] == pytest.approx(db.value("SELECT farrow_auc(label, p) FROM t WHERE rowid >= 1000"))
+    assert db.column(f"SELECT {running} FROM t ORDER BY rowid")[-1] == pytest.approx(
+        db.value("SELECT farrow_auc(label, p) FROM t WHERE rowid >= 1000")
+    )
     assert db.value("SELECT farrow_auc(label, p) FROM t WHERE label = 1") is None
     assert "pass a comparison" in db.error("SELECT farrow_auc('spam', 0.5)")
     assert "not a probability" in db.error("SELECT farrow_log_loss(1, 2.5)")

@@ -45,6 +45,17 @@ def test_values_of_any_type_stay_in_their_cells(sql):
     ]
 
 
+def test_other_statements_print_rows_only_if_they_have_some(sql):
+    script = "CHECKPOINT; PREPARE p AS SELECT {a: [$1, NULL], m: MAP {'k': 1}} AS v; EXECUTE p(2)"
+    assert sql(script).stdout == "v\n{a: [2, NULL], m: {k=1}}\n"
+
+
+def test_skipped_rows_are_reported(sql):
+    script = "SELECT count(*) AS n FROM read_libsvm('-', skip_bad_rows := true)"
+    result = sql(script, stdin="1 1:1\n0 1:x\n")
+    assert (result.stdout, result.stderr) == ("n\n1\n", "warning: 1 bad rows were skipped\n")
+
+
 def test_an_error_names_its_line_and_stops_the_script(sql, tmp_path):
     failed = sql(
         "SELECT 1 AS a;\n\n-- next\nSELECT nothing;\nCOPY (SELECT 1) TO 'later.csv'", fails=True

@@ -125,6 +125,12 @@ def test_a_bad_json_line_is_placed_or_skipped_and_counted(read):
     assert "skipped 1 bad row" in read.stderr
 
 
+def test_json_keys_that_differ_only_in_case_are_refused(read):
+    read({"t.jsonl": '{"id": 1, "text": "a"}\n{"id": 2, "Text": "b"}\n'}, fails=True)
+    assert "the key 'Text' also appears" in read.stderr
+    assert read({"t.jsonl": '{"id": 1, "text": "a", "ID_1": 2}\n'}) == [("1", "a")]
+
+
 def test_json_objects_are_feature_maps_whichever_keys_a_file_has(farrow, tmp_path):
     rows = [{"label": i % 2, "f": {"ab"[i % 2]: 1, f"n{i}": 0.5}} for i in range(300)]
     (tmp_path / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
