@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "core/memory.h"
+#include "core/pig_datum.h"
 #include "loaders/frames.h"
 #include "loaders/lines.h"
 #include "loaders/loader.h"
@@ -40,7 +41,9 @@ static size_t whole_records(const fw_feed *feed, fw_text bytes)
 {
     if (feed->framed) {
         fw_text rest = bytes;
-        for (fw_text content; fw_next_frame(&rest, &content);) {
+        bool (*next)(fw_text *, fw_text *) =
+            fw_starts_with_datum_record(bytes) ? fw_datum_take_record : fw_next_frame;
+        for (fw_text content; next(&rest, &content);) {
         }
         return bytes.size - rest.size;
     }
@@ -99,7 +102,7 @@ bool fw_feed_open(fw_feed *feed, const char *path, const fw_input_settings *sett
         return false;
     }
     fw_text head = fw_buffer_text(&feed->pending);
-    feed->framed = fw_starts_with_frame(head);
+    feed->framed = fw_starts_with_frame(head) || fw_starts_with_datum_record(head);
     if (feed->framed || fw_text_starts_with(head, "PAR1\x15")) {
         return true;
     }

@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     fw_buffer pending; /* read, and not yet handed on */
     bool ended;
-    bool framed;        /* it holds frames (loaders/frames.h), not lines */
+    bool framed;        /* it holds frames (loaders/frames.h) or Pig's records, not lines */
     bool carriage_ends; /* its lines end in CR alone, which is handed on as '\n' */
 } fw_feed;
 

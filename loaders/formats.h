@@ -8,6 +8,7 @@ extern const fw_loader fw_tsv_loader;
 extern const fw_loader fw_fasttext_loader;
 extern const fw_loader fw_pig_loader;
 extern const fw_loader fw_text_loader;
+extern const fw_loader fw_pig_binary_loader;
 
 /* The name that the label's column is to have. */
 static inline const char *fw_label_column(const fw_input_settings *settings)

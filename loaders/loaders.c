@@ -2,7 +2,8 @@
 #include "loaders/formats.h"
 
 const fw_loader *const fw_loaders[] = {
-    &fw_libsvm_loader, &fw_tsv_loader, &fw_fasttext_loader, &fw_pig_loader, &fw_text_loader, NULL,
+    &fw_libsvm_loader,     &fw_tsv_loader, &fw_fasttext_loader, &fw_pig_loader, &fw_text_loader,
+    &fw_pig_binary_loader, NULL,
 };
 
 static bool lists(const char *names, fw_text name)

@@ -1,6 +1,7 @@
 /* Files as a stream. Taking from plain files only claims a range, so that they are read as well as
  * parsed on every thread; other files are read in `take`. */
 #include "core/memory.h"
+#include "core/pig_datum.h"
 #include "loaders/files.h"
 #include "loaders/formats.h"
 #include "loaders/lines.h"
@@ -45,11 +46,13 @@ static bool open_feed(file_stream *self, fw_error *error)
     }
     if (self->feed.framed) {
         files->files[self->index].framed = true;
-        return files->parser->loader->binary ||
-               fw_fail(error, FW_BAD_INPUT,
-                       "%s holds Elephant Bird's blocks of records; read it as protobuf or "
-                       "thrift, with --schema",
-                       self->feed.name);
+        bool is_pigs = fw_starts_with_datum_record(fw_feed_head(&self->feed));
+        const fw_loader *loader = files->parser->loader;
+        return (loader->binary && is_pigs == (loader == &fw_pig_binary_loader)) ||
+               fw_fail(error, FW_BAD_INPUT, "%s holds %s", self->feed.name,
+                       is_pigs ? "Pig's binary records; LOAD it in a script, USING BinStorage"
+                               : "Elephant Bird's blocks of records; read it as protobuf or "
+                                 "thrift, with --schema");
     }
     fw_text head = fw_feed_head(&self->feed);
     size_t preamble = 0;

@@ -310,8 +310,29 @@ static _Noreturn void reject_function(fw_script *script, const char *name)
     fw_reject_unknown(script, "function", name, &suggestion);
 }
 
+/* Pig has a class for each type of a function, such as IntSum, and scripts may name it. */
+static const char *general_name(const char *name)
+{
+    static const char *const types[] = {"Int",    "Long",     "Float",      "Double",
+                                        "String", "DateTime", "BigInteger", "BigDecimal",
+                                        "Bag",    "Tuple",    "Map"};
+    static const char *const functions[] = {"SUM", "AVG",   "MIN",  "MAX",
+                                            "ABS", "ROUND", "SIZE", "CONCAT"};
+    for (size_t i = 0; i < FW_COUNT(types); i++) {
+        for (size_t j = 0;
+             fw_text_starts_with(fw_text_of(name), types[i]) && j < FW_COUNT(functions); j++) {
+            if (fw_text_equal_folded(fw_text_of(name + strlen(types[i])),
+                                     fw_text_of(functions[j]))) {
+                return functions[j];
+            }
+        }
+    }
+    return name;
+}
+
 const fw_expr *fw_expr_call(fw_script *script, fw_callee callee, fw_exprs arguments)
 {
+    callee.name = general_name(callee.name);
     const fw_function *first = NULL;
     const fw_function *best = NULL;
     fw_exprs best_arguments = {0};

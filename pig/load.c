@@ -177,16 +177,16 @@ static fw_relation *load_pig_storage(loading *load)
     return load_by_table(load);
 }
 
-/* Lines of JSON, each of which `function` makes a tuple of, or null if it is not JSON. */
-static fw_relation *load_lines(loading *load, const char *function, const fw_schema *type)
+/* The loader's lines or records, each of which `function` makes a tuple of, or null. */
+static fw_relation *load_records(loading *load, const char *loader, const char *function,
+                                 const fw_schema *type)
 {
     fw_script *script = load->script;
-    load->scan->loader = fw_loader_find(FW_TEXT_LITERAL("TextLoader"));
+    load->scan->loader = fw_loader_find(fw_text_of(loader));
     ask_loader_for_shape(load);
     const fw_expr *row;
     fw_relation *lines = scan_of(load, &row);
-    const fw_expr *line =
-        fw_expr_convert(script, fw_expr_field(script, row, 0), fw_schema_of(FW_KIND_CHARARRAY));
+    const fw_expr *line = fw_expr_field(script, row, 0);
     const fw_expr *record =
         type ? fw_expr_call_exactly(script, function, FW_EXPRS(script, line), type)
              : FW_CALL(script, function, line);
@@ -194,7 +194,10 @@ static fw_relation *load_lines(loading *load, const char *function, const fw_sch
     return declare(load, records, fw_relation_columns(script, records).items[0]);
 }
 
-static fw_relation *load_tweets(loading *load) { return load_lines(load, "(tweet)", NULL); }
+static fw_relation *load_tweets(loading *load)
+{
+    return load_records(load, "TextLoader", "(tweet)", NULL);
+}
 
 /* JsonLoader([schema]) */
 static fw_relation *load_json(loading *load)
@@ -207,7 +210,7 @@ static fw_relation *load_json(loading *load)
         fw_reject_schemaless(
             load->script, "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
     }
-    return load_lines(load, "(json)", type);
+    return load_records(load, "TextLoader", "(json)", type);
 }
 
 /* CSVExcelStorage([delimiter [, multiline [, line_ends [, header]]]]) */
@@ -283,11 +286,13 @@ static fw_relation *load_parquet(loading *load)
     return declare(load, scan, row);
 }
 
-/* BinStorage([caster]). Its files here are Parquet, so it needs no help to read its own values. */
+/* BinStorage([caster]). Values keep their types where this script stored them, or declares them. */
 static fw_relation *load_binary(loading *load)
 {
-    load->arguments.count = 0;
-    return load_parquet(load);
+    const fw_schema *stored = fw_stored_schema(load->script, load->scan->paths.items[0]);
+    const fw_schema *type =
+        stored ? fw_schema_with_short_names(load->script, stored) : load->declared;
+    return load_records(load, "BinStorage", "(binary)", type ? type : fw_schema_of(FW_KIND_TUPLE));
 }
 
 /* The loaders that are more than a row of the loaders' table. */

@@ -120,6 +120,11 @@ static void set(fw_reader *reader)
     if (words.count != 2) {
         fw_reject(script, "SET takes a name and a value");
     }
+    if (strcmp(words.items[0], "pig.datetime.default.tz") == 0 &&
+        !fw_token_is((fw_token){FW_TOKEN_WORD, fw_text_of(words.items[1])}, "UTC GMT +00:00")) {
+        fw_reject(script, "the default time zone is always UTC; name another in the call, as in "
+                          "ToDate(text, pattern, zone)");
+    }
     if (strcmp(words.items[0], "pig.import.search.path") == 0) {
         script->import_path = words.items[1];
     }

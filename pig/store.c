@@ -139,11 +139,11 @@ static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relatio
     return FW_NEW(script, fw_plan_shortcut, shortcut);
 }
 
-/* NULL for Parquet, in which BinStorage too keeps its rows. */
+/* NULL for Parquet. */
 static const fw_storefunc *find_storer(fw_script *script, const char *name)
 {
     const fw_storefunc *store = fw_storefunc_find(fw_text_of(name));
-    if (!store && strcmp(name, "ParquetStorer") != 0 && strcmp(name, "BinStorage") != 0) {
+    if (!store && strcmp(name, "ParquetStorer") != 0) {
         fw_suggestion suggestion = {.wanted = name};
         for (size_t i = 0; fw_storefunc_at(i); i++) {
             fw_suggest(&suggestion, fw_storefunc_at(i)->pig_name);
@@ -234,6 +234,7 @@ const fw_schema *fw_stored_schema(fw_script *script, const char *path)
         return fw_schema_with_short_names(script, sink->relation->row);
     }
     bool kept = strcmp(step->store->pig_name, "JsonStorage") == 0 ||
+                strcmp(step->store->pig_name, "BinStorage") == 0 ||
                 (step->words.count > 1 && strstr(step->words.items[1], "-schema"));
     return kept && !fw_schema_is_open(sink->relation->row) ? sink->relation->row : NULL;
 }

@@ -6,7 +6,7 @@
 
 #include "core/memory.h"
 #include "storefuncs/part_file.h"
-#include "udf/pig/big_number.h"
+#include "udf/pig/binary_form.h"
 #include "udf/pig/text_form.h"
 
 #include <jansson.h>
@@ -14,14 +14,7 @@
 
 #define SCHEMA_FILE ".pig_schema"
 
-enum { BIGINTEGER_CODE = 65, BIGDECIMAL_CODE = 70, BAG_CODE = 120, MAX_DEPTH = 64 };
-
-/* [DataType] */
-static const int codes[] = {
-    [FW_NULL] = 50,  [FW_BOOL] = 5,    [FW_INT32] = 10,     [FW_INT64] = 15, [FW_UINT64] = 15,
-    [FW_FLOAT] = 20, [FW_DOUBLE] = 25, [FW_TIMESTAMP] = 30, [FW_TEXT] = 55,  [FW_BYTES] = 50,
-    [FW_LIST] = 110, [FW_MAP] = 100,   [FW_STRUCT] = 110,
-};
+enum { MAX_DEPTH = 64 };
 
 const char *fw_pig_field_name(const fw_column *field)
 {
@@ -33,13 +26,10 @@ static json_t *describe_fields(const fw_column *fields, size_t count, bool named
 
 static json_t *describe_field(const fw_column *field, bool named)
 {
-    bool is_bag = fw_pig_is_bag(field);
-    int code = is_bag ? BAG_CODE : codes[field->type];
+    fw_datum_tag code = fw_pig_type_code(field);
+    bool is_bag = code == FW_DATUM_BAG;
     json_t *inner = json_null();
-    if (fw_column_is_big(field)) {
-        code =
-            strcmp(field->children[0].name, "biginteger") == 0 ? BIGINTEGER_CODE : BIGDECIMAL_CODE;
-    } else if (field->type == FW_STRUCT || is_bag) {
+    if (is_bag || (code == FW_DATUM_TUPLE && field->type == FW_STRUCT)) {
         inner = describe_fields(field->children, field->child_count, !is_bag);
     } else if (field->type == FW_MAP && field->children[1].type != FW_BYTES) {
         inner = describe_fields(&field->children[1], 1, false);
@@ -94,13 +84,13 @@ static bool find_type(json_int_t code, bool has_fields, fw_type *type)
     static const fw_type types[] = {FW_BOOL,      FW_INT32, FW_INT64, FW_FLOAT, FW_DOUBLE,
                                     FW_TIMESTAMP, FW_TEXT,  FW_BYTES, FW_MAP,   FW_STRUCT};
     for (size_t i = 0; i < FW_COUNT(types); i++) {
-        if (codes[types[i]] == code) {
+        if (fw_pig_type_code(&(fw_column){.type = types[i]}) == code) {
             *type = types[i] == FW_STRUCT && !has_fields ? FW_LIST : types[i];
             return true;
         }
     }
-    *type = code == BAG_CODE ? FW_LIST : FW_STRUCT;
-    return code == BAG_CODE || code == BIGINTEGER_CODE || code == BIGDECIMAL_CODE;
+    *type = code == FW_DATUM_BAG ? FW_LIST : FW_STRUCT;
+    return code == FW_DATUM_BAG || code == FW_DATUM_BIGINTEGER || code == FW_DATUM_BIGDECIMAL;
 }
 
 static bool add_field(fw_column *parent, const json_t *field, int depth, fw_error *error)
@@ -118,9 +108,9 @@ static bool add_field(fw_column *parent, const json_t *field, int depth, fw_erro
     if (!column || !fw_type_is_nested(type)) {
         return column;
     }
-    if (code == BIGINTEGER_CODE || code == BIGDECIMAL_CODE) {
-        return fw_column_add_child(column, FW_TEXT,
-                                   code == BIGINTEGER_CODE ? "biginteger" : "bigdecimal", error);
+    if (code == FW_DATUM_BIGINTEGER || code == FW_DATUM_BIGDECIMAL) {
+        return fw_column_add_child(
+            column, FW_TEXT, code == FW_DATUM_BIGINTEGER ? "biginteger" : "bigdecimal", error);
     }
     if (type == FW_STRUCT) {
         return add_fields(column, fields, depth + 1, error);
@@ -132,7 +122,7 @@ static bool add_field(fw_column *parent, const json_t *field, int depth, fw_erro
         return add_field(column, first, depth + 1, error);
     }
     fw_column *untyped =
-        code == BAG_CODE ? fw_column_add_child(column, FW_LIST, NULL, error) : column;
+        code == FW_DATUM_BAG ? fw_column_add_child(column, FW_LIST, NULL, error) : column;
     return untyped && fw_column_add_child(untyped, FW_BYTES, NULL, error);
 }
 

@@ -20,16 +20,21 @@ extern const fw_function fw_pig_pattern_functions[];
 extern const fw_function fw_pig_format_functions[];
 extern const fw_function fw_pig_date_functions[];
 extern const fw_function fw_pig_json_functions[];
+extern const fw_function fw_pig_binary_functions[];
 extern const fw_function fw_pig_big_functions[];
 
 const fw_function *const fw_function_groups[] = {
-    fw_training_functions,    fw_model_functions,      fw_scoring_functions,
-    fw_classifier_functions,  fw_metric_functions,     fw_feature_functions,
-    fw_sampling_functions,    fw_emoticon_functions,   fw_pair_functions,
-    fw_pig_cast_functions,    fw_pig_operators,        fw_pig_aggregates,
-    fw_pig_bag_functions,     fw_pig_math_functions,   fw_pig_string_functions,
-    fw_pig_pattern_functions, fw_pig_format_functions, fw_pig_date_functions,
-    fw_pig_json_functions,    fw_pig_big_functions,    NULL,
+    fw_training_functions,   fw_model_functions,
+    fw_scoring_functions,    fw_classifier_functions,
+    fw_metric_functions,     fw_feature_functions,
+    fw_sampling_functions,   fw_emoticon_functions,
+    fw_pair_functions,       fw_pig_cast_functions,
+    fw_pig_operators,        fw_pig_aggregates,
+    fw_pig_bag_functions,    fw_pig_math_functions,
+    fw_pig_string_functions, fw_pig_pattern_functions,
+    fw_pig_format_functions, fw_pig_date_functions,
+    fw_pig_json_functions,   fw_pig_binary_functions,
+    fw_pig_big_functions,    NULL,
 };
 
 const fw_function *fw_function_next(fw_function_cursor *cursor)

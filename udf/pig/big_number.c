@@ -95,12 +95,8 @@ fw_text fw_big_text(fw_pig_value value)
 
 void fw_big_read(fw_pig_value value, fw_big *number) { fw_big_parse(fw_big_text(value), number); }
 
-void fw_big_append(fw_column *column, fw_big *number)
+void fw_big_spell(const fw_big *number, fw_buffer *out)
 {
-    if (holds(column, "biginteger")) {
-        rescale(number, 0);
-    }
-    fw_buffer *out = &column->children[0].values;
     int count = FW_MAX(number->count, 1);
     int exponent = count - 1 - number->scale;
     bool plain = number->scale >= 0 && exponent >= LEAST_PLAIN_EXPONENT;
@@ -113,6 +109,14 @@ void fw_big_append(fw_column *column, fw_big *number)
     if (!plain) {
         fw_buffer_printf(out, "E%+d", exponent);
     }
+}
+
+void fw_big_append(fw_column *column, fw_big *number)
+{
+    if (holds(column, "biginteger")) {
+        rescale(number, 0);
+    }
+    fw_big_spell(number, &column->children[0].values);
     fw_column_end_row(&column->children[0]);
     fw_column_end_row(column);
 }

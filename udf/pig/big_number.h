@@ -29,6 +29,9 @@ bool fw_big_parse(fw_text text, fw_big *number);
 fw_text fw_big_text(fw_pig_value value);
 void fw_big_read(fw_pig_value value, fw_big *number);
 
+/* As BigDecimal.toString does. */
+void fw_big_spell(const fw_big *number, fw_buffer *out);
+
 /* Appends a row. A column of integers takes the whole part. */
 void fw_big_append(fw_column *column, fw_big *number);
 

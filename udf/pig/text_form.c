@@ -17,6 +17,7 @@ static int compare_places(const void *a, const void *b)
 void fw_pig_order_entries(fw_pig_value map, fw_buffer *order)
 {
     size_t size = fw_pig_size(map);
+    bool is_hashed = fw_type_is_string(map.column->children[0].type);
     size_t buckets = 16;
     while (size * 4 > buckets * 3) {
         buckets *= 2;
@@ -27,7 +28,7 @@ void fw_pig_order_entries(fw_pig_value map, fw_buffer *order)
         return;
     }
     for (size_t i = 0; i < size; i++) {
-        uint32_t hash = fw_java_hash(fw_pig_key(map, i));
+        uint32_t hash = is_hashed ? fw_java_hash(fw_pig_key(map, i)) : 0;
         places[i] = (uint64_t)((hash ^ (hash >> 16)) & (buckets - 1)) << 32 | i;
     }
     qsort(places, size, sizeof *places, compare_places);

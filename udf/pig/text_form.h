@@ -14,5 +14,6 @@ void fw_pig_append_row(const fw_column *rows, size_t row, fw_buffer *out);
 /* All the rows as PigStorage's lines. */
 void fw_pig_append_lines(const fw_column *rows, char delimiter, fw_buffer *out);
 
-/* Sets `order` to the indices (uint64_t) of a map's entries, as Java's HashMap would list them. */
+/* Sets `order` to the indices (uint64_t) of a map's entries, as Java's HashMap would list them.
+ * Numbered features stay as they are. */
 void fw_pig_order_entries(fw_pig_value map, fw_buffer *order);

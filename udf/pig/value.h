@@ -48,10 +48,15 @@ static inline fw_pig_value fw_pig_field(fw_pig_value tuple, size_t index)
                                                                 : (fw_pig_value){&nulls, 0};
 }
 
-static inline fw_text fw_pig_key(fw_pig_value map, size_t index)
+/* The keys of a map of features are numbers, which are spelled in `room`. */
+static inline fw_text fw_pig_key_in(fw_pig_value map, size_t index, char room[FW_NUMBER_SIZE])
 {
-    return fw_column_text(&map.column->children[0], fw_column_offset(map.column, map.row) + index);
+    return fw_column_spell(map.column->children, fw_column_offset(map.column, map.row) + index,
+                           room);
 }
+
+/* The same, valid to the end of the enclosing block. */
+#define fw_pig_key(map, index) fw_pig_key_in(map, index, (char[FW_NUMBER_SIZE]){0})
 
 /* Java's Double.compare: -0.0 is below 0.0, and NaN is above everything else. */
 static inline int fw_pig_compare_numbers(double a, double b)

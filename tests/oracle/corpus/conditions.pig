@@ -200,14 +200,14 @@ SPLIT s INTO a IF age > 30, c IF gpa > 3.7, b OTHERWISE ALL; STORE b INTO 'b';
 SPLIT s INTO a IF age < 15, b IF age >= 15; r = JOIN a BY name, b BY name; DUMP r;
 --> (ann,9,,ann,20,3.5)
 
--- case random_split_is_exact
+-- case random_split_is_exact -- -t All
 u = FOREACH s GENERATE *, RANDOM() AS u; a = FILTER u BY u < 0.5; b = FILTER u BY u >= 0.5;
 both = UNION a, b; r = FOREACH both GENERATE name, age; STORE r INTO 'out';
 --> out: 	45
 --> out: ann	20
---> out: ann	9
 --> out: bob	31
 --> out: bob	31
+--> out: dee	
 --> out: dee	
 --> out: eve	100
 

@@ -245,7 +245,7 @@ b = LOAD 'words' AS (x); r = FOREACH b GENERATE SIZE(x), SIZE((chararray)x); DUM
 --> (9,9)
 
 -- case tokenize ordered-bags
-r = FOREACH w GENERATE TOKENIZE(x), TOKENIZE(x, 'aé') AS b; DESCRIBE r; DUMP r;
+r = FOREACH w GENERATE TOKENIZE(x), TOKENIZE(x, 'aé') AS b; DUMP r;
 --> (,)
 --> ({(Pig),(Latin)},{(Pig L),(tin)})
 --> ({(a),(b),(c.)},{(,,(b) c.)})
@@ -254,7 +254,6 @@ r = FOREACH w GENERATE TOKENIZE(x), TOKENIZE(x, 'aé') AS b; DESCRIBE r; DUMP r;
 --> ({(hadoop)},{(h),(doop)})
 --> ({(padded)},{(  p),(dded )})
 --> ({(smile),(😀),(ok)},{(smile 😀 ok)})
---> r: {bag_of_tokenTuples_from_x: {tuple_of_tokens: (token: chararray)},b: {tuple_of_tokens: (token: chararray)}}
 
 -- case word_count ordered
 t = LOAD 'text' USING TextLoader() AS (line:chararray); words = FOREACH t GENERATE FLATTEN(TOKENIZE(line)) AS word;
@@ -373,3 +372,7 @@ DEFINE shout UPPER(); DEFINE size_of org.apache.pig.builtin.SIZE; r = FOREACH s 
 -- case wrong_argument_is_refused
 r = FOREACH s GENERATE UPPER(age); STORE r INTO 'out';
 --> exit 6
+
+-- case name_of_the_tokens
+r = FOREACH w GENERATE TOKENIZE(x); DESCRIBE r;
+--> r: {bag_of_tokenTuples_from_x: {tuple_of_tokens: (token: chararray)}}

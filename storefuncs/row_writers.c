@@ -1,8 +1,9 @@
-/* The store functions that write text: PigStorage, CSVExcelStorage and JsonStorage. */
+/* The store functions that write rows: PigStorage, CSVExcelStorage, JsonStorage and BinStorage. */
 #include "loaders/settings.h"
 #include "storefuncs/json_form.h"
 #include "storefuncs/part_file.h"
 #include "storefuncs/pig_schema.h"
+#include "udf/pig/binary_form.h"
 #include "udf/pig/text_form.h"
 
 typedef struct {
@@ -144,6 +145,20 @@ static void append_json(__attribute__((unused)) const void *chosen, const fw_col
     fw_json_append_lines(rows, out);
 }
 
+/* ---- BinStorage ---- */
+
+static bool configure_binary(const fw_store_job *job, __attribute__((unused)) settings *chosen,
+                             fw_error *error)
+{
+    return check_count(job, "BinStorage", 1, error); /* Pig's caster, which is not needed */
+}
+
+static void append_binary(__attribute__((unused)) const void *chosen, const fw_column *rows,
+                          fw_buffer *out)
+{
+    fw_pig_append_records(rows, out);
+}
+
 /* ---- What they share ---- */
 
 static bool configure(const fw_storefunc *function, const fw_store_job *job, settings *chosen,
@@ -234,6 +249,14 @@ const fw_storefunc fw_file_storefuncs[] = {
         .usage = "",
         .help = "A JSON object a line, and a schema for JsonLoader.",
         .detail = &(const text_writer){configure_json, append_json},
+        .check = check,
+        .write = write_text,
+    },
+    {
+        .pig_name = "BinStorage",
+        .usage = "",
+        .help = "Pig's binary records, in which each value keeps its type.",
+        .detail = &(const text_writer){configure_binary, append_binary},
         .check = check,
         .write = write_text,
     },
