@@ -66,12 +66,11 @@ static bool visit_stored(fw_history *history, const fw_attempt *attempt, const c
                          bool (*visit)(const json_t *stored, const char *aside, fw_error *error),
                          fw_error *error)
 {
-    json_t *stored = fw_history_query(
-        history, error,
-        "SELECT path, modified, 'attempt-' || earlier.id AS suffix FROM attempts this"
-        " JOIN attempts earlier USING (run, job) JOIN paths ON attempt = earlier.id"
-        " WHERE this.id = ? AND this.result = ? AND earlier.id < this.id AND kind = 'store'",
-        "is", attempt->id, result);
+    const char *sql = "SELECT path, modified, 'attempt-' || earlier.id AS suffix"
+                      " FROM attempts this JOIN attempts earlier USING (run, job)"
+                      " JOIN paths ON attempt = earlier.id WHERE this.id = ? AND this.result = ?"
+                      " AND earlier.id < this.id AND kind = 'store'";
+    json_t *stored = fw_history_rows(history, error, sql, "is", attempt->id, result);
     fw_arena arena = {0};
     bool ok = stored;
     for (size_t i = 0; ok && i < json_array_size(stored); i++) {
@@ -90,14 +89,11 @@ static bool visit_stored(fw_history *history, const fw_attempt *attempt, const c
 bool fw_attempt_begin(fw_history *history, int64_t run, const char *job, fw_arena *arena,
                       fw_attempt *attempt, fw_error *error)
 {
+    const char *sql =
+        "INSERT INTO attempts(run, job, number, started, result) SELECT ?1, ?2, count(*), ?3,"
+        " 'running' FROM attempts WHERE run = ?1 AND job = ?2 RETURNING id";
     attempt->started = fw_now();
-    json_t *row =
-        fw_history_first(fw_history_query(history, error,
-                                          "INSERT INTO attempts(run, job, number, started, result)"
-                                          " SELECT ?1, ?2, count(*), ?3, 'running' FROM attempts "
-                                          "WHERE run = ?1 AND job = ?2 RETURNING id",
-                                          "isd", run, job, attempt->started),
-                         error);
+    json_t *row = fw_history_row(history, error, sql, "isd", run, job, attempt->started);
     bool ok = row;
     attempt->id = fw_member_integer(row, "id");
     json_decref(row);
@@ -217,10 +213,12 @@ static bool record_path(fw_history *history, const fw_attempt *attempt, const js
     }
     fw_buffer_free(&files);
     fw_arena_free(&arena);
-    return fw_history_done(fw_history_query(
-        history, error, "INSERT INTO paths VALUES (?, ?, ?, ?, ?, ?, ?)", "issdddd", attempt->id,
-        fw_member(event, "kind"), path, fw_member_number(event, "rows"), bytes,
-        found ? (double)count : NAN, modified_at(path)));
+    /* After a crash this runs late, and by then the path may hold someone else's work. */
+    bool is_as_reported = modified_at(path) <= modified_at(file_of(attempt, FW_STATS_FILE).text);
+    return fw_history_write(history, error, "INSERT INTO paths VALUES (?, ?, ?, ?, ?, ?, ?)",
+                            "issdddd", attempt->id, fw_member(event, "kind"), path,
+                            fw_member_number(event, "rows"), bytes, found ? (double)count : NAN,
+                            is_as_reported ? modified_at(path) : NAN);
 }
 
 /* Lines that a killed process cut short, or that are of no known kind, are passed over. */
@@ -232,9 +230,8 @@ static bool record_event(fw_history *history, const fw_attempt *attempt, fw_text
     double seconds = fw_member_number(event, "seconds");
     bool ok = true;
     if (fw_text_is(kind, "task") && fw_member(event, "name") && !isnan(seconds)) {
-        ok = fw_history_done(fw_history_query(history, error, "INSERT INTO tasks VALUES (?, ?, ?)",
-                                              "isd", attempt->id, fw_member(event, "name"),
-                                              seconds));
+        ok = fw_history_write(history, error, "INSERT INTO tasks VALUES (?, ?, ?)", "isd",
+                              attempt->id, fw_member(event, "name"), seconds);
     } else if (fw_member(event, "path") &&
                (fw_text_is(kind, "input") || fw_text_is(kind, "output") ||
                 fw_text_is(kind, "store"))) {
@@ -287,23 +284,22 @@ static double seconds_of(struct timeval time)
 bool fw_attempt_record(fw_history *history, const fw_attempt *attempt, const char *result,
                        const fw_process_event *ending, fw_error *error)
 {
+    const char *sql =
+        "UPDATE attempts SET result = ?2, seconds = ?3, exit_status = ?4, cpu_seconds = ?5,"
+        " peak_bytes = ?6, log = ?7, (rows_in, bytes_in) = (SELECT sum(rows), sum(bytes)"
+        " FROM paths WHERE attempt = ?1 AND kind = 'input'), (rows_out, bytes_out,"
+        " output_files) = (SELECT sum(rows), sum(bytes), sum(files)"
+        " FROM paths WHERE attempt = ?1 AND kind != 'input'), tasks = (SELECT nullif(count(*), 0)"
+        " FROM tasks WHERE attempt = ?1) WHERE id = ?1";
     double ended = ending ? fw_now() : modified_at(file_of(attempt, FW_LOG_FILE).text);
     fw_buffer log = {0};
     bool ok =
         record_events(history, attempt, error) && read_log(attempt, &log, error) &&
-        fw_history_done(fw_history_query(
-            history, error,
-            "UPDATE attempts SET result = ?2, seconds = ?3, exit_status = ?4, cpu_seconds = ?5, "
-            "peak_bytes = ?6, log = ?7,"
-            " (rows_in, bytes_in) = (SELECT sum(rows), sum(bytes) FROM paths WHERE attempt = ?1 "
-            "AND kind = 'input'),"
-            " (rows_out, bytes_out, output_files) = (SELECT sum(rows), sum(bytes), sum(files) FROM "
-            "paths WHERE attempt = ?1 AND kind != 'input'),"
-            " tasks = (SELECT nullif(count(*), 0) FROM tasks WHERE attempt = ?1) WHERE id = ?1",
-            "isddddb", attempt->id, result, fmax(ended - attempt->started, 0),
+        fw_history_write(
+            history, error, sql, "isddddb", attempt->id, result, fmax(ended - attempt->started, 0),
             ending ? (double)ending->status : NAN,
             ending ? seconds_of(ending->usage.ru_utime) + seconds_of(ending->usage.ru_stime) : NAN,
-            ending ? 1024 * (double)ending->usage.ru_maxrss : NAN, fw_buffer_text(&log)));
+            ending ? 1024 * (double)ending->usage.ru_maxrss : NAN, fw_buffer_text(&log));
     fw_buffer_free(&log);
     return ok;
 }
@@ -316,8 +312,8 @@ bool fw_attempt_clean(fw_history *history, const fw_attempt *attempt, fw_error *
 
 bool fw_attempts_recover(fw_history *history, fw_error *error)
 {
-    json_t *left = fw_history_query(
-        history, error, "SELECT id, started FROM attempts WHERE result = 'running'", "");
+    json_t *left = fw_history_rows(history, error,
+                                   "SELECT id, started FROM attempts WHERE result = 'running'", "");
     fw_arena arena = {0};
     bool ok = left;
     for (size_t i = 0; ok && i < json_array_size(left); i++) {

@@ -130,15 +130,31 @@ static bool matches_any(const char *key, const char *const *patterns)
 /* A misspelt key must not turn a test off without a word. */
 static bool check_key(const char *key, bool is_of_model, fw_error *error)
 {
-    static const char *const general[] = {
-        "type",           "dependencies",  "condition",
-        "retries",        "retry.backoff", "working.dir",
-        "env.*",          "*.emails",      "job.succeed.on.failure",
-        "root.node",      "schedule.*",    "flow.*",
-        "failure.action", "user.to.proxy", "data",
-        "query",          "columns",       "delimiter",
-        "table.*",        "rows.min",      "rows.max",
-        "rows.change",    "publish",       NULL};
+    static const char *const general[] = {"type",
+                                          "dependencies",
+                                          "condition",
+                                          "retries",
+                                          "retry.backoff",
+                                          "working.dir",
+                                          "env.*",
+                                          "*.emails",
+                                          "job.succeed.on.failure",
+                                          "root.node",
+                                          "schedule.*",
+                                          "flow.*",
+                                          "failure.action",
+                                          "user.to.proxy",
+                                          "farrow.check",
+                                          "data",
+                                          "query",
+                                          "columns",
+                                          "delimiter",
+                                          "table.*",
+                                          "rows.min",
+                                          "rows.max",
+                                          "rows.change",
+                                          "publish",
+                                          NULL};
     static const char *const of_models[] = {
         "model", "eval.options", "baseline", "baseline.measure", "baseline.tolerance", NULL};
     if (matches_any(key, of_models) || fw_is_measure_bound(key)) {
@@ -211,6 +227,9 @@ static bool plan_evaluations(fw_job_plan *plan, const json_t *keys, fw_error *er
 bool fw_check_plan(fw_job_plan *plan, fw_error *error)
 {
     plan->keys = json_object();
+    if (plan->check_only) { /* an earlier job may make the working folder */
+        plan->work.folder = plan->job->folder;
+    }
     if (!resolve_keys(plan, plan->keys, error) ||
         (fw_member(plan->keys, "model") && !plan->check_only &&
          !plan_evaluations(plan, plan->keys, error))) {

@@ -76,7 +76,8 @@ static bool settle(fw_execution *execution, fw_node *node, fw_result result, con
     return finish(execution, node, excused ? FW_SUCCEEDED : result, note, error);
 }
 
-/* The attempt and the job's result are one transaction, so a crash cannot part them. */
+/* The attempt and the job's result are one transaction, so a crash cannot part them. It alone
+ * waits for the disk, since it is what keeps a job from running twice after a power cut. */
 static bool end_attempt(fw_execution *execution, fw_node *node, const fw_process_event *ending,
                         fw_error *error)
 {
@@ -96,10 +97,10 @@ static bool end_attempt(fw_execution *execution, fw_node *node, const fw_process
     node->supervisor = 0;
     node->stamp = node->attempt.id;
     execution->free_slots++;
-    return fw_history_execute(history, "BEGIN", error) &&
+    return fw_history_execute(history, "PRAGMA synchronous = FULL; BEGIN", error) &&
            fw_attempt_record(history, &node->attempt, fw_result_names[result], ending, error) &&
            settle(execution, node, result, how, error) &&
-           fw_history_execute(history, "COMMIT", error) &&
+           fw_history_execute(history, "COMMIT; PRAGMA synchronous = NORMAL", error) &&
            fw_say_log(execution, node, result != FW_SUCCEEDED, error) &&
            fw_attempt_clean(history, &node->attempt, error);
 }

@@ -43,19 +43,18 @@ static int64_t position_of(const fw_graph *graph, const fw_node *node)
 
 static bool list_node(const fw_execution *execution, const fw_node *node, fw_error *error)
 {
+    const char *sql =
+        "INSERT INTO jobs(run, job, position, type, parents, result)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, 'waiting') ON CONFLICT DO UPDATE SET position = ?3,"
+        " type = ?4, parents = ?5, note = iif(result = 'succeeded', note, NULL),"
+        " result = iif(result = 'succeeded', result, 'waiting')";
     json_t *paths = json_array();
     list_predecessors(node, node->job->inner, paths);
     char *parents = json_dumps(paths, JSON_COMPACT);
     bool ok = (parents || fw_fail_memory(error)) &&
-              fw_history_done(fw_history_query(
-                  execution->runner->history, error,
-                  "INSERT INTO jobs(run, job, position, type, parents, result) VALUES (?1, ?2, ?3, "
-                  "?4, ?5, 'waiting')"
-                  " ON CONFLICT DO UPDATE SET position = ?3, type = ?4, parents = ?5,"
-                  " note = iif(result = 'succeeded', note, NULL), result = iif(result = "
-                  "'succeeded', result, 'waiting')",
-                  "isiss", execution->run->id, node->path, position_of(&execution->graph, node),
-                  node->job->type, parents));
+              fw_history_write(execution->runner->history, error, sql, "isiss", execution->run->id,
+                               node->path, position_of(&execution->graph, node), node->job->type,
+                               parents);
     free(parents);
     json_decref(paths);
     return ok;
@@ -63,32 +62,30 @@ static bool list_node(const fw_execution *execution, const fw_node *node, fw_err
 
 bool fw_record_start(fw_execution *execution, fw_error *error)
 {
+    const char *sql =
+        "UPDATE runs SET result = 'running', ended = NULL, parameters = ? WHERE id = ?";
     fw_history *history = execution->runner->history;
     int64_t id = execution->run->id;
     char *parameters = json_dumps(execution->run->parameters, JSON_COMPACT);
     bool ok =
         (parameters || fw_fail_memory(error)) && fw_history_execute(history, "BEGIN", error) &&
-        fw_history_done(fw_history_query(
-            history, error,
-            "UPDATE runs SET result = 'running', ended = NULL, parameters = ? WHERE id = ?", "si",
-            parameters, id)) &&
-        fw_history_done(fw_history_query(history, error,
-                                         "UPDATE jobs SET position = NULL WHERE run = ?", "i", id));
+        fw_history_write(history, error, sql, "si", parameters, id) &&
+        fw_history_write(history, error, "UPDATE jobs SET position = NULL WHERE run = ?", "i", id);
     free(parameters);
     for (size_t i = 0; ok && i < execution->graph.count; i++) {
         ok = list_node(execution, &execution->graph.nodes[i], error);
     }
     return ok &&
-           fw_history_done(fw_history_query(
-               history, error, "DELETE FROM jobs WHERE run = ? AND position IS NULL", "i", id)) &&
+           fw_history_write(history, error, "DELETE FROM jobs WHERE run = ? AND position IS NULL",
+                            "i", id) &&
            fw_history_execute(history, "COMMIT", error);
 }
 
 bool fw_record_end(const fw_execution *execution, fw_result result, fw_error *error)
 {
-    return fw_history_done(fw_history_query(
-        execution->runner->history, error, "UPDATE runs SET result = ?, ended = ? WHERE id = ?",
-        "sdi", fw_result_names[result], fw_now(), execution->run->id));
+    return fw_history_write(execution->runner->history, error,
+                            "UPDATE runs SET result = ?, ended = ? WHERE id = ?", "sdi",
+                            fw_result_names[result], fw_now(), execution->run->id);
 }
 
 static void say_node(const fw_execution *execution, const fw_node *node, const char *note)
@@ -101,16 +98,15 @@ static void say_node(const fw_execution *execution, const fw_node *node, const c
 bool fw_record_node(const fw_execution *execution, const fw_node *node, const char *note,
                     fw_error *error)
 {
+    const char *sql =
+        "UPDATE jobs SET result = ?3, note = ?4, output = ?5, attempt = nullif(?6, 0),"
+        " fingerprint = ?7 WHERE run = ?1 AND job = ?2 AND NOT (?3 = 'cancelled'"
+        " AND result = 'succeeded')";
     char *output = json_dumps(node->output, JSON_COMPACT);
-    bool ok =
-        (output || !node->output || fw_fail_memory(error)) &&
-        fw_history_done(fw_history_query(
-            execution->runner->history, error,
-            "UPDATE jobs SET result = ?3, note = ?4, output = ?5, attempt = nullif(?6, 0), "
-            "fingerprint = ?7"
-            " WHERE run = ?1 AND job = ?2 AND NOT (?3 = 'cancelled' AND result = 'succeeded')",
-            "issssii", execution->run->id, node->path, fw_result_names[node->result], note, output,
-            node->attempt.id, (int64_t)node->fingerprint));
+    bool ok = (output || !node->output || fw_fail_memory(error)) &&
+              fw_history_write(execution->runner->history, error, sql, "issssii",
+                               execution->run->id, node->path, fw_result_names[node->result], note,
+                               output, node->attempt.id, (int64_t)node->fingerprint);
     free(output);
     say_node(execution, node, note);
     return ok;
@@ -118,10 +114,8 @@ bool fw_record_node(const fw_execution *execution, const fw_node *node, const ch
 
 bool fw_say_log(const fw_execution *execution, const fw_node *node, bool at_length, fw_error *error)
 {
-    json_t *row = fw_history_first(fw_history_query(execution->runner->history, error,
-                                                    "SELECT log FROM attempts WHERE id = ?", "i",
-                                                    node->attempt.id),
-                                   error);
+    json_t *row = fw_history_row(execution->runner->history, error,
+                                 "SELECT log FROM attempts WHERE id = ?", "i", node->attempt.id);
     if (!row) {
         return false;
     }
@@ -145,15 +139,12 @@ bool fw_say_log(const fw_execution *execution, const fw_node *node, bool at_leng
 
 bool fw_recall_node(const fw_execution *execution, fw_node *node, fw_error *error)
 {
-    json_t *row =
-        fw_history_first(fw_history_query(execution->runner->history, error,
-                                          "SELECT result = 'succeeded' AND attempt > ?3 AND "
-                                          "fingerprint = ?4 AS holds, attempt, output,"
-                                          " (SELECT count(*) FROM attempts WHERE run = ?1 AND job "
-                                          "= ?2) AS attempts FROM jobs WHERE run = ?1 AND job = ?2",
-                                          "isii", execution->run->id, node->path, node->stamp,
-                                          (int64_t)node->fingerprint),
-                         error);
+    const char *sql =
+        "SELECT result = 'succeeded' AND attempt > ?3 AND fingerprint = ?4 AS holds, attempt,"
+        " output, (SELECT count(*) FROM attempts WHERE run = ?1 AND job = ?2) AS attempts"
+        " FROM jobs WHERE run = ?1 AND job = ?2";
+    json_t *row = fw_history_row(execution->runner->history, error, sql, "isii", execution->run->id,
+                                 node->path, node->stamp, (int64_t)node->fingerprint);
     if (!row) {
         return false;
     }
@@ -173,15 +164,13 @@ bool fw_recall_node(const fw_execution *execution, fw_node *node, fw_error *erro
 bool fw_recall_rows(const fw_execution *execution, const fw_node *node, double *rows,
                     fw_error *error)
 {
-    json_t *row = fw_history_first(
-        fw_history_query(execution->runner->history, error,
-                         "SELECT rows_in FROM runs JOIN attempts ON run = runs.id WHERE flow = ? "
-                         "AND job = ? AND runs.id != ?"
-                         " AND period_start <= ? AND attempts.result = 'succeeded' ORDER BY "
-                         "period_start DESC, runs.id DESC, attempts.id DESC LIMIT 1",
-                         "ssii", execution->graph.flow->name, node->path, execution->run->id,
-                         execution->run->period_start),
-        error);
+    const char *sql = "SELECT rows_in FROM runs JOIN attempts ON run = runs.id"
+                      " WHERE flow = ? AND job = ? AND runs.id != ? AND period_start <= ?"
+                      " AND attempts.result = 'succeeded' ORDER BY period_start DESC, runs.id DESC,"
+                      " attempts.id DESC LIMIT 1";
+    json_t *row =
+        fw_history_row(execution->runner->history, error, sql, "ssii", execution->graph.flow->name,
+                       node->path, execution->run->id, execution->run->period_start);
     bool ok = row;
     *rows = fw_member_number(row, "rows_in");
     json_decref(row);

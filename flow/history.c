@@ -47,7 +47,8 @@ static const char tables[] =
 #define SQLITE_FUNCTIONS(X)                                                                        \
     X(open_v2) X(close) X(busy_timeout) X(errmsg) X(exec) X(prepare_v2) X(step) X(finalize)        \
     X(bind_int64) X(bind_double) X(bind_text) X(bind_blob64) X(column_count) X(column_name)        \
-    X(column_type) X(column_int64) X(column_double) X(column_blob) X(column_bytes)
+    X(column_type) X(column_int64) X(column_double) X(column_blob) X(column_bytes)                 \
+    X(bind_parameter_count)
 // clang-format on
 
 typedef struct {
@@ -85,7 +86,8 @@ static bool bind_arguments(const sqlite_functions *sqlite, sqlite3_stmt *stateme
                            const char *types, va_list arguments)
 {
     int status = SQLITE_OK;
-    for (int i = 0; types[i] && status == SQLITE_OK; i++) {
+    int count = sqlite->bind_parameter_count(statement);
+    for (int i = 0; i < count && types[i] && status == SQLITE_OK; i++) {
         if (types[i] == 'i') {
             status = sqlite->bind_int64(statement, i + 1, va_arg(arguments, int64_t));
         } else if (types[i] == 'd') {
@@ -145,20 +147,16 @@ static bool read_rows(fw_history *history, sqlite3_stmt *statement, json_t *rows
     return status == SQLITE_DONE || fail_in_database(history, error);
 }
 
-json_t *fw_history_query(fw_history *history, fw_error *error, const char *sql, const char *types,
-                         ...)
+static json_t *run_statement(fw_history *history, const char *sql, const char *types,
+                             va_list arguments, fw_error *error)
 {
     const sqlite_functions *sqlite = &history->sqlite;
     sqlite3_stmt *statement = NULL;
     json_t *rows = json_array();
-    va_list arguments;
-    va_start(arguments, types);
-    bool ok = (rows || fw_fail_memory(error)) &&
-              ((sqlite->prepare_v2(history->database, sql, -1, &statement, NULL) == SQLITE_OK &&
-                bind_arguments(sqlite, statement, types, arguments)) ||
-               fail_in_database(history, error)) &&
+    bool ready = sqlite->prepare_v2(history->database, sql, -1, &statement, NULL) == SQLITE_OK &&
+                 bind_arguments(sqlite, statement, types, arguments);
+    bool ok = (ready || fail_in_database(history, error)) && (rows || fw_fail_memory(error)) &&
               read_rows(history, statement, rows, error);
-    va_end(arguments);
     sqlite->finalize(statement);
     if (!ok) {
         json_decref(rows);
@@ -166,21 +164,40 @@ json_t *fw_history_query(fw_history *history, fw_error *error, const char *sql, 
     return ok ? rows : NULL;
 }
 
-bool fw_history_done(json_t *rows)
+json_t *fw_history_rows(fw_history *history, fw_error *error, const char *sql, const char *types,
+                        ...)
 {
-    bool ok = rows;
-    json_decref(rows);
-    return ok;
+    va_list arguments;
+    va_start(arguments, types);
+    json_t *rows = run_statement(history, sql, types, arguments, error);
+    va_end(arguments);
+    return rows;
 }
 
-json_t *fw_history_first(json_t *rows, fw_error *error)
+json_t *fw_history_row(fw_history *history, fw_error *error, const char *sql, const char *types,
+                       ...)
 {
+    va_list arguments;
+    va_start(arguments, types);
+    json_t *rows = run_statement(history, sql, types, arguments, error);
+    va_end(arguments);
     if (!rows) {
         return NULL;
     }
     json_t *first = json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
     json_decref(rows);
     return first || fw_fail_memory(error) ? first : NULL;
+}
+
+bool fw_history_write(fw_history *history, fw_error *error, const char *sql, const char *types, ...)
+{
+    va_list arguments;
+    va_start(arguments, types);
+    json_t *rows = run_statement(history, sql, types, arguments, error);
+    va_end(arguments);
+    bool ok = rows;
+    json_decref(rows);
+    return ok;
 }
 
 double fw_member_number(const json_t *row, const char *name)
@@ -206,10 +223,8 @@ static bool open_database(fw_history *history, const char *path, int flags, bool
         return fail_in_database(history, error);
     }
     history->sqlite.busy_timeout(history->database, BUSY_MILLISECONDS);
-    json_t *header = fw_history_first(
-        fw_history_query(history, error, "SELECT * FROM pragma_user_version, pragma_application_id",
-                         ""),
-        error);
+    json_t *header = fw_history_row(history, error,
+                                    "SELECT * FROM pragma_user_version, pragma_application_id", "");
     if (!header) {
         return fw_fail_within(error,
                               "cannot read the history, which can be moved away to start afresh");
@@ -331,7 +346,7 @@ fw_history *fw_history_claim(const char *project_folder, bool *busy, fw_error *e
                        open_database(history, history->path,
                                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, &is_new, error) &&
                        (!is_new || create_tables(history, error)) &&
-                       fw_history_execute(history, "PRAGMA synchronous = FULL", error),
+                       fw_history_execute(history, "PRAGMA synchronous = NORMAL", error),
                    history);
 }
 

@@ -26,16 +26,17 @@ bool fw_history_is_live(const fw_history *history);
 /* Runs statements that take no arguments. */
 FW_MUST_USE bool fw_history_execute(fw_history *history, const char *sql, fw_error *error);
 
-/* Runs one statement, and gives a new array with an object for each row. `types` has a letter for
- * each further argument: i int64_t, d double (NaN is null), s a string or NULL, b fw_text. */
-FW_MUST_USE json_t *fw_history_query(fw_history *history, fw_error *error, const char *sql,
-                                     const char *types, ...);
-
-/* For fw_history_query(...) whose rows do not matter. */
-FW_MUST_USE bool fw_history_done(json_t *rows);
-
-/* For fw_history_query(...): a new reference to its first row, or to an empty object. */
-FW_MUST_USE json_t *fw_history_first(json_t *rows, fw_error *error);
+/* These run one statement. `types` has a letter for each further argument: i int64_t, d double (NaN
+ * is null), s a string or NULL, b fw_text. Arguments past the statement's last are ignored.
+ *
+ * They give a new array with an object for each row; a new object for the first row, which is empty
+ * if there is none; and nothing. */
+FW_MUST_USE json_t *fw_history_rows(fw_history *history, fw_error *error, const char *sql,
+                                    const char *types, ...);
+FW_MUST_USE json_t *fw_history_row(fw_history *history, fw_error *error, const char *sql,
+                                   const char *types, ...);
+FW_MUST_USE bool fw_history_write(fw_history *history, fw_error *error, const char *sql,
+                                  const char *types, ...);
 
 /* A number in a row; 0 for null. */
 static inline int64_t fw_member_integer(const json_t *row, const char *name)

@@ -53,7 +53,10 @@ static bool check_with(const fw_runner *runner, const fw_node *node, const char 
     fw_job_plan plan = fw_node_plan(node, runner->program, workspace, &arena);
     plan.check_only = true;
     plan.resolver.stand_in = stand_in;
-    bool ok = fw_job_plan_make(&plan, error) && (!plan.work.actions.size || rehearse(&plan, error));
+    bool wanted = true;
+    bool ok = fw_job_plan_make(&plan, error) &&
+              fw_resolve_flag(&plan.resolver, "farrow.check", &wanted, error) &&
+              (!wanted || !plan.work.actions.size || rehearse(&plan, error));
     *stood_in = plan.resolver.stood_in;
     fw_job_plan_free(&plan);
     fw_arena_free(&arena);

@@ -1,4 +1,5 @@
 /* Azkaban's Flow 2.0. Each .flow file is one flow, with `config` and a list of `nodes`. */
+#include "core/memory.h"
 #include "flow/project.h"
 #include "flow/yaml_file.h"
 
@@ -13,7 +14,7 @@ static bool read_flow(reader *in, json_t *mapping, fw_flow *flow, size_t depth, 
 static const char *place_of(reader *in, const json_t *mapping, fw_error *error)
 {
     return fw_arena_printf(&in->project->arena, error, "%s:%lld", in->file->path,
-                           json_integer_value(json_object_get(mapping, FW_YAML_LINE)));
+                           FW_MAX(json_integer_value(json_object_get(mapping, FW_YAML_LINE)), 1));
 }
 
 static bool is_empty(const json_t *value)

@@ -87,16 +87,7 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static void make_parents(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777); /* a failure shows when the copy is made */
-        *slash = '/';
-    }
-}
-
-static bool check_target(const char *source, char *target, fw_arena *arena, fw_error *error)
+static bool check_target(const char *source, const char *target, fw_arena *arena, fw_error *error)
 {
     const char *marker = fw_arena_printf(arena, error, "%s/_SUCCESS", target);
     if (!marker || !*target) {
@@ -105,7 +96,6 @@ static bool check_target(const char *source, char *target, fw_arena *arena, fw_e
     if (fw_text_starts_with(fw_text_of(target), source) && target[strlen(source)] == '/') {
         return fw_fail(error, FW_BAD_INPUT, "cannot publish %s within itself", source);
     }
-    make_parents(target);
     return !is_folder(target) || access(marker, F_OK) == 0 || rmdir(target) == 0 ||
            fw_fail(error, FW_IO_ERROR,
                    "%s is a folder of other files, which publishing would replace; name a path "
@@ -129,18 +119,30 @@ static bool swap_in(const char *next, const char *target, const char *previous, 
     return rename(next, target) == 0 || fw_fail_errno(error, "cannot write %s", target);
 }
 
+/* `copy` is a path that is free, on the target's file system. */
+static bool publish_through(char *source, const char *copy, const char *target, fw_arena *arena,
+                            fw_error *error)
+{
+    const char *previous = fw_hidden_sibling(arena, target, "previous", error);
+    const char *marker = fw_arena_printf(arena, error, "%s/_SUCCESS", copy);
+    return previous && marker && copy_tree(source, copy, arena, error) &&
+           (!is_folder(copy) || fw_file_write(marker, FW_TEXT_LITERAL(""), error)) &&
+           swap_in(copy, target, previous, error);
+}
+
 bool fw_publish(const char *source, const char *target, fw_error *error)
 {
     fw_arena arena = {0};
+    fw_folder workbench = {
+        0}; /* never committed; it goes, with what is in it, even after a crash */
     char *from = fw_arena_copy(&arena, without_last_slashes(source), error);
-    char *to = fw_arena_copy(&arena, without_last_slashes(target), error);
-    const char *next = fw_hidden_sibling(&arena, target, "next", error);
-    const char *previous = fw_hidden_sibling(&arena, target, "previous", error);
-    const char *marker = next ? fw_arena_printf(&arena, error, "%s/_SUCCESS", next) : NULL;
-    bool ok = from && to && previous && marker && check_target(from, to, &arena, error) &&
-              fw_remove_tree(next, error) && copy_tree(from, next, &arena, error) &&
-              (!is_folder(next) || fw_file_write(marker, FW_TEXT_LITERAL(""), error)) &&
-              swap_in(next, to, previous, error);
+    const char *to = fw_arena_copy(&arena, without_last_slashes(target), error);
+    const char *beside = fw_hidden_sibling(&arena, target, "next", error);
+    bool ok = from && to && beside && check_target(from, to, &arena, error) &&
+              fw_folder_open(&workbench, beside, error);
+    const char *copy = ok ? fw_arena_printf(&arena, error, "%s/copy", workbench.temporary) : NULL;
+    ok = copy && publish_through(from, copy, to, &arena, error);
+    fw_folder_close(&workbench);
     fw_arena_free(&arena);
     return ok;
 }

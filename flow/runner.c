@@ -7,6 +7,8 @@
 #include "core/number.h"
 #include "flow/schedule.h"
 
+#include <limits.h>
+
 typedef enum { UNSEEN, ENTERED, ORDERED } visit;
 
 typedef struct {
@@ -44,31 +46,27 @@ static bool find_plan(const agenda *all, fw_text name, plan **found, fw_error *e
 
 static json_t *latest_run(const agenda *all, const plan *one, int64_t start, fw_error *error)
 {
-    return fw_history_first(
-        fw_history_query(
-            all->runner->history, error,
-            "SELECT * FROM runs WHERE flow = ?1 AND period_start = ?2 ORDER BY id DESC LIMIT 1",
-            "si", one->flow->name, start),
-        error);
+    const char *sql =
+        "SELECT * FROM runs WHERE flow = ?1 AND period_start = ?2 ORDER BY id DESC LIMIT 1";
+    return fw_history_row(all->runner->history, error, sql, "si", one->flow->name, start);
 }
 
 static json_t *new_run(const agenda *all, const plan *one, int64_t start, const json_t *parameters,
                        fw_error *error)
 {
+    const char *sql =
+        "INSERT INTO runs(flow, period, period_start, period_end, parameters, uuid, started,"
+        " result) VALUES (?, ?, ?, ?, ?, lower(hex(randomblob(16))), ?, 'waiting') RETURNING *";
     char room[FW_PERIOD_NAME_SIZE];
     char *text = json_dumps(parameters, JSON_COMPACT);
-    json_t *row = !text && !fw_fail_memory(error)
-                      ? NULL
-                      : fw_history_first(
-                            fw_history_query(all->runner->history, error,
-                                             "INSERT INTO runs(flow, period, period_start, "
-                                             "period_end, parameters, uuid, started, result)"
-                                             " VALUES (?, ?, ?, ?, ?, lower(hex(randomblob(16))), "
-                                             "?, 'waiting') RETURNING *",
-                                             "ssiisd", one->flow->name,
-                                             fw_period_name(start, one->schedule.length, room),
-                                             start, start + one->schedule.length, text, fw_now()),
-                            error);
+    int64_t length = one->schedule.length;
+    if (!text) {
+        fw_fail_memory(error);
+        return NULL;
+    }
+    json_t *row =
+        fw_history_row(all->runner->history, error, sql, "ssiisd", one->flow->name,
+                       fw_period_name(start, length, room), start, start + length, text, fw_now());
     free(text);
     return row;
 }
@@ -102,31 +100,34 @@ static void announce(const agenda *all, const plan *one, int64_t start, const ch
                   period ? period : "", what, (int)detail.size, detail.data ? detail.data : "");
 }
 
-/* Takes over `row`, and tries the run as often as the flow allows. */
+/* Runs the run of *row. If that fails and `then_afresh`, *row becomes a new run like it. */
+static bool try_run(const agenda *all, const plan *one, int64_t start, json_t **row,
+                    bool then_afresh, bool *succeeded, fw_error *error)
+{
+    fw_run run;
+    char id[FW_NUMBER_SIZE];
+    bool ok = read_run(all, one, start, *row, &run, error);
+    announce(all, one, start, has_result(*row, FW_WAITING) ? "starting run " : "resuming run ",
+             fw_format_integer(run.id, id));
+    ok = ok && fw_flow_execute(all->runner, one->flow, &run, succeeded, error);
+    if (ok) {
+        announce(all, one, start, *succeeded ? "succeeded" : "FAILED", (fw_text){0});
+        json_decref(*row);
+        *row = !*succeeded && then_afresh ? new_run(all, one, start, run.parameters, error)
+                                          : latest_run(all, one, start, error);
+    }
+    json_decref(run.parameters);
+    return ok && *row;
+}
+
+/* Takes over `row`, and tries as often as the flow allows. */
 static bool execute(const agenda *all, const plan *one, int64_t start, json_t *row, fw_error *error)
 {
     bool ok = true, succeeded = false;
-    for (int64_t retries = 0; ok && !succeeded && (double)retries <= one->schedule.retries;
-         retries++) {
-        fw_run run;
-        char id[FW_NUMBER_SIZE];
-        bool is_new = retries ? one->schedule.retries_afresh : has_result(row, FW_WAITING);
-        ok = read_run(all, one, start, row, &run, error);
-        if (ok && retries && is_new) {
-            json_decref(row);
-            row = new_run(all, one, start, run.parameters, error);
-            json_decref(run.parameters);
-            ok = read_run(all, one, start, row, &run, error) && row;
-        }
-        if (ok) {
-            announce(all, one, start, is_new ? "starting run " : "resuming run ",
-                     fw_format_integer(run.id, id));
-            ok = fw_flow_execute(all->runner, one->flow, &run, &succeeded, error);
-        }
-        if (ok) {
-            announce(all, one, start, succeeded ? "succeeded" : "FAILED", (fw_text){0});
-        }
-        json_decref(run.parameters);
+    for (int left = (int)FW_MIN(one->schedule.retries, INT_MAX); ok && !succeeded && left >= 0;
+         left--) {
+        ok = try_run(all, one, start, &row, left > 0 && one->schedule.retries_afresh, &succeeded,
+                     error);
     }
     json_decref(row);
     all->runner->failed_runs += !succeeded;
@@ -256,21 +257,17 @@ static void cover(plan *one, int64_t from, int64_t to)
 static bool usual_range(const agenda *all, const plan *one, int64_t *from, int64_t *to,
                         fw_error *error)
 {
+    const char *latest = "SELECT period_start AS start FROM runs"
+                         " WHERE flow = ? AND period_end > 0 ORDER BY id DESC LIMIT 1";
+    const char *first = "SELECT CAST(started AS INTEGER) - (period_end - period_start) AS start"
+                        " FROM runs WHERE flow = ? AND period_end > 0 ORDER BY id LIMIT 1";
     fw_run_mode mode = all->request->mode;
-    json_t *row = fw_history_first(
-        fw_history_query(
-            all->runner->history, error,
-            mode == FW_RESUME
-                ? "SELECT period_start FROM runs WHERE flow = ? AND period_end > 0 ORDER BY id "
-                  "DESC LIMIT 1"
-                : "SELECT CAST(started AS INTEGER) - (period_end - period_start) AS period_start "
-                  "FROM runs WHERE flow = ? AND period_end > 0 ORDER BY id LIMIT 1",
-            "s", one->flow->name),
-        error);
+    json_t *row = fw_history_row(all->runner->history, error, mode == FW_RESUME ? latest : first,
+                                 "s", one->flow->name);
     bool ok = row;
     *to = one->schedule.due_end;
     *from = json_object_size(row) && (mode == FW_RESUME || mode == FW_CATCH_UP)
-                ? fw_member_integer(row, "period_start")
+                ? fw_member_integer(row, "start")
                 : *to - 1;
     if (mode == FW_CATCH_UP) {
         *from = one->schedule.first >= 0 ? one->schedule.first : FW_MIN(*from, *to - 1);
@@ -343,6 +340,14 @@ static bool check(const agenda *all, const plan *one, fw_error *error)
     return ok;
 }
 
+static bool enlist(const agenda *all, const plan *one, int64_t start, fw_error *error)
+{
+    json_t *row = new_run(all, one, start, all->runner->parameters, error);
+    bool ok = row;
+    json_decref(row);
+    return ok;
+}
+
 static bool carry_out(agenda *all, fw_error *error)
 {
     fw_run_mode mode = all->request->mode;
@@ -354,7 +359,7 @@ static bool carry_out(agenda *all, fw_error *error)
         const plan *one = all->order[i];
         for (int64_t start = one->from; ok && one->chosen && start < one->to;
              start += step_of(one)) {
-            ok = fw_history_done(new_run(all, one, start, all->runner->parameters, error));
+            ok = enlist(all, one, start, error);
         }
     }
     for (size_t i = 0; ok && mode != FW_CHECK_ONLY && i < all->count; i++) {

@@ -89,16 +89,13 @@ bool fw_schedule_read(const fw_flow *flow, json_t *parameters, fw_arena *arena,
 bool fw_flow_is_done(fw_history *history, fw_text flow, int64_t start, int64_t end, bool *done,
                      fw_error *error)
 {
-    json_t *row = fw_history_first(
-        fw_history_query(history, error,
-                         "SELECT total(min(period_end, ?3) - max(period_start, ?2)) >= ?3 - ?2 AND "
-                         "count(*) > 0 AS done"
-                         " FROM (SELECT max(id), result, period_start, period_end FROM runs WHERE "
-                         "flow = CAST(?1 AS TEXT)"
-                         " AND iif(?3 > ?2, period_start < ?3 AND period_end > ?2, period_end = 0) "
-                         "GROUP BY period_start) WHERE result = 'succeeded'",
-                         "bii", flow, start, end),
-        error);
+    const char *sql =
+        "SELECT total(min(period_end, ?3) - max(period_start, ?2)) >= ?3 - ?2"
+        " AND count(*) > 0 AS done FROM (SELECT max(id), result, period_start, period_end"
+        " FROM runs WHERE flow = CAST(?1 AS TEXT) AND iif(?3 > ?2, period_start < ?3"
+        " AND period_end > ?2, period_end = 0) GROUP BY period_start)"
+        " WHERE result = 'succeeded'";
+    json_t *row = fw_history_row(history, error, sql, "bii", flow, start, end);
     bool ok = row;
     *done = fw_member_integer(row, "done");
     json_decref(row);

@@ -52,27 +52,6 @@ bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t predicted, 
     return true;
 }
 
-static bool adopt_class(fw_confusion *confusion, const fw_confusion *other, size_t *number,
-                        fw_error *error)
-{
-    return fw_dictionary_add(&confusion->classes, fw_dictionary_text(&other->classes, *number),
-                             number, error);
-}
-
-bool fw_confusion_merge(fw_confusion *confusion, const fw_confusion *other, fw_error *error)
-{
-    for (size_t i = 0; i < other->pairs.count; i++) {
-        fw_class_pair pair = fw_confusion_pair(other, i);
-        if (!adopt_class(confusion, other, &pair.actual, error) ||
-            !adopt_class(confusion, other, &pair.predicted, error) ||
-            !fw_confusion_add(confusion, pair.actual, pair.predicted,
-                              FW_ITEMS(double, other->weights)[i], error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 double fw_confusion_weight(const fw_confusion *confusion, size_t actual, size_t predicted)
 {
     size_t number =
@@ -147,14 +126,6 @@ void fw_calibration_add(fw_calibration *calibration, double probability, bool ha
     }
     fw_mean_add(&calibration->stated[bin], probability, weight);
     fw_mean_add(&calibration->observed[bin], happened, weight);
-}
-
-void fw_calibration_merge(fw_calibration *calibration, const fw_calibration *other)
-{
-    for (size_t bin = 0; bin < FW_CALIBRATION_BINS; bin++) {
-        fw_mean_merge(&calibration->stated[bin], &other->stated[bin]);
-        fw_mean_merge(&calibration->observed[bin], &other->observed[bin]);
-    }
 }
 
 double fw_calibration_error(const fw_calibration *calibration)

@@ -1,8 +1,8 @@
 /* Measures of predictions, as scikit-learn defines them.
  *
- * Each accumulator starts as `{0}`, takes weighted rows, can absorb another of its kind, and needs
- * memory that does not grow with the rows. Weights are finite and not negative. A measure that the
- * rows leave undefined is NaN. learners/evaluation.h puts these together for a model. */
+ * Each accumulator starts as `{0}`, takes weighted rows, and needs memory that does not grow with
+ * them. Those that engines aggregate with can be merged. Weights are finite and not negative. A
+ * measure that the rows leave undefined is NaN. learners/evaluation.h puts these together. */
 #pragma once
 
 #include "core/dictionary.h"
@@ -94,10 +94,6 @@ typedef struct {
 
 FW_MUST_USE bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t predicted,
                                   double weight, fw_error *error);
-
-/* Classes are matched by name. */
-FW_MUST_USE bool fw_confusion_merge(fw_confusion *confusion, const fw_confusion *other,
-                                    fw_error *error);
 double fw_confusion_weight(const fw_confusion *confusion, size_t actual, size_t predicted);
 
 /* One of the pairs that occurred; `number` is below confusion->pairs.count. */
@@ -119,7 +115,6 @@ typedef struct {
 
 void fw_calibration_add(fw_calibration *calibration, double probability, bool happened,
                         double weight);
-void fw_calibration_merge(fw_calibration *calibration, const fw_calibration *other);
 
 /* The weighted mean, over bins, of the gap between stated and observed. */
 double fw_calibration_error(const fw_calibration *calibration);

@@ -21,5 +21,6 @@ def test_a_flow_runs_its_scripts_on_spark(attached, farrow, tmp_path):
     )
     without_spark = {"PYSPARK_DRIVER_PYTHON": "false"}
     farrow("flow", "run", ".", "-x", "spark", env=without_spark, fails=True)
+    assert "keep, attempt 1: failed" in farrow("flow", "log", ".").stdout
     farrow("flow", "run", ".", "--resume")
     assert "passed  range.n" in farrow("flow", "log", ".", "check").stdout
