@@ -26,25 +26,32 @@ void fw_write_text_cell(fw_buffer *text, fw_text value)
     fw_buffer_append_char(text, '\t');
 }
 
+/* Divides both halves at once, in two lanes of an integer. */
+static void write_four_digits(char *out, uint32_t number)
+{
+    uint32_t pairs = number / 100 | number % 100 << 16;
+    uint32_t tens = (pairs * 103 >> 10) & 0x000f000f;
+    uint32_t digits = tens | (pairs - 10 * tens) << 8 | 0x30303030;
+    memcpy(out, &digits, sizeof digits);
+}
+
 /* Nearly every number written is a probability, and printf would take longer than scoring it. */
 static bool write_fraction(fw_buffer *text, double value)
 {
-    char *start = value >= 1e-4 && value < 0.9999999995 ? fw_buffer_reserve(text, 16) : NULL;
+    char *start = value >= 1e-5 && value < 0.9999999995 ? fw_buffer_reserve(text, 16) : NULL;
     if (!start) {
         return false;
     }
-    size_t decimals = 9 + (value < 0.1) + (value < 0.01) + (value < 0.001);
-    static const double scales[] = {1e9, 1e10, 1e11, 1e12};
-    uint64_t digits = (uint64_t)llrint(value * scales[decimals - 9]);
-    char *end = start + 2 + decimals;
-    for (char *at = end; at > start; digits /= 10) {
-        *--at = (char)('0' + digits % 10);
-    }
+    /* Nine decimals, or for a small value twelve, so that seven digits or more are significant. */
+    size_t is_small = value < 0.01;
+    uint64_t digits =
+        (uint64_t)llrint(value * (double[]){1e9, 1e12}[is_small]) * (uint64_t[]){1000, 1}[is_small];
+    start[0] = '0';
     start[1] = '.';
-    while (end[-1] == '0') {
-        end--;
-    }
-    text->size += (size_t)(end - start);
+    write_four_digits(start + 2, (uint32_t)(digits / 100000000));
+    write_four_digits(start + 6, (uint32_t)(digits / 10000 % 10000));
+    write_four_digits(start + 10, (uint32_t)(digits % 10000));
+    text->size += 11 + 3 * is_small;
     return true;
 }
 

@@ -45,7 +45,7 @@ FW_MUST_USE bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation
  */
 void fw_write_kept_cells(fw_row_block *block, size_t row);
 void fw_write_text_cell(fw_buffer *text, fw_text value);
-void fw_write_number_cell(fw_buffer *text, double value); /* nine digits; empty for NaN */
+void fw_write_number_cell(fw_buffer *text, double value); /* empty for NaN */
 
 static inline void fw_end_line(fw_buffer *text)
 {

@@ -31,7 +31,16 @@ void *fw_reserve_table(size_t count, size_t item_size, fw_error *error)
 void *fw_allocate_table(size_t count, size_t item_size, fw_error *error)
 {
     void *memory = fw_reserve_table(count, item_size, error);
-    return memory ? memset(memory, 0, count * item_size) : NULL;
+    size_t size = count * item_size;
+    /* Dropping whole pages zeroes them, and only those that are then used cost time or memory. */
+    size_t dropped = size / HUGE_PAGE * HUGE_PAGE;
+    if (!memory || (dropped && madvise(memory, dropped, MADV_DONTNEED) != 0)) {
+        dropped = 0;
+    }
+    if (memory) {
+        memset((char *)memory + dropped, 0, size - dropped);
+    }
+    return memory;
 }
 
 char *fw_copy_text(fw_text text, fw_error *error)

@@ -8,17 +8,25 @@
 /* After this many values that are not dates, the column is not one, and parsing more is waste. */
 enum { PATIENCE_WITH_DATES = 8 };
 
-static bool has_decimal_comma(fw_text text)
+static size_t span_of(fw_text text, size_t at, const char *bytes)
 {
-    size_t commas = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        commas += text.data[i] == ',';
-        if (!fw_is_digit(text.data[i]) && text.data[i] != ',' && text.data[i] != '.' &&
-            (i || text.data[i] != '-')) {
-            return false;
-        }
+    while (at < text.size && (strchr(bytes, text.data[at]) || (text.data[at] & 0x80))) {
+        at++;
     }
-    return commas > 0 && fw_is_digit(text.data[text.size - 1]);
+    return at;
+}
+
+/* Such as "1,138.41", "1 138,41", "$12", "40%" or "3.5 kg". Bytes beyond ASCII pass as signs of
+ * currency and as narrow spaces. */
+static bool is_dressed_number(fw_text text)
+{
+    enum { LONGEST_SIGN = 5, LONGEST_UNIT = 3 };
+    size_t start = span_of(text, 0, "$+-( ");
+    if (start > LONGEST_SIGN || start == text.size || !fw_is_digit(text.data[start])) {
+        return false;
+    }
+    size_t end = span_of(text, start, "0123456789.,' %$)");
+    return end == text.size || (text.data[end - 1] == ' ' && text.size - end <= LONGEST_UNIT);
 }
 
 static void count_spelling(fw_census *census, fw_text text)
@@ -50,7 +58,7 @@ static void count_not_number(fw_census *census, const fw_column *column, size_t 
         census->order_matters |= reads_month_first && reads_day_first && month_first != day_first;
     }
     census->first_not_number = census->not_numbers++ ? census->first_not_number : row;
-    census->decimal_commas += has_decimal_comma(text);
+    census->dressed_numbers += is_dressed_number(text);
 }
 
 /* Long texts are told apart by their beginnings, which is enough to see that they vary. */

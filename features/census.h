@@ -16,7 +16,7 @@ typedef struct {
     bool integers_only;
     size_t not_numbers;      /* nor words for a missing number */
     size_t first_not_number; /* its row */
-    size_t decimal_commas;
+    size_t dressed_numbers;  /* with a comma, a space or a unit */
     size_t leading_zeros;
 
     /* Of `not_numbers`. A date such as 01/02/2024 counts in both. */

@@ -108,9 +108,9 @@ void fw_end_row(fw_emitter *emitter)
         emitter->has_repeats = false;
     }
     size_t size = row_size(emitter);
-    float uniform = size ? values[0] : 1;
-    for (size_t i = 1; i < size && uniform != 0; i++) {
-        uniform = values[i] == uniform ? uniform : 0;
+    size_t ones = 0;
+    while (ones < size && values[ones] == 1) {
+        ones++;
     }
-    fw_end_direct_row(emitter, uniform);
+    fw_end_direct_row(emitter, ones == size);
 }

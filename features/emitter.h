@@ -51,7 +51,7 @@ static inline void fw_emit(fw_emitter *emitter, uint32_t slot, float value, cons
     fw_announce(emitter, slot, format, detail);
 }
 
-/* Ends a row that fw_emit built: sums repeats, and drops the values if they are all equal. */
+/* Ends a row that fw_emit built: sums repeats, and drops the values if they are all 1. */
 void fw_end_row(fw_emitter *emitter);
 
 /* Ends a row whose distinct slots were appended directly, with values unless `uniform` is set. */
@@ -71,7 +71,3 @@ FW_MUST_USE bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, si
 
 FW_MUST_USE bool fw_emit_nested(fw_emitter *emitter, const fw_column *column, size_t row,
                                 fw_error *error);
-
-/* The short cut for a row that is only a map from rising, small integers to finite floats, as in a
- * libsvm file. Makes the whole row, or else does nothing and returns false. */
-bool fw_copy_sparse_row(fw_emitter *emitter, const fw_column *column, size_t row);

@@ -1,6 +1,7 @@
 /* The loop over rows and fields. */
 #include "features/cell.h"
 #include "features/emitter.h"
+#include "features/sparse.h"
 
 #include "core/memory.h"
 #include "core/printable.h"
@@ -54,24 +55,10 @@ static bool emit_row(fw_emitter *emitter, const fw_column *const *columns, size_
     return true;
 }
 
-/* The commonest models read one text or one sparse vector, and get a loop with nothing else in it.
- */
+/* The commonest model reads one text, and its rows need none of the merging that others do. */
 static bool is_lone_text(const fw_featuriser *featuriser)
 {
     return featuriser->field_count == 1 && featuriser->fields[0].kind == FW_KIND_TEXT;
-}
-
-static bool is_lone_sparse(const fw_emitter *emitter, const fw_column *column)
-{
-    if (emitter->featuriser->field_count != 1 || !emitter->featuriser->fields[0].direct ||
-        column->type != FW_MAP || emitter->workspace->listener) {
-        return false;
-    }
-    const fw_column *keys = &column->children[0];
-    const fw_column *values = &column->children[1];
-    return fw_type_is_integer(keys->type) &&
-           (values->type == FW_FLOAT || values->type == FW_DOUBLE) && !column->validity.size &&
-           !keys->validity.size && !values->validity.size;
 }
 
 static bool check_shapes(const fw_featuriser *featuriser, const fw_column *const *columns,
@@ -92,31 +79,13 @@ static bool check_shapes(const fw_featuriser *featuriser, const fw_column *const
     return true;
 }
 
-static inline void prefetch_span(const fw_column *column, size_t first, size_t end, size_t width)
-{
-    enum { CACHE_LINE = 64, MOST_BYTES = 8 * CACHE_LINE };
-    for (size_t at = 0; at < FW_MIN((end - first) * width + CACHE_LINE, MOST_BYTES);
-         at += CACHE_LINE) {
-        __builtin_prefetch(column->values.data + first * width + at);
-    }
-}
-
 /* Shuffled rows are taken from all over their batch, which the processor cannot foresee. */
-static inline void prefetch_row(const fw_column *column, size_t row)
+static inline void prefetch_text(const fw_column *column, size_t row)
 {
-    if (!fw_type_has_offsets(column->type)) {
-        return;
-    }
-    size_t first = fw_column_offset(column, row);
-    size_t end = fw_column_offset(column, row + 1);
-    if (end > first && !column->child_count) {
-        prefetch_span(column, first, end, 1);
-    }
-    for (size_t i = 0; end > first && i < column->child_count; i++) {
-        if (fw_type_width(column->children[i].type)) {
-            prefetch_span(&column->children[i], first, end,
-                          fw_type_width(column->children[i].type));
-        }
+    if (fw_type_is_string(column->type)) {
+        fw_text text = fw_column_text(column, row);
+        __builtin_prefetch(text.data);
+        __builtin_prefetch(text.data + text.size);
     }
 }
 
@@ -126,7 +95,6 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
     const fw_featuriser *featuriser = emitter->featuriser;
     const fw_column *first = rows.columns[0];
     bool lone_text = is_lone_text(featuriser);
-    bool lone_sparse = is_lone_sparse(emitter, first);
     uint64_t few_tokens[FEW_FIELDS]; /* so that scoring one row allocates nothing */
     uint64_t *tokens = featuriser->field_count <= FEW_FIELDS
                            ? few_tokens
@@ -135,13 +103,13 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
     for (size_t i = 0; ok && i < rows.count; i++) {
         size_t row = rows.order ? rows.order[i] : rows.first + i;
         if (rows.order && i + PREFETCH_DISTANCE < rows.count) {
-            prefetch_row(first, rows.order[i + PREFETCH_DISTANCE]);
+            prefetch_text(first, rows.order[i + PREFETCH_DISTANCE]);
         }
         if (lone_text) {
             float value = emit_text(emitter, first, row, true);
             fw_forget_slots(emitter);
             fw_end_direct_row(emitter, value);
-        } else if (!lone_sparse || !fw_copy_sparse_row(emitter, first, row)) {
+        } else {
             ok = emit_row(emitter, rows.columns, row, tokens, error);
         }
     }
@@ -154,6 +122,9 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
 bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
                   fw_feature_workspace *workspace, fw_vectors *vectors, fw_error *error)
 {
+    if (!workspace->listener && fw_copy_sparse_rows(featuriser, rows, vectors)) {
+        return true;
+    }
     fw_emitter emitter;
     bool ok = check_shapes(featuriser, rows.columns, error) &&
               fw_emitter_start(&emitter, featuriser, workspace, vectors, error) &&

@@ -194,10 +194,11 @@ static bool classify_dates(const fw_column *column, const fw_census *census, fw_
 static bool check_strays(const fw_column *column, const fw_census *census, fw_error *error)
 {
     size_t numbers = FW_ITEM_COUNT(double, census->numbers);
-    if (census->decimal_commas == census->not_numbers) {
+    if (census->dressed_numbers == census->not_numbers &&
+        (numbers || census->distinct > ENOUGH_TO_JUDGE)) {
         return fw_cell_fail(column, census->first_not_number,
-                            "a number, for a comma could mark decimals or thousands; write it with "
-                            "a point and no grouping, or train with --kinds COLUMN:category",
+                            "a plain number; drop its grouping and units, give --decimal-comma if "
+                            "a comma marks decimals, or train with --kinds COLUMN:category",
                             error);
     }
     return (census->not_numbers * 20 > numbers && fw_type_is_string(column->type)) ||

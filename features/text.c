@@ -3,9 +3,9 @@
 #include "features/emitter.h"
 
 #include "core/memory.h"
+#include "features/normalise.h"
 
 #include <math.h>
-#include <utf8proc.h>
 
 enum { RUN = 64 };
 
@@ -13,60 +13,6 @@ enum { RUN = 64 };
 static const float WORD_EMPHASIS = 4;
 
 static const uint64_t NGRAM_MULTIPLIER = 0x9e3779b97f4a7c15U;
-
-/* Returns the end of what it wrote, which is at most half as long again as `text`. */
-static char *fold_unicode(fw_text text, char *out)
-{
-    const utf8proc_uint8_t *in = (const utf8proc_uint8_t *)text.data;
-    for (size_t at = 0; at < text.size;) {
-        utf8proc_int32_t point = 0;
-        utf8proc_ssize_t size =
-            in[at] < 0x80 ? 0
-                          : utf8proc_iterate(in + at, (utf8proc_ssize_t)(text.size - at), &point);
-        if (size > 0) {
-            out += utf8proc_encode_char(utf8proc_tolower(point), (utf8proc_uint8_t *)out);
-            at += (size_t)size;
-        } else {
-            *out++ = fw_to_lower(text.data[at++]);
-        }
-    }
-    return out;
-}
-
-typedef unsigned char byte16 __attribute__((vector_size(16), aligned(1), may_alias));
-
-/* In place. Returns whether all was ASCII. It runs on into the spaces after the text. */
-static bool fold_ascii(char *text, size_t size)
-{
-    byte16 all_bits = {0};
-    for (byte16 *at = (byte16 *)text; (char *)at < text + size; at++) {
-        all_bits |= *at;
-        *at |= (byte16)(*at - 'A' < 26) & 0x20;
-    }
-    uint64_t halves[2];
-    memcpy(halves, &all_bits, sizeof halves);
-    return ((halves[0] | halves[1]) & 0x8080808080808080U) == 0;
-}
-
-/* The text between two spaces, so that its first and last words look like any other. It is in the
- * workspace, whose padding lets n-grams be read as whole words of memory. */
-static fw_text prepare(fw_emitter *emitter, fw_text text)
-{
-    text = fw_text_trim(text);
-    fw_buffer_clear(&emitter->workspace->scratch);
-    char *start = fw_buffer_reserve(&emitter->workspace->scratch, 2 * text.size + 2);
-    if (!start) {
-        return (fw_text){0};
-    }
-    char *end = mempcpy(start + 1, text.data, text.size);
-    *start = ' ';
-    memset(end, ' ', sizeof(byte16));
-    if (!emitter->featuriser->keep_case && !fold_ascii(start + 1, text.size)) {
-        end = fold_unicode(text, start + 1);
-        memset(end, ' ', sizeof(byte16));
-    }
-    return (fw_text){start, (size_t)(end + 1 - start)};
-}
 
 typedef struct {
     uint64_t mask;
@@ -174,7 +120,7 @@ float fw_emit_text(fw_emitter *emitter, fw_text text, bool may_be_uniform)
 {
     const fw_featuriser *featuriser = emitter->featuriser;
     fw_buffer *indices = &emitter->vectors->indices;
-    text = prepare(emitter, text);
+    text = fw_normalise_text(text, featuriser->keep_case, &emitter->workspace->scratch);
     /* No more slots than the table has can be distinct, and repeats stay for one run at most. */
     size_t most = text.size * (featuriser->ngrams.most + featuriser->words.most);
     most = FW_MIN(most, fw_slot_count(featuriser)) + RUN;

@@ -2,7 +2,7 @@
 
 #include "core/memory.h"
 
-enum { ROWS_TO_JUDGE = 100 };
+enum { ROWS_TO_JUDGE = 100, ROWS_TO_SEE_A_TOTAL = 5 };
 
 bool fw_read_label(const fw_column *labels, size_t row, char room[FW_NUMBER_SIZE], fw_text *label,
                    fw_error *error)
@@ -101,6 +101,16 @@ static bool is_number(fw_text label)
     return fw_parse_double(label, &value);
 }
 
+static bool is_total(fw_text label)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "subtotal", "sum"};
+    size_t i = 0;
+    while (i < FW_COUNT(words) && !fw_text_equal_folded(label, fw_text_of(words[i]))) {
+        i++;
+    }
+    return i < FW_COUNT(words);
+}
+
 /* A header shows as a class that is rare, and is the column's name or the one word among numbers.
  */
 static bool check_for_header(const fw_label_tally *tally, const char *column, fw_error *error)
@@ -114,6 +124,12 @@ static bool check_for_header(const fw_label_tally *tally, const char *column, fw
         uint64_t count = count_of(tally, label);
         bool is_odd = fw_text_equal_folded(label, fw_text_of(column)) ||
                       fw_text_is(label, "label") || (words == 1 && !is_number(label));
+        if (count == 1 && tally->rows >= ROWS_TO_SEE_A_TOTAL && is_total(label)) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "the label '%.*s' looks like a spreadsheet's row of totals; remove that "
+                           "row, or list the real classes with --classes",
+                           FW_SHOW(label));
+        }
         if (is_odd && (count == 1 || count * 1000 <= tally->rows)) {
             return fw_fail(error, FW_BAD_INPUT,
                            "the label '%.*s' looks like a header row that was read as data; remove "

@@ -14,16 +14,16 @@ enum { ENTRIES_PER_SWEEP = 8 };
 
 static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profile)
 {
-    regimen->rate = 0.6 / sqrt(profile->square_per_row * (double)regimen->passes);
+    regimen->rate = 0.7 / sqrt(profile->square_per_row * (double)regimen->passes);
     regimen->floor = 0.5 * profile->square_per_row / profile->entries_per_row;
     regimen->l2 = isnan(regimen->l2) ? 0 : regimen->l2;
 }
 
-static void update(fw_member *member, const fw_vector *row, const fw_vector *next)
+static void update(fw_member *member, const fw_vector *row)
 {
     const fw_regimen *regimen = member->regimen;
     fw_adagrad_step step = {member->rate, (float)regimen->floor};
-    regimen->kernels->adagrad(member->table, regimen->outputs, row, member->gradient, step, next);
+    regimen->kernels->adagrad(member->table, regimen->outputs, row, member->gradient, step);
 }
 
 static inline void shrink(float *restrict table, size_t slots, size_t outputs, float pull,

@@ -77,6 +77,8 @@ static void add_gradient(void *context, const fw_examples *examples, fw_step ste
     size_t count = examples->vectors.count;
     for (size_t i = count * step.lane / LANES; i < count * (step.lane + 1) / LANES; i++) {
         fw_vector row = fw_vectors_row(&examples->vectors, i);
+        fw_prefetch_ahead(&examples->vectors, i, 1, self->linear->weights, outputs,
+                          self->intercept_slot);
         fw_target target = examples->targets[i];
         self->kernels->multiply(self->linear->weights, outputs, outputs, &row, lane->margins);
         for (size_t k = 0; k < outputs; k++) {

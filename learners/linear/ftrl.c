@@ -18,9 +18,8 @@ static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profil
     regimen->l1 = isnan(regimen->l1) ? sqrt(square_per_entry) : regimen->l1;
 }
 
-static void update(fw_member *member, const fw_vector *row, const fw_vector *next)
+static void update(fw_member *member, const fw_vector *row)
 {
-    (void)next;
     const fw_regimen *regimen = member->regimen;
     size_t outputs = regimen->outputs;
     /* The sums grow with every pass, and so must the penalties that they are held against. */

@@ -98,8 +98,7 @@ INLINE void adagrad_eight(cell *cells, const uint32_t *slots, float8 gradients,
     }
 }
 
-INLINE void adagrad_one_output(float *table, fw_vector row, float gradient, fw_adagrad_step step,
-                               fw_vector next)
+INLINE void adagrad_one_output(float *table, fw_vector row, float gradient, fw_adagrad_step step)
 {
     size_t i = 0;
     for (; i + 8 <= row.size; i += 8) {
@@ -108,11 +107,6 @@ INLINE void adagrad_one_output(float *table, fw_vector row, float gradient, fw_a
             values = *(const float8 *)(row.values + i);
         }
         adagrad_eight((cell *)table, row.indices + i, values * gradient, step);
-        if (i + 8 <= next.size) {
-            for (size_t ahead = i; ahead < i + 8; ahead++) {
-                __builtin_prefetch(table + 2 * (size_t)next.indices[ahead]);
-            }
-        }
     }
     for (; i < row.size; i++) {
         float *slot = table + 2 * (size_t)row.indices[i];
@@ -123,7 +117,7 @@ INLINE void adagrad_one_output(float *table, fw_vector row, float gradient, fw_a
 }
 
 INLINE void adagrad_many_outputs(float *table, size_t width, fw_vector row, const float *gradient,
-                                 fw_adagrad_step step, fw_vector next)
+                                 fw_adagrad_step step)
 {
     size_t stride = fw_adagrad_stride(width);
     float square = 0; /* halved, so that two classes would step as one output does */
@@ -142,19 +136,16 @@ INLINE void adagrad_many_outputs(float *table, size_t width, fw_vector row, cons
             *(float8 *)(slot + k) -= *(const float8 *)(gradient + k) * factor;
         }
         slot[width] = squares;
-        if (i < next.size) {
-            __builtin_prefetch(table + next.indices[i] * stride);
-        }
     }
 }
 
 INLINE void adagrad(float *table, size_t width, const fw_vector *row, const float *gradient,
-                    fw_adagrad_step step, const fw_vector *next)
+                    fw_adagrad_step step)
 {
     if (width == 1) {
-        adagrad_one_output(table, *row, *gradient, step, *next);
+        adagrad_one_output(table, *row, *gradient, step);
     } else {
-        adagrad_many_outputs(table, width, *row, gradient, step, *next);
+        adagrad_many_outputs(table, width, *row, gradient, step);
     }
 }
 
@@ -165,10 +156,9 @@ INLINE void adagrad(float *table, size_t width, const fw_vector *row, const floa
         multiply(table, stride, width, row, margins);                                              \
     }                                                                                              \
     target static void adagrad_##level(float *table, size_t width, const fw_vector *row,           \
-                                       const float *gradient, fw_adagrad_step step,                \
-                                       const fw_vector *next)                                      \
+                                       const float *gradient, fw_adagrad_step step)                \
     {                                                                                              \
-        adagrad(table, width, row, gradient, step, next);                                          \
+        adagrad(table, width, row, gradient, step);                                                \
     }                                                                                              \
     static const fw_kernels level##_kernels = {multiply_##level, adagrad_##level}
 

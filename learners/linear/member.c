@@ -98,12 +98,12 @@ void fw_member_learn(fw_member *member, const fw_examples *examples, uint64_t it
         regimen->anneal && vectors->count ? (float)(1 / items / (double)vectors->count) : 0;
     for (size_t i = (member->share.index + examples->window) % step; i < vectors->count;
          i += step) {
+        fw_prefetch_ahead(vectors, i, step, member->table, regimen->stride, regimen->slots);
         float weight = weight_for(member, examples, i);
         if (weight == 0) {
             continue;
         }
         fw_vector row = fw_vectors_row(vectors, i);
-        fw_vector next = fw_vectors_row(vectors, i + step < vectors->count ? i + step : i);
         float loss = assess(member, &row, examples->targets[i].value);
         if (item < windows) {
             member->loss += (double)weight * loss;
@@ -114,7 +114,7 @@ void fw_member_learn(fw_member *member, const fw_examples *examples, uint64_t it
         member->rows_seen++;
         member->entries_since_tidy += row.size;
         step_intercepts(member, weight, cooling);
-        regimen->optimiser->update(member, &row, &next);
+        regimen->optimiser->update(member, &row);
     }
     if (regimen->optimiser->tidy) {
         regimen->optimiser->tidy(member, item + 1 == windows * regimen->passes);

@@ -17,8 +17,8 @@ typedef struct {
     size_t (*stride)(size_t outputs);
     /* Sets what the user left open among the regimen's numbers; `rate` is where tuning starts. */
     void (*choose_defaults)(fw_regimen *regimen, const fw_supply_profile *profile);
-    /* Steps against member->gradient. `next` is the row that follows. */
-    void (*update)(fw_member *member, const fw_vector *row, const fw_vector *next);
+    /* Steps against member->gradient. */
+    void (*update)(fw_member *member, const fw_vector *row);
     /* Called after each window, or NULL. */
     void (*tidy)(fw_member *member, bool is_last);
     /* Called after weights were loaded into the table, or NULL. */

@@ -300,6 +300,32 @@ static bool train_members(run *self, fw_member *members, size_t count, fw_error 
     return ok && fw_supply_visit(self->supply, &visit, error);
 }
 
+static bool is_zero(const float *values, size_t count)
+{
+    int32_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= values[i] != 0;
+    }
+    return !any;
+}
+
+/* A table of plain indices had room for greater ones than came. The model can do without it. */
+static void trim_table(run *self, const fw_member *members, size_t count)
+{
+    fw_featuriser *featuriser = &self->linear->featuriser;
+    while (fw_featuriser_is_closed(featuriser) && featuriser->bits > FW_MIN_BITS &&
+           self->regimen.slots / 2 >= self->scaling.count) {
+        size_t half = self->regimen.slots / 2 * self->regimen.stride;
+        for (size_t i = 0; i < count; i++) {
+            if (!is_zero(members[i].table + half, half)) {
+                return;
+            }
+        }
+        featuriser->bits--;
+        self->regimen.slots /= 2;
+    }
+}
+
 static bool store_members(run *self, const fw_member *members, size_t count, fw_error *error)
 {
     fw_keep_state keep = self->problem->settings->keep_state;
@@ -307,6 +333,7 @@ static bool store_members(run *self, const fw_member *members, size_t count, fw_
     fw_linear_end_supply(self->problem, self->linear,
                          self->supply); /* its cache makes way for the weights */
     self->supply = NULL;
+    trim_table(self, members, count);
     if (!fw_linear_allocate(self->linear, error)) {
         return false;
     }

@@ -80,11 +80,6 @@ fw_linear *fw_linear_begin(fw_problem *problem, fw_link link, size_t member_coun
         !fw_linear_check_size(linear, error)) {
         return NULL;
     }
-    if (fw_featuriser_has(&linear->featuriser, FW_KIND_TEXT)) {
-        note_sizes(model, "ngrams", linear->featuriser.ngrams);
-        note_sizes(model, "words", linear->featuriser.words);
-    }
-    fw_model_add_note(model, "bits", "%u", linear->featuriser.bits);
     if (member_count > 1) {
         fw_model_add_note(model, "ensemble", "%zu, combined by %s", member_count,
                           fw_combine_names[model->combine]);
@@ -107,6 +102,11 @@ bool fw_linear_finish(fw_problem *problem, fw_error *error)
     fw_model *model = problem->model;
     const fw_linear *linear = model->parts[0].body;
     size_t count = (fw_slot_count(&linear->featuriser) + 1) * linear->width;
+    if (fw_featuriser_has(&linear->featuriser, FW_KIND_TEXT)) {
+        note_sizes(model, "ngrams", linear->featuriser.ngrams);
+        note_sizes(model, "words", linear->featuriser.words);
+    }
+    fw_model_add_note(model, "bits", "%u", linear->featuriser.bits);
     int32_t unsound = 0;
     for (size_t i = 0; i < count; i++) {
         unsound |= !(fabsf(linear->weights[i]) <= FLT_MAX);

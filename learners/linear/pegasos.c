@@ -24,9 +24,8 @@ static float scale(const fw_member *member)
                         member->regimen->square_per_row));
 }
 
-static void update(fw_member *member, const fw_vector *row, const fw_vector *next)
+static void update(fw_member *member, const fw_vector *row)
 {
-    (void)next;
     size_t outputs = member->regimen->outputs;
     for (size_t k = 0; k < outputs; k++) {
         float gradient = member->gradient[k];

@@ -5,7 +5,10 @@
 #include <math.h>
 
 static const double COMMON_SHARE = 0.2; /* of the rows, for a feature to count as common */
-static const double FAR_FROM_TYPICAL = 16;
+
+/* How many times larger or smaller than typical a feature must be to get units of its own. */
+static const double FAR_FOR_COMMON = 1.5;
+static const double FAR_FOR_RARE = 16;
 
 /* A value that the sample did not foresee is cut to this, so that no square overflows. */
 static const float LARGEST_VALUE = 1e6F;
@@ -78,8 +81,8 @@ static fw_unit unit_for(const moments *entry, size_t rows, double typical)
     if (entry->count == rows && deviation > 1e-6 * size) { /* shifting would fill a sparse one */
         return (fw_unit){(float)mean, (float)(1 / deviation)};
     }
-    bool own = entry->count >= COMMON_SHARE * (double)rows || size > typical * FAR_FROM_TYPICAL ||
-               size * FAR_FROM_TYPICAL < typical;
+    double far = entry->count >= COMMON_SHARE * (double)rows ? FAR_FOR_COMMON : FAR_FOR_RARE;
+    bool own = size > typical * far || size * far < typical;
     return (fw_unit){0, (float)(1 / (own ? size : typical))};
 }
 
@@ -167,8 +170,7 @@ bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
 
 static inline float limit(float value)
 {
-    value = value < LARGEST_VALUE ? value : LARGEST_VALUE;
-    return value > -LARGEST_VALUE ? value : -LARGEST_VALUE;
+    return fabsf(value) < LARGEST_VALUE ? value : copysignf(LARGEST_VALUE, value);
 }
 
 static bool stays_uniform(const fw_scaling *scaling, fw_vector row)
@@ -193,33 +195,57 @@ static bool spell_out_values(fw_vectors *vectors, fw_vector_extent *extent)
     return values != NULL;
 }
 
-/* No branch depends on a slot: which have units of their own is as good as random. */
+/* The units are gathered apart from the arithmetic, which can then be vectorised. */
 static void scale_values(const fw_scaling *scaling, const uint32_t *slots, float *restrict values,
                          size_t size)
 {
-    const fw_unit common = {0, scaling->common_factor};
-    const fw_unit *units = scaling->count ? scaling->units : &common;
+    enum { CHUNK = 256 };
+    fw_unit gathered[CHUNK];
+    const fw_unit *units = scaling->units;
     uint32_t last = (uint32_t)scaling->count;
-    for (size_t i = 0; i < size; i++) {
-        fw_unit unit = units[FW_MIN(slots[i], last)];
-        values[i] = limit((values[i] - unit.shift) * unit.factor);
+    float common = scaling->common_factor;
+    for (size_t i = 0; last == 0 && i < size; i++) {
+        values[i] = limit(values[i] * common);
     }
+    for (size_t done = 0; last > 0 && done < size; done += CHUNK) {
+        size_t count = FW_MIN(size - done, CHUNK);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            memcpy(&gathered[i], &units[FW_MIN(slots[done + i], last)], sizeof *units);
+        }
+        for (size_t i = 0; i < count; i++) {
+            values[done + i] = limit((values[done + i] - gathered[i].shift) * gathered[i].factor);
+        }
+    }
+}
+
+static bool scale_row(const fw_scaling *scaling, fw_vectors *vectors, size_t row)
+{
+    fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[row];
+    float uniform = limit(extent->uniform * scaling->common_factor);
+    if (uniform != 0 && stays_uniform(scaling, fw_vectors_row(vectors, row))) {
+        extent->uniform = uniform;
+        return true;
+    }
+    if (extent->uniform != 0 && !spell_out_values(vectors, extent)) {
+        return false;
+    }
+    scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices) + extent->first_index,
+                 FW_ITEMS(float, vectors->values) + extent->first_value, extent->size);
+    return true;
 }
 
 bool fw_scaling_apply(const fw_scaling *scaling, fw_vectors *vectors, fw_error *error)
 {
-    for (size_t i = 0; i < vectors->count; i++) {
-        fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[i];
-        float uniform = limit(extent->uniform * scaling->common_factor);
-        if (uniform != 0 && stays_uniform(scaling, fw_vectors_row(vectors, i))) {
-            extent->uniform = uniform;
-            continue;
-        }
-        if (extent->uniform != 0 && !spell_out_values(vectors, extent)) {
+    if (vectors->values.size == vectors->indices.size) { /* every entry has a value, beside it */
+        scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices),
+                     FW_ITEMS(float, vectors->values), FW_ITEM_COUNT(float, vectors->values));
+        return true;
+    }
+    for (size_t row = 0; row < vectors->count; row++) {
+        if (!scale_row(scaling, vectors, row)) {
             return fw_fail_memory(error);
         }
-        scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices) + extent->first_index,
-                     FW_ITEMS(float, vectors->values) + extent->first_value, extent->size);
     }
     return true;
 }

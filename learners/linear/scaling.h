@@ -2,7 +2,7 @@
  * the model is the same whatever units the user's numbers were in.
  *
  * Only feature maps need this, since the featuriser makes every other kind of column uniform. A
- * feature that is common, or far from its fellows in size, is scaled by itself. The rest share one
+ * feature that is far from its fellows in size is scaled by itself. The rest share one
  * factor, which keeps a deliberate weighting such as TF-IDF. */
 #pragma once
 

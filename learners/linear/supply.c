@@ -64,7 +64,8 @@ static bool hash_rows(const fw_supply *supply, slot *self, const fw_batch *batch
     if (!fw_featurise(request->featuriser, rows, &self->workspace, &self->fresh.vectors, error)) {
         return fw_source_blame(request->problem->source, batch, error);
     }
-    return !request->scaling || fw_scaling_apply(request->scaling, &self->fresh.vectors, error);
+    return !request->scaling || !fw_featuriser_has(request->featuriser, FW_KIND_MAP) ||
+           fw_scaling_apply(request->scaling, &self->fresh.vectors, error);
 }
 
 static bool read_targets(const fw_supply *supply, slot *self, fw_error *error)

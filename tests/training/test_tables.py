@@ -112,7 +112,8 @@ def test_lists_maps_and_structs_are_features(farrow, tmp_path):
         (lambda i, row: {"label": i / 7}, "--learner linear"),
         (lambda i, row: {"label": "pos"}, "one class"),
         (lambda i, row: {"height": "17o.5"} if i == 10 else {}, "a.tsv:12: column 'height'"),
-        (lambda i, row: {"height": f"1,{i}"}, "comma"),
+        (lambda i, row: {"height": f"1 {i:03},5 cm"}, "plain number"),
+        (lambda i, row: {"label": "Total"} if i == 599 else {}, "row of totals"),
         (lambda i, row: {"seen": f"0{i % 9 + 1}/03/2024"}, "time_dmy"),
     ],
 )
@@ -160,3 +161,11 @@ def test_kept_text_cannot_add_rows_or_columns(farrow, tmp_path):
         ("a\\tb", "one\\ntwo"),
         ("c", "x\\ty\\\\"),
     ]
+
+
+def test_texts_that_read_the_same_score_the_same(farrow, tmp_path):
+    write_table(tmp_path / "a.tsv", ["label", "text"], [[1, "très bon été"], [0, "nul"]] * 9)
+    farrow("train", "a.tsv", "-o", "m")
+    rows = "text\ntrès bon été\n TRÈS BON ÉTÉ\ntre\u0300s\u00a0bon e\u0301te\u0301\ntres bon ete\n"
+    scores = column(farrow("predict", "m", "-", stdin=rows), "score")
+    assert scores[0] == scores[1] == scores[2] != scores[3]

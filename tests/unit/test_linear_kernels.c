@@ -33,7 +33,7 @@ static void check_kernels(size_t width, const fw_vector *row, fw_random *random)
         const fw_kernels *kernels = fw_kernels_for(i ? fw_cpu_detect() : FW_CPU_PORTABLE);
         memcpy(tables[i], start, sizeof start);
         kernels->multiply(tables[i], stride, width, row, margins[i]);
-        kernels->adagrad(tables[i], width, row, gradient, step, row);
+        kernels->adagrad(tables[i], width, row, gradient, step);
     }
     assert_memory_equal(tables[0], tables[1], sizeof start);
     assert_memory_equal(margins[0], margins[1], width * sizeof(float));
