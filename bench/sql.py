@@ -79,7 +79,8 @@ def jobs() -> Iterator[Job]:
     yield from shape_jobs("1,000 tweets", small("tweets"), "read_tsv", limit=0.1)
     groups = scaled(GROUPS)
     grouped = (
-        "SELECT max(octet_length(model)) FROM (SELECT farrow_train(label, text, 'passes=1 ngrams=4') "
+        "SELECT max(octet_length(model)) "
+        "FROM (SELECT farrow_train(label, text, 'passes=1 ngrams=4') "
         f"AS model FROM read_tsv({{}}) GROUP BY hash(text) % {groups})"
     )
     yield Job(f"a model for each of {groups:,} groups", "SQL", script(grouped, tweets.train))

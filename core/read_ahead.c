@@ -53,7 +53,8 @@ static bool queue_block(void *context, fw_step step, fw_error *error)
     }
     bool wanted = !self->stopping;
     if (wanted) {
-        trade(&self->batches[self->queued++ % QUEUE_LENGTH], &self->batches[QUEUE_LENGTH + step.slot]);
+        trade(&self->batches[self->queued++ % QUEUE_LENGTH],
+              &self->batches[QUEUE_LENGTH + step.slot]);
         pthread_cond_broadcast(&self->changed);
     }
     pthread_mutex_unlock(&self->lock);

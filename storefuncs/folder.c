@@ -142,7 +142,8 @@ static bool open_folder(fw_folder *folder, const char *path, bool replaces, fw_e
     }
     folder->path = fw_copy_text(name, error);
     struct stat status;
-    return folder->path && (replaces || lstat(folder->path, &status) != 0 || fail_exists(path, error)) &&
+    return folder->path &&
+           (replaces || lstat(folder->path, &status) != 0 || fail_exists(path, error)) &&
            make_beside(folder, error);
 }
 

@@ -37,22 +37,14 @@ static void end_row(const char *help)
     printf(" |\n");
 }
 
-static size_t parameter_count(const fw_function *function)
-{
-    size_t count = 0;
-    while (count < FW_MAX_PARAMETERS && function->parameters[count]) {
-        count++;
-    }
-    return count;
-}
-
 static void print_call(const fw_function *function, const char *name)
 {
-    size_t parameters = parameter_count(function);
+    size_t parameters = 0;
     printf("| `%s(", name);
-    for (size_t i = 0; i < parameters; i++) {
-        printf("'%s'%s", function->parameters[i], i + 1 < parameters ? ", " : ")(");
+    for (; parameters < FW_MAX_PARAMETERS && function->parameters[parameters]; parameters++) {
+        printf("%s'%s'", parameters ? ", " : "", function->parameters[parameters]);
     }
+    printf("%s", parameters ? ")(" : "");
     print_cell(function->usage);
     for (size_t i = parameters; !function->usage && i < fw_function_arity(function); i++) {
         printf("%s%s", i > parameters ? ", " : "", function->arguments[i]);

@@ -189,8 +189,9 @@ static bool hash_files(const char *path, uint64_t *hash, fw_error *error)
     }
     *hash = hash_version(&status);
     DIR *folder = S_ISDIR(status.st_mode) ? opendir(path) : NULL;
-    for (struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.' && fstatat(dirfd(folder), entry->d_name, &status, 0) == 0) {
+    int descriptor = folder ? dirfd(folder) : -1;
+    for (struct dirent *entry; descriptor >= 0 && (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.' && fstatat(descriptor, entry->d_name, &status, 0) == 0) {
             *hash += hash_version(&status);
         }
     }

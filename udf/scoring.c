@@ -247,7 +247,7 @@ const fw_function fw_scoring_functions[] = {
      .arguments = {"text", "any"}, .usage = "text",
      .help = "The label from a model that was trained on (language, text) rows."},
     {FW_PIG("(label)", spell_label, "bytes", "", "any")},
- {IN_PIG("ClassifyWithLR", PREDICTION_TYPE, score), .parameters = {"model"},
+    {IN_PIG("ClassifyWithLR", PREDICTION_TYPE, score), .parameters = {"model"},
      .arguments = {"text", "any"}, .help = ""},
     {0},
 };

@@ -51,10 +51,11 @@ static bool parse_options(arrangement *self, const fw_call *call, fw_text option
     free(self->options);
     fw_recipe_free(&self->recipe);
     self->recipe = fw_recipe_default();
-    self->options = (fw_text_is(options, null_options) || fw_recipe_parse(&self->recipe, options, error)) &&
-                            (!self->recipe.initial || fw_session_check_files(call->session, error))
-                        ? fw_copy_text(options, error)
-                        : NULL;
+    self->options =
+        (fw_text_is(options, null_options) || fw_recipe_parse(&self->recipe, options, error)) &&
+                (!self->recipe.initial || fw_session_check_files(call->session, error))
+            ? fw_copy_text(options, error)
+            : NULL;
     return self->options != NULL;
 }
 
@@ -194,7 +195,7 @@ static bool check_unspent(const group *self, fw_error *error)
 
 static fw_text options_at(const fw_call *call, size_t row)
 {
-    return call->argument_count < 3                     ? FW_TEXT_LITERAL("")
+    return call->argument_count < 3                      ? FW_TEXT_LITERAL("")
            : fw_column_is_null(&call->arguments[2], row) ? FW_TEXT_LITERAL(null_options)
                                                          : fw_column_text(&call->arguments[2], row);
 }
@@ -252,7 +253,8 @@ static bool train_group(void *state, fw_column *result, fw_error *error)
         return true;
     }
     fw_recipe recipe = fw_recipe_default();
-    recipe.settings.threads = self->rows < ROWS_FOR_THREADS ? 1 : (int64_t)fw_session_threads(self->session);
+    recipe.settings.threads =
+        self->rows < ROWS_FOR_THREADS ? 1 : (int64_t)fw_session_threads(self->session);
     bool ok = check_unspent(self, error) &&
               fw_recipe_parse(&recipe, fw_text_of(self->options), error) &&
               (!recipe.initial || fw_session_check_files(self->session, error));
@@ -261,7 +263,8 @@ static bool train_group(void *state, fw_column *result, fw_error *error)
     if (source) {
         source->locate = locate_nowhere;
     }
-    fw_model *model = source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error) : NULL;
+    fw_model *model =
+        source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error) : NULL;
     ok = model && fw_model_encode(model, &result->values, error);
     fw_column_end_row(result);
     fw_model_destroy(model);

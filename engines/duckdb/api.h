@@ -22,6 +22,6 @@ static inline bool fw_duckdb_breaks_ordered_aggregates(void)
     return version[0] == 'v' && version[1] == '1' && version[2] == '.';
 }
 
-#define FW_ORDERED_AGGREGATE_MESSAGE \
-    "DuckDB 1.5 cannot run this aggregate with ORDER BY or OVER; use GROUP BY, and to train in " \
+#define FW_ORDERED_AGGREGATE_MESSAGE                                                               \
+    "DuckDB 1.5 cannot run this aggregate with ORDER BY or OVER; use GROUP BY, and to train in "   \
     "order pass the option 'order_by=COLUMN'"

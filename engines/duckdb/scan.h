@@ -17,7 +17,7 @@ typedef struct {
     /* Frees the context. May be NULL. */
     void (*destroy)(void *context);
     const char *position; /* the name of a last, BIGINT column of the rows' positions; or NULL */
-size_t threads; /* for decoding ahead; 0 for as many as the engine has, 1 for none */
+    size_t threads;       /* for decoding ahead; 0 for as many as the engine has, 1 for none */
 } fw_scan;
 
 /* A table function whose `bind` ends in fw_scan_bind. The caller adds parameters, and registers. */

@@ -67,8 +67,8 @@ static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error
     }
 }
 
-static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
-                               bool streaming, duckdb_result *result, fw_error *error)
+static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement, bool streaming,
+                         duckdb_result *result, fw_error *error)
 {
     *result = (duckdb_result){0};
     duckdb_pending_result pending = NULL;
@@ -97,8 +97,7 @@ bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb
         ok = (duckdb_prepare_extracted_statement(engine->connection, statements, i, &statement) ==
                   DuckDBSuccess ||
               fw_statement_fail(engine, duckdb_prepare_error(statement), error)) &&
-             run_prepared(engine, statement, streaming && i + 1 == count, result,
-                                       error);
+             run_prepared(engine, statement, streaming && i + 1 == count, result, error);
         duckdb_destroy_prepare(&statement);
     }
     duckdb_destroy_extracted(&statements);

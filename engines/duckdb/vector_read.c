@@ -129,8 +129,9 @@ static void append_uuid(fw_column *column, duckdb_uhugeint bits)
 {
     uint64_t upper = bits.upper ^ UINT64_C(1) << 63;
     char text[37];
-    snprintf(text, sizeof text, "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64,
-             upper >> 32, upper >> 16 & 0xffff, upper & 0xffff, bits.lower >> 48,
+    snprintf(text, sizeof text,
+             "%08" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%04" PRIx64 "-%012" PRIx64, upper >> 32,
+             upper >> 16 & 0xffff, upper & 0xffff, bits.lower >> 48,
              bits.lower & UINT64_C(0xffffffffffff));
     fw_column_append_text(column, fw_text_of(text));
 }

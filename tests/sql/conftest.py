@@ -97,8 +97,8 @@ def stock(request, root, build, tmp_path_factory):
 def reviews(tmp_path):
     """reviews.tsv: 2,000 rows whose words give the label away nine times in ten."""
     draw = random.Random(1)
-    moods = ["awful boring poor broken".split(), "great lovely superb solid".split()]
-    filler = "the film phone was is quite very today and really".split()
+    moods = [["awful", "boring", "poor", "broken"], ["great", "lovely", "superb", "solid"]]
+    filler = ["the", "film", "phone", "was", "is", "quite", "very", "today", "and", "really"]
     lines = ["label\ttext"]
     for _ in range(2000):
         label = draw.randrange(2)

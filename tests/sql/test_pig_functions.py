@@ -29,7 +29,9 @@ def test_each_learner_has_builders_and_a_classifier(pig, root):
     reference = (root / "docs/functions.md").read_text()
     learners = re.findall(r"`Text(\w+)ClassifierBuilder", reference)
     assert len(learners) >= 5
-    script = "rows = LIMIT rows 400; rows = FOREACH rows GENERATE label, text, HashFeatures(text) AS f;"
+    script = (
+        "rows = LIMIT rows 400; rows = FOREACH rows GENERATE label, text, HashFeatures(text) AS f;"
+    )
     script = "DEFINE HashFeatures HashFeatures('words=1 ngrams=0 bits=10');" + script
     for name in learners:
         script += f"""
@@ -46,7 +48,8 @@ def test_each_learner_has_builders_and_a_classifier(pig, root):
 
 def test_a_builder_takes_a_table_and_the_columns_that_options_name(pig, farrow):
     scores = pig("""
-        t = FOREACH rows GENERATE label, SIZE(text) AS size, text, (label == 1 ? 30 : 1) AS w, RANDOM() AS random;
+        t = FOREACH rows GENERATE label, SIZE(text) AS size, text,
+            (label == 1 ? 30 : 1) AS w, RANDOM() AS random;
         STORE t INTO 'model' USING FeaturesLRClassifierBuilder('weight=w', 'passes=3');
         DEFINE Chances ClassProbabilities('model');
         s = FOREACH t GENERATE Chances(text, size)#'1'; DUMP s;""")
@@ -59,16 +62,29 @@ def test_rows_in_no_fixed_order_give_one_model(pig, tmp_path):
         a = DISTINCT rows; STORE a INTO 'a' USING TextLRClassifierBuilder('passes=1');
         b = ORDER rows BY text DESC; b = DISTINCT b;
         STORE b INTO 'b' USING TextLRClassifierBuilder('passes=1');""")
-    assert (tmp_path / "a/part-00000.model").read_bytes() == (tmp_path / "b/part-00000.model").read_bytes()
+    assert (tmp_path / "a/part-00000.model").read_bytes() == (
+        tmp_path / "b/part-00000.model"
+    ).read_bytes()
 
 
 @pytest.mark.parametrize(
     ("script", "words"),
     [
         ("STORE rows INTO 'out' USING TextLRClassifierBuilder('pases=1');", "unknown option"),
-        ("t = FOREACH rows GENERATE text, label; STORE t INTO 'out' USING TextLRClassifierBuilder();", "must be text"),
-        ("t = FILTER rows BY label == 1; STORE t INTO 'out' USING TextLRClassifierBuilder();", "one class"),
-        ("t = FOREACH rows GENERATE label, [ 'red'#1 ]; STORE t INTO 'out' USING SVMLightStorage();", "'red'"),
+        (
+            "t = FOREACH rows GENERATE text, label; STORE "
+            "t INTO 'out' USING TextLRClassifierBuilder();",
+            "must be text",
+        ),
+        (
+            "t = FILTER rows BY label == 1; STORE t INTO 'out' USING TextLRClassifierBuilder();",
+            "one class",
+        ),
+        (
+            "t = FOREACH rows GENERATE label, [ 'red'#1 ]; STORE "
+            "t INTO 'out' USING SVMLightStorage();",
+            "'red'",
+        ),
     ],
     ids=["option", "input", "class", "key"],
 )

@@ -10,8 +10,10 @@ from sklearn import datasets, metrics
 
 def test_libsvm_written_by_sql_is_read_back_and_by_scikit_learn(db):
     db.run(
-        "CREATE TABLE hashed AS SELECT label, farrow_hash(text, 'ngrams=4 bits=12') AS features FROM reviews;"
-        "COPY (SELECT farrow_libsvm(label, features) FROM hashed) TO 'out.svm' (FORMAT csv, HEADER false)"
+        "CREATE TABLE hashed AS SELECT label, farrow_hash(text, 'ngrams=4 bits=12') AS "
+        "features FROM reviews;"
+        "COPY (SELECT farrow_libsvm(label, features) FROM hashed) "
+        "TO 'out.svm' (FORMAT csv, HEADER false)"
     )
     expected = db.rows("SELECT label::VARCHAR, features FROM hashed")
     assert db.rows("FROM read_libsvm('out.svm')") == expected
@@ -72,7 +74,8 @@ def test_a_large_file_keeps_its_order_and_every_row(db, tmp_path):
         == count
     )
     db.run(
-        "PREPARE total AS SELECT sum(label::INT) FROM read_libsvm('big.svm'); EXECUTE total; EXECUTE total"
+        "PREPARE total AS SELECT sum(label::INT) "
+        "FROM read_libsvm('big.svm'); EXECUTE total; EXECUTE total"
     )
     assert (
         db.value("SELECT sum(label::INT)::BIGINT FROM read_libsvm('big.svm')")
@@ -154,5 +157,6 @@ def test_emoticons_are_found_and_removed(db):
     for text, expected in cases.items():
         for mood, remainder in zip(("positive", "negative"), expected, strict=True):
             assert db.rows(
-                f"SELECT farrow_has_{mood}_emoticon($${text}$$), farrow_remove_{mood}_emoticons($${text}$$)"
+                f"SELECT farrow_has_{mood}_emoticon($${text}$$), "
+                f"farrow_remove_{mood}_emoticons($${text}$$)"
             ) == [(remainder is not None, remainder or text)]

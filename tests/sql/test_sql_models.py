@@ -36,7 +36,8 @@ def test_a_path_a_blob_and_a_handle_agree(trained):
 
 def test_the_model_ignores_row_order_and_threads(db):
     db.run(
-        "CREATE TABLE many AS SELECT label, text || ' ' || i % 7 AS text FROM reviews, range(70) t(i)"
+        "CREATE TABLE many AS SELECT label, text || ' ' || i % 7 AS text "
+        "FROM reviews, range(70) t(i)"
     )
     train = "SELECT md5(farrow_train(label, text, 'passes=1 ngrams=4')) FROM "
     hashes = set()
@@ -48,10 +49,12 @@ def test_the_model_ignores_row_order_and_threads(db):
 
 def test_each_group_gets_the_model_of_its_own_rows(db):
     db.run(
-        "CREATE VIEW shops AS SELECT id % 3 AS shop, xor(label, (id % 3 = 0)::INT) AS label, text FROM reviews"
+        "CREATE VIEW shops AS SELECT id % 3 AS shop, xor(label, (id % 3 = 0)::INT) AS "
+        "label, text FROM reviews"
     )
     db.run(
-        "CREATE TABLE models AS SELECT shop, farrow_train(label, text) AS model FROM shops GROUP BY shop"
+        "CREATE TABLE models AS SELECT shop, farrow_train(label, text) AS model "
+        "FROM shops GROUP BY shop"
     )
     for shop in range(3):
         alone = f"SELECT md5(farrow_train(label, text)) FROM shops WHERE shop = {shop}"
@@ -62,8 +65,10 @@ def test_each_group_gets_the_model_of_its_own_rows(db):
 
 def test_columns_are_matched_by_name_whatever_their_types(db):
     db.run(
-        "CREATE TYPE site AS ENUM ('a', 'b'); CREATE TABLE log AS SELECT (i % 61)::DECIMAL(5, 1) AS age, "
-        "['a', 'b'][1 + i % 2]::site AS site, i % 61 > 20 AND i % 2 = 0 AS label FROM range(3000) t(i);"
+        "CREATE TYPE site AS ENUM ('a', 'b'); CREATE TABLE log AS "
+        "SELECT (i % 61)::DECIMAL(5, 1) AS age, "
+        "['a', 'b'][1 + i % 2]::site AS site, i % 61 > 20 AND i % 2 = 0 AS label "
+        "FROM range(3000) t(i);"
         "SELECT farrow_save(farrow_train(label, log), 'model') FROM log"
     )
     typed = db.column("SELECT farrow_predict('model', log) FROM log")
@@ -78,7 +83,10 @@ def test_weights_and_time_order_are_fields_that_options_name(db):
     db.run(
         "CREATE TABLE drift AS SELECT i AS t, i >= 500 AS y, 'same' AS text FROM range(1000) r(i)"
     )
-    score = "SELECT farrow_predict(farrow_train(y, {{text: text, x: {}}}, '{}'), 'same').score FROM drift"
+    score = (
+        "SELECT farrow_predict(farrow_train(y, {{text: text, "
+        "x: {}}}, '{}'), 'same').score FROM drift"
+    )
     assert db.value(score.format("if(y, 9, 1)", "weight=x")) == pytest.approx(0.9, abs=0.05)
     assert db.value(score.format("t", "order_by=x")) > 0.6
     assert db.value(score.format("-t", "order_by=x")) < 0.4
@@ -128,7 +136,8 @@ def test_probabilities_explanations_and_weights_fit_together(trained):
 
 def test_models_merge_and_a_query_may_choose_the_rule(db):
     db.run(
-        "CREATE TABLE parts AS SELECT farrow_train(label, text) AS model FROM reviews GROUP BY id % 3;"
+        "CREATE TABLE parts AS SELECT farrow_train(label, text) AS model FROM reviews "
+        "GROUP BY id % 3;"
         "SELECT farrow_save(farrow_merge(list(model)), 'all') FROM parts"
     )
     mean = db.value("SELECT avg(farrow_predict(model, 'poor phone').score) FROM parts")
@@ -218,16 +227,34 @@ def test_loading_writes_nothing_and_works_read_only(trained, tmp_path):
 
 def test_rows_spill_to_a_scratch_file_that_ends_with_the_query(db, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
-    rows = "(SELECT i % 2 AS label, i % 50 // 2 AS g, repeat('x', 4000) || i AS text FROM range(12000) r(i))"
-    query = f"SELECT count(m) FROM (SELECT farrow_train(label, text, 'passes=1 words=1 ngrams=0') m FROM {rows} GROUP BY g)"
+    rows = (
+        "(SELECT i % 2 AS label, i % 50 // 2 AS g, repeat('x', 4000) || i AS text "
+        "FROM range(12000) r(i))"
+    )
+    query = (
+        "SELECT count(m) FROM (SELECT farrow_train(label, text, 'passes=1 words=1 "
+        f"ngrams=0') m FROM {rows} GROUP BY g)"
+    )
     assert "TMPDIR" in db.error(query)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     assert db.value(query) == 25
     db.run("SELECT 1")
-    assert not [link for link in Path("/proc/self/fd").iterdir() if f"{tmp_path}/farrow-" in str(link.resolve())]
+    assert not [
+        link
+        for link in Path("/proc/self/fd").iterdir()
+        if f"{tmp_path}/farrow-" in str(link.resolve())
+    ]
 
 
 def test_scoring_on_idle_cores_gives_the_same_scores(trained):
-    trained.run("SET threads = 1; CREATE TABLE long AS SELECT repeat(text, 3) AS text FROM reviews, range(12)")
+    trained.run(
+        "SET threads = 1; CREATE TABLE long AS SELECT repeat(text, 3) AS text "
+        "FROM reviews, range(12)"
+    )
     scores = "SELECT text, farrow_predict('model', text).score AS score FROM long"
-    assert trained.value(f"SELECT count(DISTINCT (text, round(score, 6))) - count(DISTINCT text) FROM ({scores})") == 0
+    assert (
+        trained.value(
+            f"SELECT count(DISTINCT (text, round(score, 6))) - count(DISTINCT text) FROM ({scores})"
+        )
+        == 0
+    )

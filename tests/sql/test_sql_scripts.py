@@ -126,6 +126,8 @@ def test_a_stopped_script_leaves_no_scratch_folder_for_long(sql, build, tmp_path
 def test_groups_train_and_score_side_by_side(sql, reviews):
     script = """
         CREATE TABLE t AS SELECT *, hash(text) % 7 AS g FROM read_tsv('reviews.tsv');
-        CREATE TABLE models AS SELECT g, farrow_train(label, text, 'passes=1') AS m FROM t GROUP BY g;
-        SELECT farrow_auc(label, farrow_predict(m, text).score) AS auc FROM t JOIN models USING (g)"""
+        CREATE TABLE models AS SELECT g, farrow_train(label, text, 'passes=1') AS m
+            FROM t GROUP BY g;
+        SELECT farrow_auc(label, farrow_predict(m, text).score) AS auc
+            FROM t JOIN models USING (g)"""
     assert float(sql(script).stdout.split()[1]) > 0.85
