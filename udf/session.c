@@ -20,6 +20,7 @@ struct fw_session {
     pthread_mutex_t lock;
     const fw_monitor *listener;
     fw_monitor monitor; /* passes reports to the listener, one at a time */
+    fw_error failure;
     fw_dictionary warnings;
     fw_buffer counts; /* uint64_t, by warning */
     fw_buffer shared; /* shared_object */
@@ -112,6 +113,27 @@ void fw_session_take_warnings(fw_session *session, fw_buffer *lines)
     fw_dictionary_free(&session->warnings);
     fw_buffer_clear(&session->counts);
     pthread_mutex_unlock(&session->lock);
+}
+
+void fw_session_keep_failure(fw_session *session, const fw_error *error)
+{
+    pthread_mutex_lock(&session->lock);
+    if (session->failure.status == FW_OK) {
+        session->failure = *error;
+    }
+    pthread_mutex_unlock(&session->lock);
+}
+
+bool fw_session_take_failure(fw_session *session, fw_error *error)
+{
+    pthread_mutex_lock(&session->lock);
+    bool found = session->failure.status != FW_OK;
+    if (found) {
+        *error = session->failure;
+        session->failure.status = FW_OK;
+    }
+    pthread_mutex_unlock(&session->lock);
+    return found;
 }
 
 void fw_session_forbid_files(fw_session *session) { session->files_forbidden = true; }

@@ -27,6 +27,12 @@ void fw_session_count(fw_session *session, const char *warning, uint64_t count);
 /* Appends a line "count\twarning\n" for each warning, and forgets them. */
 void fw_session_take_warnings(fw_session *session, fw_buffer *lines);
 
+/* Keeps the failure of a function or loader, for an engine that may lose the message. */
+void fw_session_keep_failure(fw_session *session, const fw_error *error);
+
+/* Moves the first failure since the last call to `error`, if there was one. */
+bool fw_session_take_failure(fw_session *session, fw_error *error);
+
 /* From now on, and for good, the session's functions and loaders touch no file that SQL names. */
 void fw_session_forbid_files(fw_session *session);
 

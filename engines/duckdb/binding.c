@@ -160,6 +160,7 @@ const char *fw_binding_message(const fw_binding *binding, fw_error *error)
     if (binding->result.name) {
         fw_error_prefix(error, "%s", binding->result.name);
     }
+    fw_session_keep_failure(binding->session, error);
     return fw_duckdb_message(error);
 }
 

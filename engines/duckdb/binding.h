@@ -46,7 +46,7 @@ FW_MUST_USE bool fw_workspace_read(fw_workspace *workspace, duckdb_data_chunk ch
 /* The message, reduced to ASCII if it is not UTF-8, which DuckDB's clients require. */
 const char *fw_duckdb_message(fw_error *error);
 
-/* The same after the binding's prefix. */
+/* The same after the binding's prefix. The session keeps it too. */
 const char *fw_binding_message(const fw_binding *binding, fw_error *error);
 
 /* The type of a notation, or ANY for "any". The caller destroys it. */

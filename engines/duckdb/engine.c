@@ -98,6 +98,7 @@ void fw_engine_close(fw_engine *engine)
         duckdb_disconnect(&engine->connection);
         duckdb_close(&engine->database);
         fw_folder_close(&engine->scratch);
+        fw_buffer_free(&engine->rehearsal);
         fw_session_release(engine->session);
         free(engine);
     }
@@ -166,6 +167,7 @@ bool fw_engine_define_scan(fw_engine *engine, const char *name, const fw_scan *s
         return false;
     }
     *copy = *scan;
+    copy->session = engine->session;
     copy->threads = scan->threads ? scan->threads : fw_session_threads(engine->session);
     duckdb_table_function function = fw_scan_function(name, bind_defined_scan);
     duckdb_table_function_set_extra_info(function, copy, destroy_defined_scan);

@@ -101,8 +101,10 @@ static void bind_listing(duckdb_bind_info info)
     duckdb_value value = duckdb_bind_get_parameter(info, 0);
     if (request && read_constant(&request->argument, value, &error)) {
         request->binding = duckdb_bind_get_extra_info(info);
-        fw_scan_bind(info,
-                     &(fw_scan){.context = request, .open = open_listing, .destroy = destroy_call});
+        fw_scan_bind(info, &(fw_scan){.context = request,
+                                      .open = open_listing,
+                                      .destroy = destroy_call,
+                                      .session = request->binding->session});
     } else {
         duckdb_bind_set_error(info, error.message);
         if (request) {

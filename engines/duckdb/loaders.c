@@ -227,6 +227,7 @@ static void bind_loader(duckdb_bind_info info)
         pthread_mutex_unlock(&registered->lock);
     }
     if (!request) {
+        fw_session_keep_failure(registered->session, &error);
         duckdb_bind_set_error(info, fw_duckdb_message(&error));
         return;
     }
@@ -238,6 +239,7 @@ static void bind_loader(duckdb_bind_info info)
         .destroy = release_request,
         .position = wants_position(info) ? "position" : NULL,
         .threads = request->settings.threads,
+        .session = request->session,
     };
     fw_scan_bind(info, &scan);
 }

@@ -23,7 +23,7 @@ static bool append_chunk(query_stream *self, fw_column *rows, fw_error *error)
     if (!chunk) {
         self->finished = true;
         const char *problem = duckdb_result_error(&self->result);
-        return !problem || fw_statement_fail(self->engine, problem, error);
+        return !problem || fw_statement_fail_fetch(self->engine, problem, error);
     }
     size_t count = duckdb_data_chunk_get_size(chunk);
     bool ok = true;

@@ -240,6 +240,7 @@ static void produce(duckdb_function_info info, duckdb_data_chunk output)
     scan_task *task = duckdb_function_get_local_init_data(info);
     fw_error error;
     if (!refill(run, task, &error) || !write_chunk(run, task, output, &error)) {
+        fw_session_keep_failure(run->bound->scan.session, &error);
         duckdb_function_set_error(info, fw_duckdb_message(&error));
     }
 }

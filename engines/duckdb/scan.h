@@ -5,6 +5,7 @@
 
 #include "core/rows.h"
 #include "engines/duckdb/api.h"
+#include "udf/session.h"
 
 typedef struct {
     void *context;
@@ -18,6 +19,7 @@ typedef struct {
     void (*destroy)(void *context);
     const char *position; /* the name of a last, BIGINT column of the rows' positions; or NULL */
     size_t threads;       /* for decoding ahead; 0 for as many as the engine has, 1 for none */
+    fw_session *session;  /* keeps a failure; the engine sets it for a scan that it defines */
 } fw_scan;
 
 /* A table function whose `bind` ends in fw_scan_bind. The caller adds parameters, and registers. */

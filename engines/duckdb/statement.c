@@ -43,6 +43,25 @@ bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error)
                    (int)FW_MIN(text.size, sizeof error->message), text.data);
 }
 
+/* When another thread fails between two fetches, DuckDB 1.5 reports only that it was interrupted.
+ * The session has the cause if it was ours. If it was DuckDB's, running the query again finds it.
+ */
+bool fw_statement_fail_fetch(fw_engine *engine, const char *message, fw_error *error)
+{
+    if (!fw_text_starts_with(fw_text_of(message), "INTERRUPT Error")) {
+        return fw_statement_fail(engine, message, error);
+    }
+    if (!fw_statement_report(engine, error) || fw_session_take_failure(engine->session, error)) {
+        return false;
+    }
+    const char *sql = fw_buffer_string(&engine->rehearsal);
+    if (fw_engine_execute(engine, sql, error) || fw_session_take_failure(engine->session, error)) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "the query failed, and DuckDB lost the reason; --threads 1 will show it");
+    }
+    return false;
+}
+
 static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error *error)
 {
     enum { FIRST_PAUSE = 20000, LONGEST_PAUSE = 1000000 }; /* nanoseconds */
@@ -90,6 +109,13 @@ bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb
     duckdb_extracted_statements statements = NULL;
     size_t count = duckdb_extract_statements(engine->connection, sql, &statements);
     const char *problem = count ? NULL : duckdb_extract_statements_error(statements);
+    fw_error earlier;
+    fw_session_take_failure(engine->session, &earlier);
+    if (streaming) {
+        fw_buffer_clear(&engine->rehearsal);
+        fw_buffer_append_string(&engine->rehearsal, count == 1 ? "EXPLAIN ANALYZE " : "");
+        fw_buffer_append_string(&engine->rehearsal, count == 1 ? sql : "");
+    }
     bool ok = !problem || fw_statement_fail(engine, problem, error);
     for (size_t i = 0; ok && i < count; i++) {
         duckdb_destroy_result(result);

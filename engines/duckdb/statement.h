@@ -10,10 +10,14 @@ struct fw_engine {
     duckdb_connection connection;
     fw_session *session;
     fw_folder scratch;
+    fw_buffer rehearsal; /* SQL that runs the streaming query again, and drops its rows; or empty */
 };
 
 /* Sets the error from DuckDB's message, without its echo of the SQL. */
 FW_MUST_USE bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error);
+
+/* The same for a failure while rows were being fetched. */
+FW_MUST_USE bool fw_statement_fail_fetch(fw_engine *engine, const char *message, fw_error *error);
 
 /* Runs the last statement of `sql` as far as its first rows, and all before it to their ends.
  * Either way, release `result` with duckdb_destroy_result. */
