@@ -1,6 +1,8 @@
 /* Adapters to each format's own library. All verify checksums, and read joined members. */
 #include "loaders/codecs.h"
 
+#include "loaders/lzo.h"
+
 #include <bzlib.h>
 #include <errno.h>
 #include <lzma.h>
@@ -12,7 +14,7 @@
 
 #define UNUSED __attribute__((unused))
 
-static bool fail_damaged(const char *format, const char *detail, fw_error *error)
+bool fw_fail_damaged(const char *format, const char *detail, fw_error *error)
 {
     return fw_fail(error, FW_BAD_INPUT, "the %s data is damaged (%s); get a new copy of the file",
                    format, detail);
@@ -40,8 +42,9 @@ static bool decode_gzip(void *state, fw_transfer *transfer, fw_error *error)
         outcome = inflateReset(stream);
     }
     return outcome == Z_OK || outcome == Z_BUF_ERROR ||
-           (outcome == Z_MEM_ERROR ? fw_fail_memory(error)
-                                   : fail_damaged("gzip", stream->msg ? stream->msg : "", error));
+           (outcome == Z_MEM_ERROR
+                ? fw_fail_memory(error)
+                : fw_fail_damaged("gzip", stream->msg ? stream->msg : "", error));
 }
 
 static void close_gzip(void *state) { inflateEnd(state); }
@@ -77,7 +80,7 @@ static bool decode_bzip2(void *state, fw_transfer *transfer, fw_error *error)
     }
     return outcome == BZ_OK ||
            (outcome == BZ_MEM_ERROR ? fw_fail_memory(error)
-                                    : fail_damaged("bzip2", "a check failed", error));
+                                    : fw_fail_damaged("bzip2", "a check failed", error));
 }
 
 static bool is_xz(fw_text head) { return fw_text_starts_with(head, "\3757zXZ"); }
@@ -108,7 +111,7 @@ static bool decode_xz(void *state, fw_transfer *transfer, fw_error *error)
     return outcome == LZMA_OK || outcome == LZMA_BUF_ERROR ||
            (outcome == LZMA_MEM_ERROR || outcome == LZMA_MEMLIMIT_ERROR
                 ? fw_fail_memory(error)
-                : fail_damaged("xz", "a check failed", error));
+                : fw_fail_damaged("xz", "a check failed", error));
 }
 
 static void close_xz(void *state) { lzma_end(state); }
@@ -137,7 +140,7 @@ static bool decode_zstd(void *state, fw_transfer *transfer, fw_error *error)
     return !ZSTD_isError(outcome) ||
            (ZSTD_getErrorCode(outcome) == ZSTD_error_memory_allocation
                 ? fw_fail_memory(error)
-                : fail_damaged("zstd", ZSTD_getErrorName(outcome), error));
+                : fw_fail_damaged("zstd", ZSTD_getErrorName(outcome), error));
 }
 
 static void close_zstd(void *state) { ZSTD_freeDCtx(*(ZSTD_DCtx **)state); }
@@ -147,6 +150,7 @@ static const fw_codec *const decompressors[] = {
     &(fw_codec){"bzip2", is_bzip2, sizeof(bz_stream), open_bzip2, decode_bzip2, close_bzip2},
     &(fw_codec){"xz", is_xz, sizeof(lzma_stream), open_xz, decode_xz, close_xz},
     &(fw_codec){"zstd", is_zstd, sizeof(ZSTD_DCtx *), open_zstd, decode_zstd, close_zstd},
+    &fw_lzop_codec,
 };
 
 const fw_codec *fw_codec_find(fw_text head)

@@ -4,7 +4,8 @@
 #include "core/error.h"
 #include "core/text.h"
 
-/* One call's worth of a stream. The decoder moves `in` and `out` past what it used and made. */
+/* One call's worth of a stream. The decoder moves `in` and `out` past what it used and made.
+ * `in` is followed by FW_BUFFER_PADDING bytes that can be read. */
 typedef struct {
     fw_text in;
     char *out;
@@ -30,6 +31,8 @@ const fw_codec *fw_codec_find(fw_text head);
 
 /* Its parameter is the name of the encoding. */
 extern const fw_codec fw_encoding_codec;
+
+bool fw_fail_damaged(const char *format, const char *detail, fw_error *error);
 
 static inline void fw_transfer_advance(fw_transfer *transfer, size_t in_left, size_t room_left)
 {

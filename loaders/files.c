@@ -95,7 +95,8 @@ static bool survey_head(const fw_files *files, const fw_feed *feed, fw_input_fil
                         fw_error *error)
 {
     uint64_t size = fw_bytes_plain_size(feed->bytes);
-    file->plain = (size && !feed->framed && !feed->carriage_ends) || !feed->pending.size;
+    bool is_lines = !feed->framed && !feed->carriage_ends && !files->parser->loader->binary;
+    file->plain = (size && is_lines) || !feed->pending.size;
     if (!file->plain) {
         return true;
     }

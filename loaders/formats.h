@@ -9,6 +9,9 @@ extern const fw_loader fw_fasttext_loader;
 extern const fw_loader fw_pig_loader;
 extern const fw_loader fw_text_loader;
 extern const fw_loader fw_pig_binary_loader;
+extern const fw_loader fw_protobuf_loader;
+extern const fw_loader fw_thrift_loader;
+extern const fw_loader fw_raw_records_loader;
 
 /* The name that the label's column is to have. */
 static inline const char *fw_label_column(const fw_input_settings *settings)
@@ -45,6 +48,10 @@ void fw_parser_start_batch(fw_batch *batch);
 /* Settles the row at `row`, whose fault is in `error`: true if it is to be skipped, and counted. */
 FW_MUST_USE bool fw_parser_reject(const fw_parser *parser, fw_block *block, const char *row,
                                   fw_error *error);
+
+/* Fails if, of all an input's records, too many were corrupt. */
+FW_MUST_USE bool fw_parser_check_corruption(const fw_parser *parser, uint64_t corrupt,
+                                            uint64_t sound, fw_error *error);
 
 /* Ends the row that starts at `row`, once each column has its value. */
 static inline void fw_parser_end_row(const fw_block *block, const char *row, fw_batch *batch)

@@ -1,5 +1,5 @@
 /* The framing of Elephant Bird's block files: a marker, a little-endian u32 size, then that many
- * bytes, over and over. Anything between one frame's end and the next marker is passed over. */
+ * bytes, over and over. After damage, the next marker shows where to go on. */
 #pragma once
 
 #include "core/text.h"
@@ -9,6 +9,9 @@
 #define FW_FRAME_MARKER "\x29\xd8\xd5\x06\x58\xcd\x4c\x29\xb2\xbc\x57\x99\x21\x71\xbd\xff"
 
 enum { FW_FRAME_MARKER_SIZE = 16, FW_FRAME_HEADER_SIZE = 20 };
+
+/* A frame holds a Protocol Buffers message with these fields. */
+enum { FW_FRAME_VERSION = 1, FW_FRAME_CLASS = 2, FW_FRAME_RECORD = 3 };
 
 static inline bool fw_starts_with_frame(fw_text bytes)
 {

@@ -8,6 +8,9 @@
  *   fasttext                     read_fasttext   label:text, text:text
  *   pig        PigStorage        read_pig        c0, c1, ...: text; or fields:list<text>
  *   text       TextLoader        read_lines      text:text
+ *   protobuf   ProtobufPigLoader read_protobuf   the record's fields; see records/columns.h
+ *   thrift     ThriftPigLoader   read_thrift     the same
+ *   records    LzoRawBytesLoader read_records    bytes:bytes
  *
  * Text columns always hold UTF-8: a byte that is not is read as U+FFFD. */
 #pragma once
@@ -22,11 +25,12 @@ enum { FW_LONGEST_RECORD = 64 << 20, FW_MOST_COLUMNS = 100000 };
 /* Whole records. Lines all end in '\n', and FW_BUFFER_PADDING bytes after the end can be read. */
 typedef struct {
     fw_text bytes;
-    const char *path;  /* of their file */
-    uint64_t position; /* of the first byte; a row's position is that of its own first byte */
-    size_t failed_at;  /* after a failure: where in `bytes` the bad record starts */
-    bool framed;       /* the records are in frames (loaders/frames.h), not on lines */
-    fw_buffer scratch; /* for the parser; its caller frees it */
+    const char *path;     /* of their file */
+    uint64_t position;    /* of the first byte; a row's position is that of its own first byte */
+    size_t failed_at;     /* after a failure: where in `bytes` the bad record starts */
+    size_t corrupt_count; /* records that a binary loader passed over; `failed_at` is the first */
+    bool framed;          /* the records are in frames (loaders/frames.h), not on lines */
+    fw_buffer scratch;    /* for the parser; its caller frees it */
 } fw_block;
 
 typedef struct fw_parser fw_parser;

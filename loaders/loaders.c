@@ -2,8 +2,11 @@
 #include "loaders/formats.h"
 
 const fw_loader *const fw_loaders[] = {
-    &fw_libsvm_loader,     &fw_tsv_loader, &fw_fasttext_loader, &fw_pig_loader, &fw_text_loader,
-    &fw_pig_binary_loader, NULL,
+    &fw_libsvm_loader,      &fw_tsv_loader,
+    &fw_fasttext_loader,    &fw_pig_loader,
+    &fw_text_loader,        &fw_pig_binary_loader,
+    &fw_protobuf_loader,    &fw_thrift_loader,
+    &fw_raw_records_loader, NULL,
 };
 
 static bool lists(const char *names, fw_text name)

@@ -67,16 +67,31 @@ void fw_parser_start_batch(fw_batch *batch)
 
 bool fw_parser_append(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error)
 {
-    block->failed_at = 0;
+    block->failed_at = block->corrupt_count = 0;
     if (!parser->loader->parse(parser, block, batch, error)) {
         return false;
     }
+    parser->settings.report->skipped_rows += block->corrupt_count;
     for (size_t i = 0; i < batch->rows.child_count; i++) {
         if (batch->rows.children[i].type == FW_NULL) {
             batch->rows.children[i].length = batch->rows.length;
         }
     }
     return fw_column_check(&batch->rows, error) && fw_buffer_check(&batch->positions, error);
+}
+
+/* Elephant Bird's rule, which forgives one record in any input, unless that is all it has. */
+bool fw_parser_check_corruption(const fw_parser *parser, uint64_t corrupt, uint64_t sound,
+                                fw_error *error)
+{
+    double allowed = parser->settings.bad_rate > 0 ? parser->settings.bad_rate : 0.0001;
+    bool is_few = corrupt <= (sound > 0) || (double)corrupt <= allowed * (double)(corrupt + sound);
+    return is_few || parser->settings.skip_bad_rows ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "this record is corrupt, and in all %" PRIu64 " of %" PRIu64
+                   " are, which is above the rate of %g; check the schema and the type, or raise "
+                   "bad_rate",
+                   corrupt, corrupt + sound, allowed);
 }
 
 bool fw_parser_reject(const fw_parser *parser, fw_block *block, const char *row, fw_error *error)
@@ -117,9 +132,11 @@ bool fw_parse_bytes(const fw_parser *parser, fw_text bytes, uint64_t position, c
         fw_end_last_line(&batch->block);
     }
     block.bytes = fw_buffer_text(&batch->block);
-    bool ok = fw_buffer_check(&batch->block, error) &&
-              (fw_parser_append(parser, &block, batch, error) ||
-               fw_fail_within(error, "%s, byte %" PRIu64, name, block.position + block.failed_at));
+    bool ok =
+        fw_buffer_check(&batch->block, error) &&
+        ((fw_parser_append(parser, &block, batch, error) &&
+          fw_parser_check_corruption(parser, block.corrupt_count, batch->rows.length, error)) ||
+         fw_fail_within(error, "%s, byte %" PRIu64, name, block.position + block.failed_at));
     fw_buffer_free(&block.scratch);
     return ok;
 }

@@ -29,7 +29,7 @@ static void destroy(fw_source *source)
 /* Whether reading counts things, which a second pass would count again. */
 static bool keeps_counts(const fw_parser *parser)
 {
-    return parser->settings.skip_bad_rows || parser->settings.nan_missing || parser->loader->binary;
+    return parser->settings.skip_bad_rows || parser->settings.nan_missing;
 }
 
 fw_source *fw_files_source(fw_files *files, const fw_loader *loader, const fw_monitor *monitor,

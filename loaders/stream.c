@@ -15,6 +15,11 @@ typedef struct {
     size_t index;  /* of the file that is being read */
     uint64_t next; /* the first position that has not been taken */
     fw_feed feed;  /* open while that file is not plain */
+
+    /* The share of corrupt records is judged by whichever call turns out to be the last. */
+    bool exhausted;
+    atomic_size_t unfinished; /* blocks that are not yet decoded, and 1 until all are taken */
+    _Atomic uint64_t sound, corrupt, first_corrupt;
 } file_stream;
 
 /* What `take` leaves at the start of a batch's block. Bytes from a feed follow it. */
@@ -81,6 +86,13 @@ static bool claim_fed(file_stream *self, claim *taken, fw_buffer *block, fw_erro
     return true;
 }
 
+static bool finish_one(file_stream *self, fw_error *error)
+{
+    return --self->unfinished > 0 ||
+           fw_parser_check_corruption(self->files->parser, self->corrupt, self->sound, error) ||
+           fw_files_fail_at(self->files, self->first_corrupt, error);
+}
+
 static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
 {
     file_stream *self = (file_stream *)stream;
@@ -97,7 +109,10 @@ static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *e
     }
     memcpy(batch->block.data, &taken, sizeof taken);
     *finished = taken.range.start == taken.range.end;
-    return true;
+    self->unfinished += !*finished;
+    bool just_finished = *finished && !self->exhausted;
+    self->exhausted = *finished;
+    return !just_finished || finish_one(self, error);
 }
 
 /* Turns the positions of rows from offsets in `lines` to line numbers. */
@@ -116,14 +131,17 @@ static void number_by_line(fw_text lines, fw_range numbers, fw_buffer *positions
     }
 }
 
-static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
+static void note_corrupt(file_stream *self, size_t count, uint64_t first)
 {
-    const fw_files *files = ((file_stream *)stream)->files;
-    claim taken;
-    memcpy(&taken, batch->block.data, sizeof taken);
-    if (taken.plain) {
-        return fw_files_read(files, &taken.range, 1, batch, error);
+    self->corrupt += count;
+    for (uint64_t known = self->first_corrupt;
+         first < known && !atomic_compare_exchange_weak(&self->first_corrupt, &known, first);) {
     }
+}
+
+static bool decode_fed(file_stream *self, claim taken, fw_batch *batch, fw_error *error)
+{
+    const fw_files *files = self->files;
     fw_block block = {.bytes = fw_text_after(fw_buffer_text(&batch->block), sizeof taken),
                       .path = files->files[fw_files_find(files, taken.range.start)].path,
                       .position = taken.framed ? taken.range.start : 0,
@@ -131,15 +149,29 @@ static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
     fw_parser_start_batch(batch);
     bool ok = fw_parser_append(files->parser, &block, batch, error);
     fw_buffer_free(&block.scratch);
-    if (!ok) {
+    if (!ok || block.corrupt_count) {
         fw_text before = {block.bytes.data, block.failed_at};
         uint64_t offset = taken.framed ? before.size : fw_count_newlines(before);
-        return fw_files_fail_at(files, taken.range.start + offset, error);
+        if (!ok) {
+            return fw_files_fail_at(files, taken.range.start + offset, error);
+        }
+        note_corrupt(self, block.corrupt_count, taken.range.start + offset);
     }
+    self->sound += batch->rows.length;
     if (!taken.framed) {
         number_by_line(block.bytes, taken.range, &batch->positions);
     }
     return true;
+}
+
+static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
+{
+    file_stream *self = (file_stream *)stream;
+    claim taken;
+    memcpy(&taken, batch->block.data, sizeof taken);
+    return (taken.plain ? fw_files_read(self->files, &taken.range, 1, batch, error)
+                        : decode_fed(self, taken, batch, error)) &&
+           finish_one(self, error);
 }
 
 static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
@@ -163,6 +195,8 @@ fw_stream *fw_prepared_files_stream(fw_files *files, fw_error *error)
         return NULL;
     }
     self->files = files;
+    self->unfinished = 1;
+    self->first_corrupt = UINT64_MAX;
     self->stream = (fw_stream){.schema = files->parser->schema, /* a view: the parser frees it */
                                .size = files->all_plain ? files->end : 0,
                                .take = take,

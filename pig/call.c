@@ -39,6 +39,9 @@ static const fw_function *next_named(const fw_script *script, row_cursor *cursor
 const char *fw_name_without_package(const char *name)
 {
     fw_text text = fw_text_of(name);
+    if (fw_text_is(text, "com.twitter.elephantbird.pig.load.JsonLoader")) {
+        return "LzoJsonLoader"; /* which is not Pig's own JsonLoader */
+    }
     bool known = fw_text_starts_with(text, "org.apache.") ||
                  fw_text_starts_with(text, "com.twitter.") ||
                  fw_text_starts_with(text, "parquet.pig.");

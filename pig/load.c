@@ -177,16 +177,23 @@ static fw_relation *load_pig_storage(loading *load)
     return load_by_table(load);
 }
 
+static fw_relation *scan_records(loading *load, const char *loader, const fw_expr **record)
+{
+    load->scan->loader = fw_loader_find(fw_text_of(loader));
+    ask_loader_for_shape(load);
+    const fw_expr *row;
+    fw_relation *records = scan_of(load, &row);
+    *record = fw_expr_field(load->script, row, 0);
+    return records;
+}
+
 /* The loader's lines or records, each of which `function` makes a tuple of, or null. */
 static fw_relation *load_records(loading *load, const char *loader, const char *function,
                                  const fw_schema *type)
 {
     fw_script *script = load->script;
-    load->scan->loader = fw_loader_find(fw_text_of(loader));
-    ask_loader_for_shape(load);
-    const fw_expr *row;
-    fw_relation *lines = scan_of(load, &row);
-    const fw_expr *line = fw_expr_field(script, row, 0);
+    const fw_expr *line;
+    fw_relation *lines = scan_records(load, loader, &line);
     const fw_expr *record =
         type ? fw_expr_call_exactly(script, function, FW_EXPRS(script, line), type)
              : FW_CALL(script, function, line);
@@ -197,6 +204,20 @@ static fw_relation *load_records(loading *load, const char *loader, const char *
 static fw_relation *load_tweets(loading *load)
 {
     return load_records(load, "TextLoader", "(tweet)", NULL);
+}
+
+/* Elephant Bird's LzoJsonLoader(['-nestedLoad']): each line as one map. */
+static fw_relation *load_json_maps(loading *load)
+{
+    fw_script *script = load->script;
+    const char *options = argument(load, 0, "");
+    if (*options && !fw_text_starts_with(fw_text_of(options), "-nestedLoad")) {
+        fw_reject(script, "this loader takes only -nestedLoad, not %s", options);
+    }
+    const fw_expr *line;
+    fw_relation *lines = scan_records(load, "TextLoader", &line);
+    const fw_expr *map = fw_expr_named(script, FW_CALL(script, "JsonStringToMap", line), "json");
+    return declare(load, lines, fw_expr_tuple(script, FW_EXPRS(script, map)));
 }
 
 /* JsonLoader([schema]) */
@@ -300,9 +321,9 @@ static const struct {
     const char *name;
     fw_relation *(*build)(loading *load);
 } composed[] = {
-    {"PigStorage", load_pig_storage}, {"JsonLoader", load_json}, {"TweetLoader", load_tweets},
-    {"CSVExcelStorage", load_csv},    {"CSVLoader", load_csv},   {"ParquetLoader", load_parquet},
-    {"BinStorage", load_binary},
+    {"PigStorage", load_pig_storage},  {"JsonLoader", load_json},   {"TweetLoader", load_tweets},
+    {"CSVExcelStorage", load_csv},     {"CSVLoader", load_csv},     {"ParquetLoader", load_parquet},
+    {"LzoJsonLoader", load_json_maps}, {"BinStorage", load_binary},
 };
 
 fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loader,

@@ -78,7 +78,7 @@ static void append_tuple(fw_pig_value tuple, fw_buffer *room, fw_buffer *out)
     fw_buffer_append_char(out, '}');
 }
 
-static void append_map(fw_pig_value map, fw_buffer *room, fw_buffer *out)
+void fw_json_append_map(fw_pig_value map, fw_buffer *room, fw_buffer *out)
 {
     fw_buffer order = {0};
     fw_pig_order_entries(map, &order);
@@ -104,7 +104,7 @@ static void append_value(fw_pig_value value, fw_buffer *room, fw_buffer *out)
     } else if (type == FW_STRUCT && !fw_column_is_big(value.column)) {
         append_tuple(value, room, out);
     } else if (type == FW_MAP) {
-        append_map(value, room, out);
+        fw_json_append_map(value, room, out);
     } else if (type == FW_LIST) {
         fw_buffer_append_char(out, '[');
         for (size_t i = 0; i < fw_pig_size(value); i++) {

@@ -12,7 +12,8 @@ static bool check(const fw_storefunc *function, const fw_store_job *job, const f
                    "SVMLightStorage takes no arguments, and stores rows of a label and a map");
 }
 
-static bool append_lines(const fw_column *rows, fw_buffer *out, fw_error *error)
+static bool append_lines(__attribute__((unused)) const void *settings, const fw_column *rows,
+                         fw_buffer *out, fw_error *error)
 {
     fw_buffer scratch = {0};
     bool ok = true;

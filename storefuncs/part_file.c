@@ -1,9 +1,10 @@
-/* Each batch is compressed on its own. Readers of both formats take such pieces as one file. */
+/* Each batch is compressed on its own. Readers of each format take such pieces as one file. */
 #include "storefuncs/part_file.h"
 
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/pipeline.h"
+#include "loaders/lzo.h"
 
 #include <bzlib.h>
 #include <limits.h>
@@ -12,6 +13,8 @@
 typedef struct {
     const char *suffix;
     bool (*compress)(fw_text text, fw_buffer *out, fw_error *error);
+    void (*start)(fw_buffer *out); /* these may be NULL */
+    void (*end)(fw_buffer *out);
 } compression;
 
 static bool compress_gzip(fw_text text, fw_buffer *out, fw_error *error)
@@ -41,17 +44,27 @@ static bool compress_bzip2(fw_text text, fw_buffer *out, fw_error *error)
     return ok || fw_fail_memory(error);
 }
 
-static compression compression_of(const char *folder)
+static bool compress_lzo(fw_text text, fw_buffer *out, fw_error *error)
+{
+    fw_buffer_clear(out);
+    fw_lzop_append_blocks(text, out);
+    return fw_buffer_check(out, error);
+}
+
+static compression compression_of(const char *folder, bool lzo)
 {
     fw_text name = fw_text_of(folder);
     name.size -= fw_text_ends_with(name, "/");
+    if (lzo || fw_text_ends_with(name, ".lzo")) {
+        return (compression){".lzo", compress_lzo, fw_lzop_append_start, fw_lzop_append_end};
+    }
     if (fw_text_ends_with(name, ".gz")) {
-        return (compression){".gz", compress_gzip};
+        return (compression){.suffix = ".gz", .compress = compress_gzip};
     }
     if (fw_text_ends_with(name, ".bz2") || fw_text_ends_with(name, ".bz")) {
-        return (compression){".bz2", compress_bzip2};
+        return (compression){.suffix = ".bz2", .compress = compress_bzip2};
     }
-    return (compression){"", NULL};
+    return (compression){.suffix = ""};
 }
 
 typedef struct {
@@ -89,6 +102,18 @@ static bool put(writer *out, const piece *part, fw_error *error)
         &out->output, fw_buffer_text(out->packing.compress ? &part->packed : &part->text), error);
 }
 
+static bool put_edge(writer *out, void (*append)(fw_buffer *), fw_error *error)
+{
+    fw_buffer bytes = {0};
+    if (append) {
+        append(&bytes);
+    }
+    bool ok = fw_buffer_check(&bytes, error) &&
+              fw_output_write(&out->output, fw_buffer_text(&bytes), error);
+    fw_buffer_free(&bytes);
+    return ok;
+}
+
 static bool take_rows(void *context, fw_step step, bool *finished, fw_error *error)
 {
     writer *out = context;
@@ -107,7 +132,8 @@ static bool format_rows(void *context, fw_step step, fw_error *error)
                      step.item == 0 ? out->format->header.size : 0);
     if (out->format->append) {
         out->format->append(out->format->settings, &part->batch.rows, &part->text);
-    } else if (!out->format->try_append(&part->batch.rows, &part->text, error)) {
+    } else if (!out->format->try_append(out->format->settings, &part->batch.rows, &part->text,
+                                        error)) {
         return false;
     }
     return pack(out, part, error);
@@ -143,7 +169,7 @@ static bool write_all(writer *out, fw_error *error)
 bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job, const char *folder,
                         fw_store_outcome *outcome, fw_error *error)
 {
-    writer out = {.format = format, .job = job, .packing = compression_of(job->path)};
+    writer out = {.format = format, .job = job, .packing = compression_of(job->path, format->lzo)};
     size_t slots = fw_pipeline_slots(job->threads);
     fw_buffer path = {0};
     fw_buffer_printf(&path, "%s/part-r-%05zu%s", folder, job->part, out.packing.suffix);
@@ -153,7 +179,8 @@ bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job, c
         ok = fw_batch_init(&out.pieces[i].batch, &job->stream->schema, error);
     }
     ok = ok && fw_output_open(&out.output, fw_buffer_string(&path), error) &&
-         write_all(&out, error) && fw_output_commit(&out.output, error);
+         put_edge(&out, out.packing.start, error) && write_all(&out, error) &&
+         put_edge(&out, out.packing.end, error) && fw_output_commit(&out.output, error);
     outcome->rows = out.rows;
 
     fw_output_close(&out.output);

@@ -1,5 +1,5 @@
 /* The part file of a STORE that writes text: rows are formatted and compressed on all cores, and
- * written in order. A folder named *.gz or *.bz2 gets that compression, as in Pig. */
+ * written in order. A folder named *.gz, *.bz2 or *.lzo gets that compression, as in Pig. */
 #pragma once
 
 #include "storefuncs/storefunc.h"
@@ -8,8 +8,10 @@ typedef struct {
     /* Appends the text of all the rows. Called on several threads at once. */
     void (*append)(const void *settings, const fw_column *rows, fw_buffer *out);
     /* Instead of `append`, for a format that cannot hold every row. */
-    bool (*try_append)(const fw_column *rows, fw_buffer *out, fw_error *error);
+    bool (*try_append)(const void *settings, const fw_column *rows, fw_buffer *out,
+                       fw_error *error);
     const void *settings;
+    bool lzo;       /* in lzop's format, whatever the folder is called */
     fw_text header; /* what the file starts with */
 } fw_text_format;
 

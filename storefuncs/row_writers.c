@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     bool (*configure)(const fw_store_job *job, settings *chosen, fw_error *error);
     void (*append)(const void *chosen, const fw_column *rows, fw_buffer *out);
+    bool lzo;
 } text_writer;
 
 static bool check_count(const fw_store_job *job, const char *name, size_t most, fw_error *error)
@@ -214,6 +215,7 @@ static bool write_text(const fw_storefunc *function, const fw_store_job *job, co
     fw_text_format format = {
         .append = ((const text_writer *)function->detail)->append,
         .settings = &chosen,
+        .lzo = ((const text_writer *)function->detail)->lzo,
         .header = chosen.with_header ? fw_buffer_text(&names) : FW_TEXT_LITERAL(""),
     };
     bool ok =
@@ -231,7 +233,7 @@ const fw_storefunc fw_file_storefuncs[] = {
         .pig_name = "PigStorage",
         .usage = "[delimiter [, '-schema -overwrite true']]",
         .help = "A line a row, with a tab or another byte between fields, and no quoting.",
-        .detail = &(const text_writer){configure_plain, append_plain},
+        .detail = &(const text_writer){configure_plain, append_plain, false},
         .check = check,
         .overwrites = overwrites,
         .write = write_text,
@@ -240,7 +242,7 @@ const fw_storefunc fw_file_storefuncs[] = {
         .pig_name = "CSVExcelStorage",
         .usage = "[delimiter [, 'YES_MULTILINE' [, 'UNIX' | 'WINDOWS' [, 'WRITE_OUTPUT_HEADER']]]]",
         .help = "CSV, quoted where it must be.",
-        .detail = &(const text_writer){configure_csv, append_csv},
+        .detail = &(const text_writer){configure_csv, append_csv, false},
         .check = check,
         .write = write_text,
     },
@@ -248,7 +250,15 @@ const fw_storefunc fw_file_storefuncs[] = {
         .pig_name = "JsonStorage",
         .usage = "",
         .help = "A JSON object a line, and a schema for JsonLoader.",
-        .detail = &(const text_writer){configure_json, append_json},
+        .detail = &(const text_writer){configure_json, append_json, false},
+        .check = check,
+        .write = write_text,
+    },
+    {
+        .pig_name = "LzoPigStorage",
+        .usage = "[delimiter]",
+        .help = "PigStorage's lines, compressed with LZO.",
+        .detail = &(const text_writer){configure_plain, append_plain, true},
         .check = check,
         .write = write_text,
     },
@@ -256,7 +266,15 @@ const fw_storefunc fw_file_storefuncs[] = {
         .pig_name = "BinStorage",
         .usage = "",
         .help = "Pig's binary records, in which each value keeps its type.",
-        .detail = &(const text_writer){configure_binary, append_binary},
+        .detail = &(const text_writer){configure_binary, append_binary, false},
+        .check = check,
+        .write = write_text,
+    },
+    {
+        .pig_name = "LzoTokenizedStorage",
+        .usage = "[delimiter]",
+        .help = "Another name for LzoPigStorage.",
+        .detail = &(const text_writer){configure_plain, append_plain, true},
         .check = check,
         .write = write_text,
     },

@@ -6,9 +6,10 @@
 extern fw_storefunc fw_builder_storefuncs[];
 extern const fw_storefunc fw_file_storefuncs[];
 extern const fw_storefunc fw_libsvm_storefuncs[];
+extern const fw_storefunc fw_record_storefuncs[];
 
 static const fw_storefunc *const groups[] = {fw_builder_storefuncs, fw_file_storefuncs,
-                                             fw_libsvm_storefuncs};
+                                             fw_libsvm_storefuncs, fw_record_storefuncs};
 
 const fw_storefunc *fw_storefunc_at(size_t index)
 {

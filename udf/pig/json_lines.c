@@ -10,6 +10,7 @@ typedef struct {
     fw_json json;
     fw_buffer room;
     size_t failed_values;
+    bool whole_items; /* an array's object is its tuple's one field, as in Elephant Bird */
 } line_reader;
 
 static void read_value(line_reader *in, fw_column *column);
@@ -35,7 +36,7 @@ static void read_bag(line_reader *in, fw_column *bag)
 {
     fw_column *tuples = &bag->children[0];
     while (fw_json_next_item(&in->json)) {
-        if (fw_json_enter(&in->json, '{')) {
+        if (!in->whole_items && fw_json_enter(&in->json, '{')) {
             read_members(in, tuples);
             continue;
         }
@@ -73,6 +74,24 @@ static void read_value(line_reader *in, fw_column *column)
         in->failed_values +=
             fw_pig_parse(first == '"' ? fw_json_unescape(text, &in->room) : text, column);
     }
+}
+
+bool fw_pig_parse_json(fw_text text, fw_column *column, size_t *failures)
+{
+    line_reader in = {.json = {.at = text.data, .end = text.data + text.size}, .whole_items = true};
+    size_t length = column->length;
+    if (fw_json_peek(&in.json) != (column->type == FW_MAP ? '{' : '[')) {
+        return false;
+    }
+    read_value(&in, column);
+    column->offsets.failed |= in.room.failed;
+    fw_buffer_free(&in.room);
+    *failures = in.failed_values;
+    if (in.json.failed || fw_json_peek(&in.json)) {
+        fw_pig_truncate(column, length);
+        return false;
+    }
+    return true;
 }
 
 enum { TWEET_ID, TWEET_USER, TWEET_TEXT, TWEET_LANGUAGE };
@@ -170,7 +189,15 @@ static bool tweet_lines(const fw_call *call, fw_column *result, fw_error *error)
     return read_lines(call, read_tweet, result, error);
 }
 
+static bool map_lines(const fw_call *call, fw_column *result, fw_error *error)
+{
+    return read_lines(call, read_map, result, error);
+}
+
 const fw_function fw_pig_json_functions[] = {
+    {FW_PIG("JsonStringToMap", map_lines, "map<text,bytes>",
+            "A JSON object's members. A nested one stays JSON, which casts to a map or a bag.",
+            "text")},
     {FW_PIG("(json)", json_lines, "any", "", "text")},
     {FW_PIG("(tweet)", tweet_lines, "struct<id:long,uid:long,text:text,lang:text>", "", "text")},
     {0},

@@ -107,8 +107,8 @@ static bool read_until(reader *in, char stop, char other_stop, fw_text *text)
     }
     *text = (fw_text){start, (size_t)(in->at - start)};
     bool found = in->at < in->end;
-in->at += found;
-return found;
+    in->at += found;
+    return found;
 }
 
 static bool skip_past(reader *in, char stop, char other_stop)
@@ -176,8 +176,8 @@ static bool read_bag(reader *in, fw_column *bag)
 static bool read_map(reader *in, fw_column *map)
 {
     bool done = in->at < in->end && *in->at == ']';
-in->at += done;
-while (!done) {
+    in->at += done;
+    while (!done) {
         fw_text key;
         fw_text value;
         if (!read_until(in, '#', '#', &key) || key.size == 0 || !read_item(in, ']', &value)) {
@@ -211,6 +211,11 @@ size_t fw_pig_parse(fw_text text, fw_column *column)
     if (fw_pig_is_container(column)) {
         size_t length = column->length;
         reader in = {text.data, text.data + text.size, 0};
+        if ((column->type == FW_MAP || fw_pig_is_bag(column)) &&
+            fw_pig_parse_json(text, column, &in.failures)) {
+            return in.failures;
+        }
+        in.failures = 0;
         if (read_nested(&in, column)) {
             return in.failures;
         }

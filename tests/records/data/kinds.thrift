@@ -1,0 +1,3 @@
+namespace java example.thrift
+
+enum Kind { VIEW, CLICK = 5, SHARE }
