@@ -55,6 +55,7 @@ static bool start(session *run, fw_error *error)
         &(fw_script_settings){.dialect = run->spark ? &fw_spark_dialect : &fw_duckdb_dialect,
                               .host = fw_runner_host(run->runner),
                               .seed = options->seed,
+                              .memory = run->spark ? 0 : fw_runner_memory(run->runner),
                               .shortcuts = !run->spark,
                               .no_multiquery = options->no_multiquery},
         error);

@@ -117,6 +117,12 @@ fw_relation *fw_relation_join(fw_script *script, fw_keyed_inputs inputs)
     for (size_t i = 0; i < inputs.count; i++) {
         fw_keyed_input input = inputs.items[i];
         check_joined(script, inputs, i);
+        for (size_t j = 0; j < input.keys.count; j++) { /* an instant is the same in any zone */
+            const fw_expr **key = &input.keys.items[j];
+            if ((*key)->type->kind == FW_KIND_DATETIME) {
+                *key = FW_FORM(script, FW_FORM_MILLISECONDS, (*key)->type, *key);
+            }
+        }
         fw_exprs keys;
         fw_relation *keyed = fw_relation_extend(script, input.alias.relation, input.keys, &keys);
         add_prefixed_fields(script, &fields, input.alias, joined ? fw_relation_width(joined) : 0);

@@ -1,10 +1,12 @@
 /* LOAD: a scan of what the reader yields, then a projection to the types that the script sees. */
 #include "pig/parser.h"
 
+#include "loaders/paths.h"
 #include "loaders/reader.h"
 #include "pig/schedule.h"
 #include "storefuncs/pig_schema.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* CSV with no schema is read as at most this many fields. */
@@ -32,6 +34,33 @@ static fw_words split_paths(fw_script *script, const char *text)
         }
     }
     return paths;
+}
+
+static void measure_file(fw_plan_scan *scan, const char *path)
+{
+    enum { COMPRESSION = 5 };
+    struct stat status = {0};
+    scan->is_pipe |=
+        strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    const char *dot = strrchr(path, '.');
+    bool packed = dot && fw_token_is((fw_token){FW_TOKEN_WORD, fw_text_of(dot)},
+                                     ".gz .bz2 .xz .zst .lzo .parquet");
+    scan->bytes += (uint64_t)status.st_size * (packed ? COMPRESSION : 1);
+}
+
+/* What is not there yet, or is a pipe, may be of any size. */
+static void measure(fw_script *script, fw_plan_scan *scan)
+{
+    bool known = scan->paths.count > 0;
+    for (size_t i = 0; i < scan->paths.count; i++) {
+        fw_buffer files = {0};
+        known &= fw_expand_path(scan->paths.items[i], &files, &script->arena, &(fw_error){0});
+        for (size_t j = 0; j < FW_ITEM_COUNT(const char *, files); j++) {
+            measure_file(scan, FW_ITEMS(const char *, files)[j]);
+        }
+        fw_buffer_free(&files);
+    }
+    scan->bytes = known && !scan->is_pipe ? scan->bytes : script->settings.memory;
 }
 
 static const char *argument(const loading *load, size_t index, const char *otherwise)
@@ -333,6 +362,9 @@ fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loa
                                 {.place = fw_place_name(script, script->place),
                                  .loader = fw_loader_find(fw_text_of(loader.name)),
                                  .paths = split_paths(script, path)});
+    if (script->settings.memory) {
+        measure(script, scan);
+    }
     loading load = {script, scan, loader.arguments, declared};
     fw_suggestion suggestion = {.wanted = loader.name};
     for (size_t i = 0; i < FW_COUNT(composed); i++) {

@@ -49,6 +49,8 @@ typedef struct {
     fw_words options;           /* the names and values, in turn, that made `settings` */
     fw_words paths;             /* files, folders or globs */
     bool in_scratch;            /* they are within the runner's scratch folder */
+    bool is_pipe;               /* so it can be read only once */
+    uint64_t bytes;             /* a guess at its size */
     const fw_column *shape;     /* what the reader yields */
     const bool *wanted;
     bool with_identity;

@@ -148,6 +148,10 @@ fw_relation *fw_relation_limit(fw_script *script, fw_relation *input, const fw_e
     if (fw_schema_is_untyped(count->type)) {
         count = fw_expr_convert(script, count, fw_schema_of(FW_KIND_LONG));
     }
+    if (count->kind != FW_EXPR_CONSTANT) { /* to SQL a null would mean no limit */
+        count = FW_FORM(script, FW_FORM_COALESCE, count->type, count,
+                        fw_expr_constant(script, FW_KIND_INT, "0"));
+    }
     return over(script, input,
                 (fw_relation){.kind = FW_RELATION_LIMIT, .exprs = FW_EXPRS(script, count)});
 }

@@ -30,6 +30,9 @@ typedef struct {
     bool identity;
     fw_order_need order;
     size_t depth;      /* of operators below it in the same query */
+    uint64_t bytes;    /* of the files that it comes from */
+    bool holds_rows;   /* it or an operator below it in the same query does, as a sort must */
+    bool reads_pipe;   /* in the same query */
     bool as_table;     /* it is computed once, and kept */
     const char *saved; /* the name of its table or variable, once a step has made that */
     size_t saved_by;

@@ -32,6 +32,7 @@ typedef struct {
     const fw_sql_dialect *dialect;
     fw_script_host host;
     int64_t seed;
+    uint64_t memory;    /* that the engine may use; 0 if it needs no help to stay within it */
     bool shortcuts;     /* the runner can follow an fw_plan_shortcut */
     bool no_multiquery; /* each STORE is a batch of its own */
 } fw_script_settings;

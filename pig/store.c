@@ -4,8 +4,6 @@
 
 #include "pig/sql.h"
 
-#include <sys/stat.h>
-
 static bool passes_rows_on(const fw_relation *relation)
 {
     return relation->kind == FW_RELATION_FILTER ||
@@ -108,19 +106,6 @@ static const fw_relation *trace_column(const fw_relation *relation, size_t *inde
     return relation->kind == FW_RELATION_SCAN ? relation : NULL;
 }
 
-/* A pipe gives its rows only once, so its readers must share them through the engine. */
-static bool can_be_read_again(const fw_plan_scan *scan)
-{
-    bool can = scan->format == FW_SCAN_LOADER;
-    for (size_t i = 0; i < scan->paths.count; i++) {
-        struct stat status;
-        can &= strcmp(scan->paths.items[i], "-") != 0 &&
-               (stat(scan->paths.items[i], &status) != 0 || S_ISREG(status.st_mode) ||
-                S_ISDIR(status.st_mode));
-    }
-    return can;
-}
-
 static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relation *relation)
 {
     size_t *columns = fw_new(script, fw_relation_width(relation), sizeof *columns);
@@ -131,7 +116,8 @@ static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relatio
         for (size_t j = 0; j < i; j++) {
             source = columns[j] == columns[i] ? NULL : source;
         }
-        if (!source || source->command || !can_be_read_again(source->scan)) {
+        if (!source || source->command || source->scan->format != FW_SCAN_LOADER ||
+            source->scan->is_pipe) {
             return NULL;
         }
         shortcut.scan = source->scan;

@@ -149,12 +149,44 @@ static bool is_stored_by_column(const fw_relation *relation)
     return relation->scan && relation->scan->format == FW_SCAN_PARQUET;
 }
 
+static bool holds_rows(const fw_relation *relation)
+{
+    fw_relation_kind kind = relation->kind;
+    return kind == FW_RELATION_AGGREGATE || kind == FW_RELATION_JOIN ||
+           kind == FW_RELATION_DISTINCT ||
+           (kind == FW_RELATION_ORDER && relation->usage.order >= relation->sorted_for) ||
+           fw_relation_has_form(relation, FW_FORM_NUMBER_WITHIN) ||
+           fw_relation_has_form(relation, FW_FORM_RANK) ||
+           fw_relation_has_form(relation, FW_FORM_DENSE_RANK);
+}
+
+/* Operators that each spill can still run out of memory together, so on large inputs they take
+ * turns. And a statement that may be tried again must not read a pipe. */
+static bool must_wait_for(const fw_script *script, const fw_relation *relation,
+                          const fw_usage *input)
+{
+    bool large = script->settings.memory && input->bytes > script->settings.memory / 2;
+    return (large && input->holds_rows && holds_rows(relation)) ||
+           (input->reads_pipe && fw_relation_needs_partitions(script, relation));
+}
+
 static void choose_table(const fw_script *script, fw_relation *relation)
 {
     fw_usage *usage = &relation->usage;
+    usage->holds_rows = holds_rows(relation);
+    if (relation->kind == FW_RELATION_SCAN && relation->inputs.count == 0) {
+        usage->bytes = relation->scan->bytes;
+        usage->reads_pipe = relation->scan->is_pipe;
+    }
     for (size_t i = 0; i < relation->inputs.count; i++) {
-        const fw_usage *input = &relation->inputs.items[i]->usage;
-        usage->depth = FW_MAX(usage->depth, input->as_table ? 0 : input->depth + 1);
+        fw_usage *input = &relation->inputs.items[i]->usage;
+        input->as_table |= must_wait_for(script, relation, input);
+        usage->bytes = FW_MAX(usage->bytes, input->bytes);
+        if (!input->as_table) {
+            usage->depth = FW_MAX(usage->depth, input->depth + 1);
+            usage->holds_rows |= input->holds_rows;
+            usage->reads_pipe |= input->reads_pipe;
+        }
     }
     usage->as_table = (usage->readers > 1 && !is_stored_by_column(relation)) ||
                       usage->depth >= DEEPEST_QUERY ||

@@ -41,6 +41,9 @@ FW_MUST_USE fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_e
 /* Accepts NULL. Call it before destroying the script whose plan it ran. */
 void fw_runner_destroy(fw_runner *runner);
 
+/* The bytes that the engine may use. */
+uint64_t fw_runner_memory(const fw_runner *runner);
+
 /* What the compiler needs to make a plan for this runner. */
 fw_script_host fw_runner_host(fw_runner *runner);
 

@@ -1,10 +1,15 @@
 /* The runner's life, and the walk through a plan's steps. */
 #include "engines/duckdb/plan_runner.h"
 
+#include "core/cpu.h"
 #include "core/file.h"
 #include "core/memory.h"
 
 #include <time.h>
+#include <unistd.h>
+
+/* With less than about this, DuckDB runs out of memory before it spills. */
+enum { MEMORY_A_THREAD = 100 << 20 };
 
 /* Past this many, one group alone must be too large. */
 enum { FIRST_PARTITIONS = 8, MOST_PARTITIONS = 4096 };
@@ -36,6 +41,12 @@ void fw_runner_destroy(fw_runner *runner)
     }
 }
 
+uint64_t fw_runner_memory(const fw_runner *runner)
+{
+    int64_t limit = runner->settings.engine.memory_limit;
+    return (uint64_t)(limit ? limit : sysconf(_SC_PHYS_PAGES) / 5 * 4 * sysconf(_SC_PAGESIZE));
+}
+
 const fw_run_totals *fw_runner_totals(const fw_runner *runner) { return &runner->totals; }
 
 fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
@@ -43,7 +54,11 @@ fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
     if (runner->engine) {
         return runner->engine;
     }
-    runner->engine = fw_engine_open(&runner->settings.engine, error);
+    fw_engine_settings settings = runner->settings.engine;
+    size_t affordable = FW_MAX(fw_runner_memory(runner) / MEMORY_A_THREAD, 1);
+    settings.threads =
+        settings.threads ? settings.threads : (int64_t)FW_MIN(fw_cpu_count(), affordable);
+    runner->engine = fw_engine_open(&settings, error);
     bool ok = runner->engine &&
               fw_engine_execute(runner->engine,
                                 "SET max_expression_depth = 5000;"
@@ -193,6 +208,10 @@ static void gather_warnings(const fw_step_run *run, size_t scan_count, fw_buffer
 /* A kernel's message has its own place, which is nearer the cause than the step's. */
 static void blame(const fw_step *step, const fw_plan *plan, fw_error *error)
 {
+    if (error->status == FW_NO_MEMORY && strstr(error->message, "SET ")) { /* DuckDB's advice */
+        fw_error_set(error, FW_NO_MEMORY,
+                     "out of memory; raise --memory-limit, or lower --threads");
+    }
     fw_text message = fw_text_of(error->message);
     bool placed = error->status == FW_CANCELLED;
     for (size_t i = 0; i < plan->kernels.count; i++) {

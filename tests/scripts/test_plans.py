@@ -51,6 +51,12 @@ def test_a_pipe_serves_several_readers(pig):
     assert pig(script, stdin="1\n2\n").rows == ["(1)", "(2)", "(2)"]
 
 
+def test_a_pipe_is_kept_where_building_bags_may_be_tried_again(pig):
+    sql = pig("a = LOAD '-' AS (n:int); g = GROUP a BY n; EXPLAIN g;").stdout
+    loading, grouping, _ = sql.split(";\n")[:3]
+    assert "FROM load" in loading and "list(" in grouping and "FROM load" not in grouping
+
+
 def test_failed_casts_are_counted(pig, tmp_path):
     (tmp_path / "data").write_text("1\nx\ny\n")
     result = pig("a = LOAD 'data' AS (n:int); DUMP a;")
@@ -65,22 +71,22 @@ def test_a_long_chain_of_statements(pig, people):
 
 @pytest.mark.slow
 def test_bags_joins_and_sorts_of_four_times_the_memory_limit(pig, stored, tmp_path):
-    rows, groups = 1_300_000, 50_021
+    rows, groups = 2_000_000, 50_021
     with (tmp_path / "data").open("w") as data:
-        data.writelines(f"{n * 7919 % groups}\t{n}\t{n:0190d}\n" for n in range(rows))
+        data.writelines(f"{n * 7919 % groups}\t{n}\t{n:0116d}\n" for n in range(rows))
     assert (tmp_path / "data").stat().st_size > 4 * 64e6
     script = """a = LOAD 'data' AS (key:int, n:int, text:chararray);
         sizes = FOREACH (GROUP a BY key) GENERATE group, SIZE(BagToString(a.text, ''));
         STORE sizes INTO 'sizes';
         EXEC;
         b = LOAD 'data' AS (key:int, n:int, text:chararray);
-        j = FOREACH (JOIN a BY text, b BY text) GENERATE a::n AS n, b::key AS key, b::text AS text;
-        j = FOREACH (ORDER j BY text DESC) GENERATE n;
+        j = FOREACH (JOIN a BY n, b BY n) GENERATE a::n AS n, b::key AS key, b::text AS text;
+        j = FOREACH (ORDER j BY n DESC) GENERATE (int)text;
         STORE j INTO 'sorted';"""
     pig(script, "--memory-limit", "64MB")
     sizes = defaultdict(int)
     for n in range(rows):
-        sizes[n * 7919 % groups] += 190
+        sizes[n * 7919 % groups] += 116
     assert sorted(stored("sizes")) == sorted(f"{key}\t{size}" for key, size in sizes.items())
     assert stored("sorted") == [str(n) for n in reversed(range(rows))]
 
