@@ -15,22 +15,33 @@
 #include "learners/linear/tuning.h"
 #include "learners/linear/validation.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdio.h>
-static double knob(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
 
-/* Each lane sums its own share of the windows, so the total does not depend on the threads. */
-enum { LANES = 2, NO_FOLD = FW_FOLD_COUNT, HISTORY = 6 };
+/* Each lane sums its own half of every window, so the total does not depend on the threads. */
+enum { LANES = 2, NO_FOLD = FW_FOLD_COUNT, HISTORY = 10 };
 
+/* Larger than for online learners, since every step reads every row. Past it, rows are read anew.
+ */
+enum { CACHE_BUDGET = 1 << 30 };
+
+/* Of the gradient's first norm. LIBLINEAR's own rule is looser, but its last step lands far inside.
+ */
+static const double TOLERANCE = 2e-4;
+static const double TUNING_TOLERANCE = 1e-3;
 static const double TUNING_ENTRIES = 2e6;
 
+/* The curvature at zero overstates that near the solution, so the preconditioner takes a share. */
+static const double DAMPING = 0.15;
+
+/* Sums are floats, and are moved to doubles this often, before they grow too coarse. */
+enum { ROWS_PER_DRAIN = 1 << 19 };
+
 typedef struct {
-    _Alignas(64) double *sums; /* laid out as the weights are */
+    _Alignas(64) float *table; /* a slot's weights, then its sums, so that one miss brings both */
+    double *totals;            /* by variable */
     float *margins;            /* and the gradient after them */
+    size_t rows_since_drain;
     double loss;
     double held_out_loss;
 } lane_sums;
@@ -53,17 +64,65 @@ typedef struct {
 
     /* Of the fit that is under way. */
     double cost;
+    const double *point;
     uint64_t windows;
     uint8_t held_out_fold;
 } solver;
 
-static inline void scatter(double *restrict sums, size_t outputs, fw_vector row,
-                           const float *gradient)
+/* Where variable `i` lies in a table with `stride` floats a slot. */
+static inline size_t place_of(const solver *self, size_t i, size_t stride)
+{
+    const uint32_t *slots = FW_ITEMS(uint32_t, self->used_slots);
+    return self->outputs == 1 ? slots[i] * stride
+                              : slots[i / self->outputs] * stride + i % self->outputs;
+}
+
+static void drain(const solver *self, lane_sums *lane)
+{
+    float *sums = lane->table + self->outputs;
+    for (size_t i = 0; i < self->size; i++) {
+        size_t place = place_of(self, i, 2 * self->outputs);
+        lane->totals[i] += FW_MAX(FW_MIN(sums[place], FLT_MAX), -FLT_MAX);
+        sums[place] = 0;
+    }
+    lane->rows_since_drain = 0;
+}
+
+static inline void scatter(float *restrict table, size_t outputs, fw_vector row,
+                           const float *restrict gradient)
 {
     for (size_t i = 0; i < row.size; i++) {
+        float value = fw_vector_value(row, i);
         for (size_t k = 0; k < outputs; k++) {
-            sums[row.indices[i] * outputs + k] += (double)(gradient[k] * fw_vector_value(row, i));
+            table[(2 * (size_t)row.indices[i] + 1) * outputs + k] += gradient[k] * value;
         }
+    }
+}
+
+static void add_row(const solver *self, lane_sums *lane, fw_vector row, fw_target target,
+                    bool is_held_out)
+{
+    size_t outputs = self->outputs;
+    float *gradient = lane->margins + outputs + FW_KERNEL_PADDING;
+    float *intercepts = lane->table + 2 * outputs * self->intercept_slot;
+    self->kernels->multiply(lane->table, 2 * outputs, outputs, &row, lane->margins);
+    for (size_t k = 0; k < outputs; k++) {
+        lane->margins[k] += intercepts[k];
+    }
+    double loss =
+        (double)target.weight * fw_one_vs_rest_loss(lane->margins, outputs, target.value, gradient);
+    *(is_held_out ? &lane->held_out_loss : &lane->loss) += loss;
+    if (is_held_out) {
+        return;
+    }
+    for (size_t k = 0; k < outputs; k++) {
+        gradient[k] *= target.weight;
+        intercepts[outputs + k] += gradient[k];
+    }
+    if (outputs == 1) { /* a constant, so that the inner loop goes */
+        scatter(lane->table, 1, row, gradient);
+    } else {
+        scatter(lane->table, outputs, row, gradient);
     }
 }
 
@@ -71,99 +130,63 @@ static void add_gradient(void *context, const fw_examples *examples, fw_step ste
 {
     solver *self = context;
     lane_sums *lane = &self->lanes[step.lane];
-    size_t outputs = self->outputs;
-    float *gradient = lane->margins + outputs + FW_KERNEL_PADDING;
-    const float *intercepts = fw_linear_intercepts(self->linear);
     size_t count = examples->vectors.count;
+    if (step.item == 0) {
+        lane->loss = lane->held_out_loss = 0;
+        for (size_t i = 0; i < self->size; i++) {
+            lane->table[place_of(self, i, 2 * self->outputs)] = (float)self->point[i];
+            lane->totals[i] = 0;
+        }
+    }
     for (size_t i = count * step.lane / LANES; i < count * (step.lane + 1) / LANES; i++) {
-        fw_vector row = fw_vectors_row(&examples->vectors, i);
-        fw_prefetch_ahead(&examples->vectors, i, 1, self->linear->weights, outputs,
+        fw_prefetch_ahead(&examples->vectors, i, 1, lane->table, 2 * self->outputs,
                           self->intercept_slot);
-        fw_target target = examples->targets[i];
-        self->kernels->multiply(self->linear->weights, outputs, outputs, &row, lane->margins);
-        for (size_t k = 0; k < outputs; k++) {
-            lane->margins[k] += intercepts[k];
-        }
-        double loss = (double)target.weight *
-                      fw_one_vs_rest_loss(lane->margins, outputs, target.value, gradient);
-        if (examples->folds[i] == self->held_out_fold) {
-            lane->held_out_loss += loss;
-            continue;
-        }
-        lane->loss += loss;
-        for (size_t k = 0; k < outputs; k++) {
-            gradient[k] *= target.weight;
-            lane->sums[self->intercept_slot * outputs + k] += gradient[k];
-        }
-        if (outputs == 1) { /* a constant, so that the inner loop goes */
-            scatter(lane->sums, 1, row, gradient);
-        } else {
-            scatter(lane->sums, outputs, row, gradient);
-        }
+        add_row(self, lane, fw_vectors_row(&examples->vectors, i), examples->targets[i],
+                examples->folds[i] == self->held_out_fold);
     }
-}
-
-/* Where variable `i` lies among the weights. */
-static inline size_t place_of(const solver *self, size_t i)
-{
-    const uint32_t *slots = FW_ITEMS(uint32_t, self->used_slots);
-    return self->outputs == 1 ? slots[i]
-                              : slots[i / self->outputs] * self->outputs + i % self->outputs;
-}
-
-/* The lanes' total at one place, which is left at zero. */
-static inline double drain(solver *self, size_t place)
-{
-    double total = 0;
-    for (size_t i = 0; i < LANES; i++) {
-        total += self->lanes[i].sums[place];
-        self->lanes[i].sums[place] = 0;
+    lane->rows_since_drain += count / LANES;
+    if (lane->rows_since_drain >= ROWS_PER_DRAIN || step.item + 1 == self->windows) {
+        drain(self, lane);
     }
-    return total;
 }
 
 static bool evaluate(void *context, const double *x, double *value, double *gradient,
                      fw_error *error)
 {
     solver *self = context;
-    for (size_t i = 0; i < self->size; i++) {
-        self->linear->weights[place_of(self, i)] = (float)x[i];
-    }
-    for (size_t i = 0; i < LANES; i++) {
-        self->lanes[i].loss = self->lanes[i].held_out_loss = 0;
-    }
     fw_visit visit = {self->windows,
                       1,
                       .stage = self->held_out_fold == NO_FOLD ? "solving" : "tuning",
                       .lanes = LANES,
                       .consume = add_gradient,
                       .context = self};
+    self->point = x;
     if (!fw_supply_visit(self->supply, &visit, error)) {
         return false;
     }
-    *value = 0;
-    for (size_t i = 0; i < LANES; i++) {
-        *value += self->cost * self->lanes[i].loss;
-    }
+    double square = 0;
     for (size_t i = 0; i < self->size; i++) {
-        *value += x[i] * x[i] / 2;
-        gradient[i] = x[i] + self->cost * drain(self, place_of(self, i));
+        square += x[i] * x[i];
+        gradient[i] = x[i] + self->cost * (self->lanes[0].totals[i] + self->lanes[1].totals[i]);
     }
+    *value = square / 2 + self->cost * (self->lanes[0].loss + self->lanes[1].loss);
     return true;
 }
 
 static void add_squares(void *context, const fw_examples *examples, fw_step step)
 {
     solver *self = context;
-    double *sums = self->lanes[step.lane].sums;
+    float *table = self->lanes[step.lane].table;
+    size_t stride = 2 * self->outputs;
     size_t count = examples->vectors.count;
     for (size_t i = count * step.lane / LANES; i < count * (step.lane + 1) / LANES; i++) {
         fw_vector row = fw_vectors_row(&examples->vectors, i);
-        double weight = examples->targets[i].weight;
-        for (size_t j = 0; j < row.size; j++) {
-            sums[row.indices[j]] += weight * fw_vector_value(row, j) * fw_vector_value(row, j);
+        float weight = examples->targets[i].weight;
+        for (size_t j = 0; j < row.size; j++) { /* FLT_MIN marks a slot whose square underflows */
+            table[row.indices[j] * stride] +=
+                weight * fw_vector_value(row, j) * fw_vector_value(row, j) + FLT_MIN;
         }
-        sums[self->intercept_slot] += weight;
+        table[self->intercept_slot * stride] += weight + FLT_MIN;
     }
 }
 
@@ -181,7 +204,9 @@ static bool find_variables(solver *self, fw_error *error)
     fw_buffer squares = {0};
     bool ok = fw_supply_visit(self->supply, &visit, error);
     for (uint32_t slot = 0; ok && slot <= self->intercept_slot; slot++) {
-        double square = drain(self, slot);
+        size_t place = slot * 2 * self->outputs;
+        double square =
+            fmin((double)self->lanes[0].table[place] + self->lanes[1].table[place], FLT_MAX);
         if (square > 0) {
             FW_PUSH(uint32_t, &self->used_slots, slot);
             FW_PUSH(double, &squares, square);
@@ -191,18 +216,21 @@ static bool find_variables(solver *self, fw_error *error)
     self->size = FW_ITEM_COUNT(uint32_t, self->used_slots) * self->outputs;
     self->diagonal = fw_allocate(self->size, sizeof(double), error);
     self->x = fw_allocate(self->size, sizeof(double), error);
+    for (size_t i = 0; i < LANES; i++) {
+        self->lanes[i].totals = fw_allocate(self->size, sizeof(double), error);
+        ok = ok && self->lanes[i].totals;
+    }
     return ok && self->diagonal && self->x && fw_buffer_check(&self->used_slots, error) &&
            fw_buffer_check(&squares, error);
 }
 
-/* Leaves the solution in the weights, and its losses in the lanes. */
+/* Leaves the solution in self->x. */
 static bool fit(solver *self, double tolerance, fw_lbfgs_outcome *outcome, fw_error *error)
 {
     double share = (double)self->windows / (double)fw_supply_window_count(self->supply);
-    double damping = knob("DAMP", 0.1);
     for (size_t i = 0; i < self->size; i++) {
         self->x[i] = 0;
-        self->diagonal[i] = 1 + damping * self->cost * share * self->squares[i / self->outputs] / 4;
+        self->diagonal[i] = 1 + DAMPING * self->cost * share * self->squares[i / self->outputs] / 4;
     }
     fw_lbfgs_problem problem = {
         .size = self->size,
@@ -214,9 +242,7 @@ static bool fit(solver *self, double tolerance, fw_lbfgs_outcome *outcome, fw_er
         .history = HISTORY,
         .threads = (size_t)self->problem->settings->threads,
     };
-    double value;
-    return fw_lbfgs_minimise(&problem, self->x, outcome, error) &&
-           evaluate(self, self->x, &value, self->diagonal, error);
+    return fw_lbfgs_minimise(&problem, self->x, outcome, error);
 }
 
 static bool try_costs(void *context, const double costs[2], double losses[2], fw_error *error)
@@ -229,7 +255,8 @@ static bool try_costs(void *context, const double costs[2], double losses[2], fw
         for (self->held_out_fold = 0; self->held_out_fold < self->scope.folds;
              self->held_out_fold++) {
             fw_lbfgs_outcome outcome;
-            if (!fit(self, 1e-3, &outcome, error)) {
+            if (!fit(self, TUNING_TOLERANCE, &outcome, error) ||
+                !evaluate(self, self->x, &outcome.value, self->diagonal, error)) {
                 return false;
             }
             for (size_t i = 0; i < LANES; i++) {
@@ -249,7 +276,8 @@ static bool solve(solver *self, fw_error *error)
     self->scope =
         fw_scope_tuning(problem, self->supply,
                         TUNING_ENTRIES / (fw_supply_profile_of(self->supply)->entries_per_row *
-                                          problem->total_rows));
+                                          problem->total_rows),
+                        FW_FOLD_COUNT);
     if (!is_given && !fw_tune(&cost, &(double){0}, 4, try_costs, self, error)) {
         return false;
     }
@@ -257,8 +285,11 @@ static bool solve(solver *self, fw_error *error)
     self->windows = fw_supply_window_count(self->supply);
     self->held_out_fold = NO_FOLD;
     fw_lbfgs_outcome outcome;
-    if (!fit(self, knob("TOL", 1e-4), &outcome, error)) {
+    if (!fit(self, TOLERANCE, &outcome, error)) {
         return false;
+    }
+    for (size_t i = 0; i < self->size; i++) {
+        self->linear->weights[place_of(self, i, self->outputs)] = (float)self->x[i];
     }
     fw_model_add_note(problem->model, "cost", "%.6g%s", cost, is_given ? "" : " (tuned)");
     fw_model_add_note(problem->model, "passes", "%zu%s", outcome.evaluations,
@@ -271,11 +302,12 @@ static bool solve(solver *self, fw_error *error)
 static bool allocate_lanes(solver *self, fw_error *error)
 {
     for (lane_sums *each = self->lanes; each < self->lanes + LANES; each++) {
-        each->sums =
-            fw_allocate_table((self->intercept_slot + 1) * self->outputs, sizeof(double), error);
+        each->table =
+            fw_allocate_table((self->intercept_slot + 1) * 2 * self->outputs + FW_KERNEL_PADDING,
+                              sizeof(float), error);
         each->margins =
             fw_allocate_table(2 * (self->outputs + FW_KERNEL_PADDING), sizeof(float), error);
-        if (!each->sums || !each->margins) {
+        if (!each->table || !each->margins) {
             return false;
         }
     }
@@ -304,7 +336,8 @@ static bool train(fw_problem *problem, fw_error *error)
         .problem = problem,
         .linear = linear,
         .kernels = fw_kernels_for(fw_cpu_detect()),
-        .supply = fw_supply_open((fw_supply_request){problem, &linear->featuriser, .shuffle = true},
+        .supply = fw_supply_open((fw_supply_request){problem, &linear->featuriser, .shuffle = true,
+                                                     .cache_budget = CACHE_BUDGET},
                                  error),
         .outputs = outputs,
         .intercept_slot = fw_slot_count(&linear->featuriser),
@@ -312,7 +345,8 @@ static bool train(fw_problem *problem, fw_error *error)
     bool ok = self.supply && allocate_lanes(&self, error) && find_variables(&self, error) &&
               solve(&self, error);
     for (size_t i = 0; i < LANES; i++) {
-        free(self.lanes[i].sums);
+        free(self.lanes[i].table);
+        free(self.lanes[i].totals);
         free(self.lanes[i].margins);
     }
     if (self.supply) {

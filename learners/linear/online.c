@@ -11,13 +11,16 @@
 enum {
     LEAST_PASSES = 2,
     MOST_PASSES = 50,
-    TRIAL_TABLE_BUDGET = 64 << 20, /* for the trials that run at once */
+    TRIAL_PASSES = 3,
+    /* These two, a spool and the windows in flight make up the 256 MB beside the model. */
+    CACHE_BUDGET = 128 << 20,
+    TRIAL_TABLE_BUDGET = 32 << 20, /* for the trials that run at once */
 };
 
 /* In the units of work_per_pass. */
 static const double THREE_PASS_WORK = 2e7;
 static const double TUNING_WORK = 6e6;
-static const double QUICK_TUNING_WORK = 1e6;
+static const double CHEAP_WORK = 1e6; /* about a millisecond */
 
 typedef struct {
     fw_problem *problem;
@@ -169,18 +172,26 @@ static uint64_t choose_passes(const run *self)
     if (settings->passes || !settings->shuffle) { /* a given order stands for time */
         return (uint64_t)FW_MAX(settings->passes, 1);
     }
-    double passes = 3 * pow(THREE_PASS_WORK / work_per_pass(self), 0.25);
+    double work = work_per_pass(self);
+    double passes = fmax(3 * pow(THREE_PASS_WORK / work, 0.15), CHEAP_WORK / work);
     return (uint64_t)lround(fmin(fmax(passes, LEAST_PASSES), MOST_PASSES));
 }
 
 static bool tune(run *self, fw_error *error)
 {
     fw_regimen *regimen = &self->regimen;
-    double share = (regimen->passes == 1 ? QUICK_TUNING_WORK : TUNING_WORK) / work_per_pass(self);
+    double share = (regimen->passes == 1 ? CHEAP_WORK : TUNING_WORK) / work_per_pass(self);
     if (regimen->passes == 1 && share < 1) {
         return true; /* one pass is asked for speed, and a small sample misleads */
     }
-    self->scope = fw_scope_tuning(self->problem, self->supply, share);
+    /* Trials are short, and a rate carries over to more passes by their square root. */
+    uint64_t passes = regimen->passes;
+    regimen->passes = regimen->optimiser->anneals ? FW_MIN(passes, TRIAL_PASSES) : passes;
+    double shortening = sqrt((double)passes / (double)regimen->passes);
+    regimen->rate *= shortening;
+    double trial_work = (double)regimen->passes * work_per_pass(self) +
+                        (double)(regimen->slots * regimen->stride) / 2;
+    self->scope = fw_scope_tuning(self->problem, self->supply, share, CHEAP_WORK / trial_work);
     self->is_tuned = true;
     double untuned = regimen->rate;
     double loss;
@@ -191,7 +202,8 @@ static bool tune(run *self, fw_error *error)
      */
     double correction = pow(untuned / regimen->rate, 1 - pow(self->scope.share, 0.25));
     bool ok = regimen->floor == 0 || !self->scope.has_enough_rows || tune_floor(self, loss, error);
-    regimen->rate *= correction;
+    regimen->rate *= correction / shortening;
+    regimen->passes = passes;
     return ok;
 }
 
@@ -222,9 +234,9 @@ static bool fit_scaling(run *self, fw_error *error)
 static bool open_supply(run *self, bool shuffle, fw_error *error)
 {
     fw_supply_close(self->supply);
-    self->supply = fw_supply_open(
-        (fw_supply_request){self->problem, &self->linear->featuriser, &self->scaling, shuffle},
-        error);
+    self->supply = fw_supply_open((fw_supply_request){self->problem, &self->linear->featuriser,
+                                                      &self->scaling, shuffle, CACHE_BUDGET},
+                                  error);
     return self->supply != NULL;
 }
 

@@ -10,7 +10,6 @@
 #include <stdatomic.h>
 
 enum {
-    CACHE_BUDGET = 128 << 20,
     MOST_CACHED_WINDOWS = 4096,
     PROFILE_ROWS = 512,
 
@@ -136,11 +135,12 @@ static void keep_window(fw_supply *supply, const fw_examples *examples)
     size_t size = padded(sizeof *examples) + padded(vectors->rows.size) +
                   padded(vectors->indices.size) + padded(vectors->values.size) +
                   padded(vectors->count * sizeof(fw_target)) + padded(vectors->count);
-    if (examples->window >= MOST_CACHED_WINDOWS || supply->cache_used + size > CACHE_BUDGET) {
+    if (examples->window >= MOST_CACHED_WINDOWS ||
+        supply->cache_used + size > supply->request.cache_budget) {
         return;
     }
     size_t start = atomic_fetch_add(&supply->cache_used, size);
-    if (start + size > CACHE_BUDGET) {
+    if (start + size > supply->request.cache_budget) {
         return;
     }
     char *room = supply->cache + start;
@@ -287,7 +287,7 @@ fw_supply *fw_supply_open(fw_supply_request request, fw_error *error)
         return NULL;
     }
     supply->request = request;
-    supply->cache = fw_reserve_table(CACHE_BUDGET, 1, error);
+    supply->cache = fw_reserve_table(supply->request.cache_budget, 1, error);
     if (!supply->cache || !open_slots(supply, error) || !measure_vectors(supply, error) ||
         !measure_weights(supply, error) ||
         !fw_plan_validation(&supply->validation, request.problem, error)) {

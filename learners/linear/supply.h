@@ -29,6 +29,7 @@ typedef struct {
     const fw_featuriser *featuriser;
     const fw_scaling *scaling; /* NULL leaves values, targets and weights as they are */
     bool shuffle;
+    size_t cache_budget;
 } fw_supply_request;
 
 /* What the request points to must outlive the supply. */

@@ -12,7 +12,8 @@ typedef struct {
 } fw_tuning_scope;
 
 /* About `share` of the rows, or all of them if that is above 1. */
-fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double share);
+fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double share,
+                                double most_folds);
 
 /* Writes the validation loss of each of two values, which may be tried side by side. */
 typedef bool fw_trial(void *context, const double values[2], double losses[2], fw_error *error);
