@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/input.h"
 #include "engines/duckdb/pairs.h"
+#include "engines/spark/spark.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,17 +11,24 @@
 typedef struct {
     char *tables[FW_PAIR_TABLES];
     const char *output;
-} paths;
+    int on_spark;
+    const char *master;
+} request;
 
-static const fw_option path_options[] = {
-    {"pairs", FW_OPTION_TEXT, offsetof(paths, tables[FW_PAIRS]), "DATA",
+static const fw_option request_options[] = {
+    {"pairs", FW_OPTION_TEXT, offsetof(request, tables[FW_PAIRS]), "DATA",
      "the candidates: both keys, and features of the pair", .letter = 0},
-    {"viewers", FW_OPTION_TEXT, offsetof(paths, tables[FW_VIEWERS]), "DATA",
+    {"viewers", FW_OPTION_TEXT, offsetof(request, tables[FW_VIEWERS]), "DATA",
      "a key and features, one row for each viewer", .letter = 0},
-    {"entities", FW_OPTION_TEXT, offsetof(paths, tables[FW_ENTITIES]), "DATA",
+    {"entities", FW_OPTION_TEXT, offsetof(request, tables[FW_ENTITIES]), "DATA",
      "a key and features, one row for each entity", .letter = 0},
-    {"output", FW_OPTION_TEXT, offsetof(paths, output), "FILE",
+    {"output", FW_OPTION_TEXT, offsetof(request, output), "FILE",
      "where the scores go: Parquet, unless it ends in .csv or .tsv", .letter = 'o'},
+    {"exectype", FW_OPTION_CHOICE, offsetof(request, on_spark), "ENGINE",
+     "where to run; on Spark the tables are Parquet, and the output is a new folder",
+     .choices = (const char *const[]){"local", "spark", NULL}, .letter = 'x'},
+    {"master", FW_OPTION_TEXT, offsetof(request, master), "URL",
+     "Spark's master; by default, its own setting", .letter = 0},
     {0},
 };
 
@@ -54,28 +62,89 @@ static bool find_table(fw_engine *engine, fw_pair_table table, char *path, fw_bu
            (is_parquet(input->files[0]) || stage_table(engine, table, path, input, arena, error));
 }
 
-static void report(const fw_pairs_outcome *outcome, const char *output)
+static void report(const char *plan, uint64_t shuffled_bytes, fw_pair_counts counts,
+                   const char *output)
 {
-    fw_buffer plan = {0};
-    fw_pair_strategy_describe(&outcome->strategy, &plan);
     fw_terminal_clear();
-    fprintf(stderr, "plan: %s\n", fw_buffer_string(&plan));
-    fw_buffer_free(&plan);
-    if (outcome->shuffled_bytes > 0) {
-        fprintf(stderr, "shuffled: %" PRIu64 " bytes\n", outcome->shuffled_bytes);
+    fprintf(stderr, "plan: %s\n", plan);
+    if (shuffled_bytes > 0) {
+        fprintf(stderr, "shuffled: %" PRIu64 " bytes\n", shuffled_bytes);
     }
-    const fw_pair_counts *counts = &outcome->counts;
-    fprintf(stderr, "scored %" PRIu64 " pairs, and wrote %" PRIu64 " to %s\n", counts->pairs,
-            outcome->rows_written, output);
-    if (counts->without_viewer + counts->without_entity > 0) {
+    fprintf(stderr, "scored %" PRIu64 " pairs into %s\n", counts.pairs, output);
+    if (counts.without_viewer + counts.without_entity > 0) {
         fprintf(stderr,
                 "%" PRIu64 " pairs had no viewer row and %" PRIu64
                 " had no entity row; those features were missing\n",
-                counts->without_viewer, counts->without_entity);
+                counts.without_viewer, counts.without_entity);
     }
 }
 
-static bool check_paths(const paths *given, char *model, const char *times, fw_error *error)
+static bool score_here(char *model, const request *given, const fw_pair_settings *settings,
+                       fw_arena *arena, fw_error *error)
+{
+    char *inputs[] = {given->tables[FW_PAIRS], given->tables[FW_VIEWERS],
+                      given->tables[FW_ENTITIES], model, (char *)settings->times};
+    if (!fw_input_check_output(inputs, FW_COUNT(inputs) - !settings->times, given->output, error)) {
+        return false;
+    }
+    fw_pairs_job job = {model, settings, .output = given->output, .monitor = fw_terminal_monitor()};
+    fw_engine *engine = fw_pairs_open_engine(settings, job.monitor, error);
+    fw_buffer files[FW_PAIR_TABLES] = {0}, plan = {0};
+    bool ok = engine != NULL;
+    for (fw_pair_table table = 0; ok && table < FW_PAIR_TABLES; table++) {
+        ok = find_table(engine, table, given->tables[table], &files[table], &job.inputs[table],
+                        arena, error);
+    }
+    fw_pairs_outcome outcome;
+    ok = ok && fw_pairs_run(engine, &job, &outcome, error);
+    if (ok) {
+        fw_pair_strategy_describe(&outcome.strategy, &plan);
+        report(fw_buffer_string(&plan), outcome.shuffled_bytes, outcome.counts, given->output);
+    }
+    for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
+        fw_buffer_free(&files[table]);
+    }
+    fw_buffer_free(&plan);
+    fw_engine_close(engine);
+    return ok;
+}
+
+static json_t *integer_if_set(int64_t value) { return value ? json_integer(value) : json_null(); }
+
+static uint64_t count_in(const json_t *answer, const char *name)
+{
+    return (uint64_t)json_integer_value(json_object_get(answer, name));
+}
+
+static bool score_on_spark(const char *model, const request *given,
+                           const fw_pair_settings *settings, fw_error *error)
+{
+    fw_remote_engine *spark =
+        fw_spark_open(&(fw_spark_settings){given->master, .monitor = fw_terminal_monitor()}, error);
+    if (!spark) {
+        return false;
+    }
+    json_t *keywords = json_pack(
+        "{ss ss ss ss ss ss? ss? ss? ss? ss? ss so so}", "model", model, "pairs",
+        given->tables[FW_PAIRS], "viewers", given->tables[FW_VIEWERS], "entities",
+        given->tables[FW_ENTITIES], "output", given->output, "on", settings->on, "times",
+        settings->times, "dot", settings->dot, "grid", settings->grid, "keep_cells",
+        settings->keep_cells, "plan", fw_pair_plan_names[settings->plan], "top",
+        integer_if_set(settings->top), "memory_limit", integer_if_set(settings->memory_limit));
+    json_t *answer = fw_spark_call(spark, "score_pairs", keywords, error);
+    bool ok = answer != NULL;
+    if (ok) {
+        fw_pair_counts counts = {count_in(answer, "pairs"), count_in(answer, "without_viewer"),
+                                 count_in(answer, "without_entity")};
+        report(json_string_value(json_object_get(answer, "plan")),
+               count_in(answer, "intermediate_bytes"), counts, given->output);
+    }
+    json_decref(answer);
+    fw_spark_close(spark);
+    return ok;
+}
+
+static bool check_request(const request *given, fw_error *error)
 {
     for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
         if (!given->tables[table]) {
@@ -85,38 +154,21 @@ static bool check_paths(const paths *given, char *model, const char *times, fw_e
     if (!given->output || strcmp(given->output, "-") == 0) {
         return fw_fail(error, FW_BAD_USAGE, "name a file for the scores, as in -o scores.parquet");
     }
-    return fw_input_check_output(given->tables, FW_PAIR_TABLES, given->output, error) &&
-           fw_input_check_output((char *[]){model, (char *)times}, times ? 2 : 1, given->output,
-                                 error);
+    return given->on_spark || !given->master ||
+           fw_fail(error, FW_BAD_USAGE, "--master needs -x spark");
 }
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    paths given = {0};
+    request given = {0};
     fw_pair_settings settings = {0};
     if (!fw_parse_arguments(invocation, (void *[]){&given, &settings}, 1, 1, error) ||
-        !check_paths(&given, invocation->words[0], settings.times, error)) {
+        !check_request(&given, error)) {
         return false;
     }
-    fw_pairs_job job = {invocation->words[0], &settings, .output = given.output,
-                        .monitor = fw_terminal_monitor()};
-    fw_engine *engine = fw_pairs_open_engine(&settings, job.monitor, error);
-    fw_buffer files[FW_PAIR_TABLES] = {0};
-    bool ok = engine != NULL;
-    for (fw_pair_table table = 0; ok && table < FW_PAIR_TABLES; table++) {
-        ok = find_table(engine, table, given.tables[table], &files[table], &job.inputs[table],
-                        &invocation->arena, error);
-    }
-    fw_pairs_outcome outcome;
-    ok = ok && fw_pairs_run(engine, &job, &outcome, error);
-    if (ok) {
-        report(&outcome, given.output);
-    }
-    for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
-        fw_buffer_free(&files[table]);
-    }
-    fw_engine_close(engine);
-    return ok;
+    char *model = invocation->words[0];
+    return given.on_spark ? score_on_spark(model, &given, &settings, error)
+                          : score_here(model, &given, &settings, &invocation->arena, error);
 }
 
 const fw_command fw_score_pairs_command = {
@@ -130,6 +182,6 @@ const fw_command fw_score_pairs_command = {
                "  farrow score-pairs follow.model --pairs candidates.parquet \\\n"
                "      --viewers members.parquet --entities pages.parquet \\\n"
                "      --on member,page --top 10 -o lists.parquet",
-    .options = {path_options, fw_pair_options},
+    .options = {request_options, fw_pair_options},
     .run = run,
 };

@@ -6,6 +6,7 @@
 #include "pairs/top.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 
 enum { BATCHES_A_WORKER = 8, ROWS_A_RANKING = 1 << 16, MOST_RANKINGS = 4096 };
 
@@ -240,6 +241,9 @@ static bool start(joiner *j, fw_error *error)
          table++) {
         ok = prepare_table(j, table, error);
     }
+#ifdef __GLIBC__
+    malloc_trim(0); /* or what partitioning has freed would stay resident beside the slices */
+#endif
     return ok && (join->top == 0 || score_all_for_ranking(j, error));
 }
 

@@ -15,7 +15,8 @@ fw_pair_budget fw_pair_budget_of(size_t bytes, size_t threads)
     fw_pair_budget budget = {.threads = FW_MIN(threads ? threads : fw_cpu_count(), affordable)};
     size_t overhead = FIXED + budget.threads * A_THREAD;
     size_t rest = FW_MAX(bytes > overhead ? bytes - overhead : 0, bytes / 8);
-    budget.engine = FW_MAX(budget.threads * A_THREAD, bytes / 2);
+    budget.whole = FW_MAX(bytes, overhead);
+    budget.pages = A_THREAD + rest / 8 / budget.threads;
     budget.shuffle = FW_MIN(rest / 8, (size_t)256 * MB);
     budget.slices = rest - rest / 4;
     return budget;

@@ -7,7 +7,8 @@
 /* How a budget is shared out, in bytes. */
 typedef struct {
     size_t threads;
-    size_t engine; /* for reading, and under FW_PLAN_JOIN it has `slices` too */
+    size_t whole;
+    size_t pages; /* of the files being read, for each thread */
     size_t shuffle;
     size_t slices;
 } fw_pair_budget;

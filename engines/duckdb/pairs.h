@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     fw_pair_strategy strategy;
     fw_pair_counts counts;
-    uint64_t rows_written;
     uint64_t shuffled_bytes;
 } fw_pairs_outcome;
 

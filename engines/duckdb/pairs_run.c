@@ -32,12 +32,20 @@ fw_engine *fw_pairs_open_engine(const fw_pair_settings *settings, const fw_monit
 {
     fw_pair_budget budget = fw_pairs_budget(settings);
     fw_engine_settings reading = {
-        .memory_limit = (int64_t)budget.engine,
+        /* Its join fills all that it is given. Reading takes only what a file's pages do,
+         * which it counts as rounded up to powers of two. */
+        .memory_limit =
+            (int64_t)(settings->plan == FW_PLAN_JOIN ? budget.whole / 2 : budget.whole / 4 * 5),
         .threads = (int64_t)budget.threads,
         .without_functions = !settings->keep_cells,
         .monitor = monitor,
     };
-    return fw_engine_open(&reading, error);
+    fw_engine *engine = fw_engine_open(&reading, error);
+    if (engine && !fw_engine_execute(engine, "SET enable_external_file_cache = false", error)) {
+        fw_engine_close(engine);
+        return NULL;
+    }
+    return engine;
 }
 
 static const char *format_of(const char *path)
@@ -65,12 +73,14 @@ static void append_copy(fw_buffer *sql, const fw_pairs_tables *tables, const fw_
                      output->descriptor, format_of(output->path));
 }
 
-/* The writer is a second engine, since the first is busy reading while it runs. */
+/* The writer is a second engine, since the first is busy reading while it runs. Given a second
+ * thread, it lets scoring go on while it encodes. */
 static bool write_scores(const fw_pairs_tables *tables, fw_pair_join *join, const fw_output *output,
                          fw_error *error)
 {
     fw_stream *scored = fw_pair_join_open(join, error);
-    fw_engine_settings settings = {.threads = 1, .without_functions = true};
+    fw_engine_settings settings = {.threads = (int64_t)FW_MIN(join->threads, 2),
+                                   .without_functions = true};
     fw_engine *writer = scored ? fw_engine_open(&settings, error) : NULL;
     bool ok = writer && fw_engine_attach_stream(writer, "scored", scored, error);
     if (ok) {
@@ -82,6 +92,22 @@ static bool write_scores(const fw_pairs_tables *tables, fw_pair_join *join, cons
     fw_stream_destroy(scored);
     /* The writer has no monitor, and reports a cancellation as any other failure. */
     return fw_monitor_report(join->monitor, "writing", -1, error) && ok;
+}
+
+/* The default budget is only half the machine's memory, so it is not worth a copy to keep to. */
+static bool prepare_tables(fw_pairs_tables *tables, const fw_pair_settings *settings,
+                           const fw_pair_strategy *strategy, const fw_pair_sizes *sizes,
+                           fw_error *error)
+{
+    bool ok = !settings->keep_cells || sizes->rows[FW_PAIRS] == 0 ||
+              fw_pairs_tables_keep_cells(tables, strategy->grid, settings->keep_cells, error);
+    fw_pair_table first = strategy->uses_stored_cells ? FW_VIEWERS : FW_PAIRS;
+    for (fw_pair_table table = first; ok && settings->memory_limit && table < FW_PAIR_TABLES;
+         table++) {
+        ok = fw_pairs_tables_repage(tables, table, sizes->rows[table],
+                                    fw_pairs_budget(settings).pages, error);
+    }
+    return ok && (strategy->plan != FW_PLAN_JOIN || fw_pairs_tables_check_keys(tables, error));
 }
 
 static bool run_join(fw_pairs_tables *tables, const fw_pairs_job *job, const fw_output *output,
@@ -97,11 +123,9 @@ static bool run_join(fw_pairs_tables *tables, const fw_pairs_job *job, const fw_
         return false;
     }
     tables->plan = strategy->plan;
-    if (settings->keep_cells && sizes.rows[FW_PAIRS] > 0) {
-        strategy->uses_stored_cells = true;
-        if (!fw_pairs_tables_keep_cells(tables, strategy->grid, settings->keep_cells, error)) {
-            return false;
-        }
+    strategy->uses_stored_cells |= settings->keep_cells && sizes.rows[FW_PAIRS] > 0;
+    if (!prepare_tables(tables, settings, strategy, &sizes, error)) {
+        return false;
     }
     fw_pair_join join = {
         .recipe = tables->recipe,
@@ -116,10 +140,8 @@ static bool run_join(fw_pairs_tables *tables, const fw_pairs_job *job, const fw_
         .context = tables,
         .pairs_are_in_cells = strategy->uses_stored_cells,
     };
-    bool ok = (strategy->plan != FW_PLAN_JOIN || fw_pairs_tables_check_keys(tables, error)) &&
-              write_scores(tables, &join, output, error);
+    bool ok = write_scores(tables, &join, output, error);
     outcome->counts = join.counts;
-    outcome->rows_written = join.rows_given;
     outcome->shuffled_bytes = join.shuffled_bytes;
     return ok;
 }
@@ -143,6 +165,11 @@ bool fw_pairs_run(fw_engine *engine, const fw_pairs_job *job, fw_pairs_outcome *
          fw_pair_recipe_plan(&recipe, tables.schemas, job->settings, error) &&
          fw_output_open(&output, job->output, error) &&
          run_join(&tables, job, &output, outcome, error) && fw_output_commit(&output, error);
+    if (!ok && strstr(error->message, "Possible solutions")) { /* DuckDB's, which do not apply */
+        fw_error_set(error, FW_NO_MEMORY,
+                     "out of memory while reading the tables; raise memory_limit, or write them in "
+                     "smaller Parquet row groups");
+    }
     fw_output_close(&output);
     fw_pairs_tables_free(&tables);
     fw_pair_recipe_free(&recipe);

@@ -87,7 +87,7 @@ static fw_pair_grid stored_grid(const fw_pairs_input *pairs)
 
 /* ---- Queries ---- */
 
-static void append_source(fw_buffer *sql, const fw_pairs_input *input, size_t cell)
+void fw_pairs_append_source(fw_buffer *sql, const fw_pairs_input *input, size_t cell)
 {
     if (input->file_count == 0) {
         fw_buffer_printf(sql, "(%s)", input->query);
@@ -124,7 +124,7 @@ static void append_read(fw_buffer *sql, const fw_pairs_tables *tables, fw_pair_t
         fw_buffer_printf(sql, " AS c%zu", i);
     }
     fw_buffer_append_string(sql, " FROM ");
-    append_source(sql, &tables->inputs[table], cell);
+    fw_pairs_append_source(sql, &tables->inputs[table], cell);
     fw_buffer_append_char(sql, ')');
 }
 
@@ -166,7 +166,7 @@ bool fw_pairs_tables_describe(fw_pairs_tables *tables, fw_error *error)
     for (fw_pair_table table = 0; table < FW_PAIR_TABLES; table++) {
         fw_buffer sql = {0};
         fw_buffer_append_string(&sql, "FROM ");
-        append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
+        fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
         fw_buffer_append_string(&sql, " LIMIT 0");
         if (!fw_pairs_fetch(tables->engine, &sql, &tables->schemas[table], error)) {
             return fw_fail_within(error, "%s", fw_pair_table_names[table]);
@@ -199,7 +199,7 @@ static bool count_rows(const fw_pairs_tables *tables, fw_pair_table table, uint6
 {
     fw_buffer sql = {0};
     fw_buffer_append_string(&sql, "SELECT count(*) FROM ");
-    append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
+    fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
     fw_column rows;
     bool ok = fw_pairs_fetch(tables->engine, &sql, &rows, error);
     *count = ok ? (uint64_t)fw_column_integer(rows.children, 0) : 0;
@@ -312,7 +312,7 @@ static bool write_cells(const fw_pairs_tables *tables, fw_pair_grid grid, const 
     fw_buffer_append_string(&sql, ", ");
     append_key(&sql, &keys[1]);
     fw_buffer_append_string(&sql, ") AS cell FROM ");
-    append_source(&sql, &tables->inputs[FW_PAIRS], FW_NOT_FOUND);
+    fw_pairs_append_source(&sql, &tables->inputs[FW_PAIRS], FW_NOT_FOUND);
     fw_buffer_append_string(&sql, ") TO ");
     fw_sql_append_literal(&sql, FW_DIALECT_DUCKDB, fw_text_of(folder));
     fw_buffer_append_string(&sql,

@@ -71,13 +71,31 @@ def test_kept_cells_two_models_and_top_k(score, folder, tmp_path):
     assert_same_scores(found, best(trees.assign(score=trees.score * linear.score), 3))
 
 
-def test_spark_can_partition_pairs_by_itself(spark, score, folder, tmp_path):
+def test_the_command_takes_pairs_that_spark_partitioned(attached, farrow, folder, tmp_path):
     cell = "pmod(xxhash64(viewer), 2) * 2 + pmod(xxhash64(bigint(entity)), 2) AS cell"
-    pairs = spark.read.parquet(str(folder / "pairs.parquet")).selectExpr("*", "'2x2' AS grid", cell)
+    pairs = attached.read.parquet(str(folder / "pairs.parquet")).selectExpr(
+        "*", "'2x2' AS grid", cell
+    )
     pairs.write.partitionBy("grid", "cell").parquet(str(tmp_path / "cells"))
-    found = score(pairs=tmp_path / "cells", grid="2x2")
-    assert "stored cells" in score.report.plan
-    assert_same_scores(found, pd.read_parquet(folder / "trees.parquet"))
+    tables = [f"--{name}={folder / name}.parquet" for name in NAMES[1:]]
+    options = ["--on=viewer,entity", f"--dot={DOT}", "--grid=2x2", "-x", "spark", "-o", "out"]
+    result = farrow("score-pairs", folder / "trees", "--pairs=cells", *tables, *options)
+    assert "stored cells" in result.stderr
+    assert_same_scores(pd.read_parquet(tmp_path / "out"), pd.read_parquet(folder / "trees.parquet"))
+
+
+def test_a_pig_script(attached, farrow, folder, tmp_path):
+    loads = "".join(
+        f"{name} = LOAD '{folder / name}.parquet' USING ParquetLoader();" for name in NAMES
+    )
+    script = f"""{loads}
+        pairs = FILTER pairs BY common > 1;
+        scored = SCORE pairs BY (viewer, entity), viewers BY viewer, entities BY entity
+                 USING '{folder / "trees"}' 'dot={DOT}';
+        STORE scored INTO 'out' USING ParquetStorer();"""
+    assert "pairs had no entity row" in farrow("run", "-x", "spark", "-e", script).stderr
+    expected = pd.read_parquet(folder / "trees.parquet")[WORLD.pairs.common > 1]
+    assert_same_scores(pd.read_parquet(tmp_path / "out"), expected)
 
 
 def test_a_repeated_key_fails_and_leaves_nothing(score, tmp_path):

@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from farrow.library import FarrowError
-from farrow.spark import bridge, commands, loading, shapes, shipping, storage, storing
+from farrow.spark import bridge, commands, loading, pairs, shapes, shipping, storage, storing
 from farrow.spark.functions import arrow_function, local_paths
 from farrow.spark.storing import Step
 
@@ -118,8 +118,6 @@ class Runner:
     def admit(self, step: Step) -> None:
         """Has Spark plan the step over empty inputs, which starts no job."""
         storing.check(step)
-        if step["in_scratch"]:
-            raise FarrowError("SCORE cannot run on Spark")
         self._define_kernels(step, {})
         for scan in step["scans"]:
             empty = self.spark.sparkContext._jsc.emptyRDD()
@@ -146,6 +144,10 @@ class Runner:
     def describe_parquet(self, paths: list[str]) -> dict[str, Any]:
         return {"shape": shapes.of_spark("", loading.read_parquet(self.spark, paths).schema)}
 
+    def score_pairs(self, request: dict[str, Any]) -> dict[str, Any]:
+        """For `farrow score-pairs -x spark`."""
+        return vars(pairs.score_pairs(self.spark, **request))
+
     def perform(self, step: Step) -> dict[str, Any]:
         self.spark.sparkContext.setJobDescription(step["place"])
         models = {
@@ -164,6 +166,8 @@ class Runner:
             outcome = storing.store(step, self.spark.sql(step["sql"]), self.seed)
         elif step["kind"] == "dump":
             storing.dump(step, self.spark.sql(step["sql"]), self.output)
+        elif step["kind"] == "pairs":
+            outcome = pairs.perform_step(self.spark, step, self.warnings)
         elif step["kind"] == "sql":
             self._statement(step["sql"], rehearsing=False)
         elif step["kind"] == "command":

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import pyarrow as pa
 import pyarrow.dataset as ds
+from pyspark import Accumulator
 from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_type
@@ -254,3 +255,21 @@ def score_pairs(
     return Report(
         strategy.description, total, without_viewer, without_entity, join.intermediate_bytes
     )
+
+
+def perform_step(
+    spark: SparkSession, step: dict[str, Any], warnings: Accumulator
+) -> dict[str, Any]:
+    """A Pig script's SCORE, as pig/plan.h describes it."""
+    given = zip(step["words"], TABLE_NAMES, strict=True)
+    pairs, viewers, entities = (path or f"{step['path']}-{name}" for path, name in given)
+    report = score_pairs(
+        spark, step["models"][0], pairs, viewers, entities, step["path"], step["text"]
+    )
+    warnings.add(
+        {
+            "pairs had no viewer row": report.without_viewer,
+            "pairs had no entity row": report.without_entity,
+        }
+    )
+    return {"rows": report.pairs, "notes": f"plan\t{report.plan}\n"}
