@@ -45,7 +45,6 @@ static char *read_line(const line_editor *editor, const char *prompt, const char
         free(line);
         return NULL;
     }
-    line[strcspn(line, "\n")] = '\0';
     return line;
 }
 
@@ -77,7 +76,7 @@ bool fw_run_shell(fw_script *script, fw_runner *runner, fw_error *error)
     fw_buffer text = {0};
     for (char *line; !fw_script_has_quit(script) && !text.failed &&
                      (line = read_line(&editor, text.size ? ">> " : "grunt> ", history));) {
-        fw_buffer_printf(&text, "%s\n", line);
+        fw_buffer_printf(&text, "%.*s\n", (int)strcspn(line, "\n"), line);
         free(line);
         if (fw_script_is_complete(fw_buffer_text(&text))) {
             run_statements(script, runner, fw_buffer_text(&text));

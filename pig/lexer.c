@@ -226,11 +226,11 @@ const char *fw_take_word(fw_reader *reader, const char *expected)
 /* The UTF-16 unit of a \uXXXX at the start of `text`, or -1. */
 static int32_t escaped_unit(fw_text text)
 {
-    static const char digits[] = "0123456789abcdef";
     int32_t unit = at(text, 0) == '\\' && fw_to_lower(at(text, 1)) == 'u' ? 0 : -1;
     for (size_t i = 2; unit >= 0 && i < 6; i++) {
-        const char *digit = memchr(digits, fw_to_lower(at(text, i)), 16);
-        unit = digit ? unit * 16 + (int32_t)(digit - digits) : -1;
+        char c = fw_to_lower(at(text, i));
+ int32_t digit = fw_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+ unit = digit < 0 ? -1 : unit * 16 + digit;
     }
     return unit;
 }

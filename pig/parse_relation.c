@@ -75,7 +75,7 @@ static fw_relation *in_tasks_of(const fw_relation *input, fw_relation *relation)
     return relation;
 }
 
-static fw_relation *foreach (fw_reader *reader)
+static fw_relation *for_each(fw_reader *reader)
 {
     fw_relation *input = fw_parse_input(reader).relation;
     return in_tasks_of(input, fw_parse_foreach(reader, input));
@@ -323,7 +323,7 @@ static const struct {
     fw_relation *(*parse)(fw_reader *reader);
 } operators[] = {
     {"LOAD", load},
-    {"FOREACH", foreach},
+    {"FOREACH", for_each},
     {"FILTER", filter},
     {"SAMPLE", sample},
     {"LIMIT", limit},

@@ -103,8 +103,9 @@ def test_parquet_keeps_names_and_nested_values(pig, farrow, people, tmp_path):
 
 
 def test_parquet_from_another_writer(pig, farrow, tmp_path):
-    (tmp_path / "write.sql").write_text("""COPY (SELECT 7::TINYINT AS small, 1.5::DECIMAL(4, 1) AS
-        price, ['a', 'b'] AS tags, DATE '2020-01-02' AS day, MAP {1: 'one'} AS names) TO 'a.parquet'""")
+    (tmp_path / "write.sql").write_text("""COPY (
+        SELECT 7::TINYINT AS small, 1.5::DECIMAL(4, 1) AS price, ['a', 'b'] AS tags,
+            DATE '2020-01-02' AS day, MAP {1: 'one'} AS names) TO 'a.parquet'""")
     farrow("run", "write.sql")
     script = """a = LOAD 'a.parquet' USING ParquetLoader();
         b = FOREACH a GENERATE small * price, FLATTEN(tags), GetDay(day), names#'1'; DUMP b;"""
