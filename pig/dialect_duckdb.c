@@ -47,7 +47,7 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_TAIL] = "($1)[$# + 1:]",
             [FW_FORM_CONCATENATE] = "list_concat($1, $2)",
             [FW_FORM_TRIM] = ("list_transform([$1], lambda l: l[:coalesce(list_max(list_transform("
-                             "l, lambda x, i: CASE WHEN x IS NOT NULL THEN i END)), 1)])[1]"),
+                              "l, lambda x, i: CASE WHEN x IS NOT NULL THEN i END)), 1)])[1]"),
             [FW_FORM_LENGTH] = "len($1)",
             [FW_FORM_TRANSFORM] = "list_transform($1, lambda $2: $3)",
             [FW_FORM_SELECT] = "list_filter($1, lambda $2: $3)",
@@ -56,7 +56,7 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_EMPTY_MAP] = "CAST(MAP {} AS $T)",
             [FW_FORM_LOOKUP] = "map_extract_value($1, $2)",
             [FW_FORM_ENTRIES] = ("list_transform(map_entries($1), lambda e: struct_pack(f0 := "
-                                "e.key, f1 := e.value))"),
+                                 "e.key, f1 := e.value))"),
 
             [FW_FORM_ASCENDING] = "$1 NULLS FIRST",
             [FW_FORM_DESCENDING] = "$1 DESC NULLS LAST",
@@ -67,8 +67,9 @@ const fw_sql_dialect fw_duckdb_dialect = {
 
             [FW_FORM_COUNT] = "count($1)",
             [FW_FORM_COUNT_DISTINCT] = "count(DISTINCT $1)",
-            [FW_FORM_SUM_INTEGERS] = ("CAST(((sum($1) + 9223372036854775808) & 18446744073709551615)"
-                                     " - 9223372036854775808 AS BIGINT)"),
+            [FW_FORM_SUM_INTEGERS] =
+                ("CAST(((sum($1) + 9223372036854775808) & 18446744073709551615)"
+                 " - 9223372036854775808 AS BIGINT)"),
             [FW_FORM_SUM] = "sum($1)",
             [FW_FORM_AVERAGE] = "avg($1)",
             [FW_FORM_MINIMUM] = "min($1)",

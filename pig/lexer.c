@@ -229,8 +229,8 @@ static int32_t escaped_unit(fw_text text)
     int32_t unit = at(text, 0) == '\\' && fw_to_lower(at(text, 1)) == 'u' ? 0 : -1;
     for (size_t i = 2; unit >= 0 && i < 6; i++) {
         char c = fw_to_lower(at(text, i));
- int32_t digit = fw_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
- unit = digit < 0 ? -1 : unit * 16 + digit;
+        int32_t digit = fw_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+        unit = digit < 0 ? -1 : unit * 16 + digit;
     }
     return unit;
 }

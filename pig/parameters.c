@@ -252,11 +252,11 @@ const fw_passage *fw_parameters_apply(fw_script *script, const fw_passage *raw,
         fw_buffer_append(&script->scratch, at, token.text.data - at);
         fw_token next = fw_next_token(raw->text, token);
         const char *macro_end = end_of_macro(raw->text, token);
- if (fw_token_is(token, "%") && next.text.data == token.text.data + 1 &&
+        if (fw_token_is(token, "%") && next.text.data == token.text.data + 1 &&
             fw_token_is(next, "declare default")) {
             at = obey(&work, next);
         } else if (macro_end) {
- at = macro_end;
+            at = macro_end;
             fw_buffer_append(&script->scratch, token.text.data, at - token.text.data);
         } else {
             at = end_of_stretch(token);

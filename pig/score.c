@@ -74,15 +74,16 @@ fw_relation *fw_parse_score(fw_reader *reader)
     fw_place place = fw_mark(reader);
     fw_relations inputs = {0};
     fw_fields fields = {0};
+    const size_t key_count = fw_key_count(FW_PAIRS);
     FW_ADD(script, inputs, fw_parse_input(reader).relation);
     fw_expect(reader, "BY");
-    for (size_t i = 0; i < fw_key_count(FW_PAIRS); i++) {
+    for (size_t i = 0; i < key_count; i++) {
         fw_expect(reader, i ? "," : "(");
         FW_ADD(script, fields, parse_key(reader, inputs.items[FW_PAIRS]));
     }
     fw_expect(reader, ")");
     fw_words on = {0};
-    for (size_t i = 0; i < fw_key_count(FW_PAIRS); i++) {
+    for (size_t i = 0; i < key_count; i++) {
         fw_expect(reader, ",");
         fw_relation *input = fw_parse_input(reader).relation;
         FW_ADD(script, inputs, input);

@@ -39,22 +39,33 @@ typedef struct {
     const fw_passage *passage;
 } request;
 
-static bool attempt(fw_script *script, void (*stage)(fw_script *, request *), request *input,
-                    fw_status fault, fw_error *error)
+typedef void stage_function(fw_script *script, request *input);
+
+/* Nothing but the jump is here, so that no variable has to survive it. */
+static bool completes(fw_script *script, stage_function *stage, request *input)
+{
+    if (setjmp(script->escape)) {
+        return false;
+    }
+    stage(script, input);
+    return true;
+}
+
+static bool attempt(fw_script *script, stage_function *stage, request *input, fw_status fault,
+                    fw_error *error)
 {
     script->error = error;
     script->place = (fw_place){0};
     script->nesting = 0;
     script->wanted_schema = false;
     fw_buffer_clear(&script->scratch);
-    if (setjmp(script->escape)) {
-        fw_column_free(&script->shape);
-        script->shape = (fw_column){0};
-        error->status = error->status == FW_BAD_INPUT ? fault : error->status;
-        return false;
+    if (completes(script, stage, input)) {
+        return true;
     }
-    stage(script, input);
-    return true;
+    fw_column_free(&script->shape);
+    script->shape = (fw_column){0};
+    error->status = error->status == FW_BAD_INPUT ? fault : error->status;
+    return false;
 }
 
 static void read_parameters(fw_script *script, request *input)

@@ -26,7 +26,9 @@ static bool reads(const fw_step *step, const char *folder)
 size_t fw_plan_add(fw_script *script, fw_step step, fw_place place)
 {
     const fw_step *steps = script->plan.steps.items;
-    for (size_t i = 0; i < script->plan.steps.count; i++) { if (steps[i].batch == script->batch && steps[i].path && reads(&step, steps[i].path)) { FW_ADD(script, step.needs, i);
+    for (size_t i = 0; i < script->plan.steps.count; i++) {
+        if (steps[i].batch == script->batch && steps[i].path && reads(&step, steps[i].path)) {
+            FW_ADD(script, step.needs, i);
         }
     }
     step.place = fw_place_name(script, place);
