@@ -281,6 +281,72 @@ class Script:
         source.growth += 1
         return self.project(source, self.some(source.fields.items(), 2) + items)
 
+    def containers(self, source):
+        """Packs values into a tuple, a map and a bag, passes them on, and takes them out again."""
+        kind = self.pick(TYPES)
+        first, second = (self.value(source.fields, kind, 1) for _ in range(2))
+        packed = self.project(
+            source,
+            [
+                (f"TOTUPLE({first}, {second})", "tuple"),
+                (f"TOMAP('a', {first}, 'b', {second})", "map"),
+                (f"TOBAG({first}, {second})", "bag"),
+                self.pick(list(source.fields.items())),
+            ],
+        )
+        pair, table, bag, plain = packed.fields
+        if self.random.random() < 0.5:
+            packed = self.define(f"ORDER {packed.name} BY {plain}", growth=source.growth)
+        items = [
+            (f"{pair}.${self.pick('01')}", kind),
+            (f"{table}#'{self.pick('abc')}'", kind),
+            (f"{self.pick(['MIN', 'MAX'])}({bag})", kind),
+            (f"{self.pick(['COUNT', 'SIZE'])}({bag})", "long"),
+            (f"FLATTEN({bag})", kind),
+        ]
+        return self.project(packed, self.some(items, 3))
+
+    def kept_bags(self, source):
+        """Groups, and uses the bags only after other operators have handled them."""
+        groups, keys = self.grouped([source])
+        items = [(source.name, "bag"), self.aggregate(source.name, source.fields), *keys]
+        summary = self.project(groups, items)
+        bag, *others = summary.fields
+        plain = {name: summary.fields[name] for name in others}
+        text = self.pick([f"FILTER @ BY {self.condition(plain, 1)}", f"ORDER @ BY {others[0]}"])
+        later = self.define(text.replace("@", summary.name), growth=source.growth)
+        name = self.pick(list(source.fields))
+        uses = [self.aggregate(bag, source.fields), (f"FLATTEN({bag}.{name})", source.fields[name])]
+        return self.project(later, self.some(uses, 2) + self.some(plain.items(), 2))
+
+    def cogroup_filter(self, source):
+        """A semi-join or an anti-join, as scripts write them."""
+        other = self.other()
+        groups, _ = self.grouped([source, other])
+        test = self.pick(["IsEmpty(@)", "NOT IsEmpty(@)", "COUNT(@) == 0", "COUNT_STAR(@) > 1"])
+        kept = self.define(f"FILTER {groups.name} BY {test.replace('@', other.name)}")
+        rows = self.define(f"FOREACH {kept.name} GENERATE FLATTEN({source.name})")
+        rows.growth = source.growth
+        return self.project(rows, source.fields.items())
+
+    def without_schema(self):
+        """Works on a relation by position alone, and names its fields afterwards."""
+        path = self.pick(list(INPUTS))
+        fields = {f"${index}": "bytearray" for index in range(len(INPUTS[path]))}
+        rows = self.define(f"LOAD '{path}'", fields)
+        for step in self.some(["filter", "distinct", "union", "top", "regroup"], 2):
+            if step == "union":
+                other = self.define(f"LOAD '{path}'")
+                rows = self.define(f"UNION {rows.name}, {other.name}", fields)
+            elif step == "distinct":
+                rows = self.define(f"DISTINCT {rows.name}", fields)
+            elif step == "regroup":
+                groups = self.define(f"GROUP {rows.name} BY {self.pick(list(fields))}")
+                rows = self.define(f"FOREACH {groups.name} GENERATE FLATTEN($1)", fields)
+            else:
+                rows = self.filter(rows) if step == "filter" else self.top(rows)
+        return self.project(rows, fields.items())
+
     def scalar(self, source):
         other = self.other()
         groups = self.define(f"GROUP {other.name} ALL")
@@ -291,9 +357,9 @@ class Script:
     def text(self):
         operators = [self.foreach, self.foreach, self.filter, self.split, self.distinct, self.top]
         operators += [self.rank, self.union, self.aggregates, self.aggregates, self.block]
-        operators += [self.block, self.scalar]
-        growing = [self.join, self.join, self.flatten]
-        self.relations.append(self.load())
+        operators += [self.block, self.scalar, self.kept_bags, self.cogroup_filter]
+        growing = [self.join, self.join, self.flatten, self.containers]
+        self.relations.append(self.pick([self.load, self.load, self.without_schema])())
         for _ in range(self.random.randint(2, 4)):
             last = self.relations[-1]
             self.relations.append(self.pick(operators + growing * (last.growth < 2))(last))

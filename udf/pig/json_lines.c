@@ -1,5 +1,6 @@
 /* Lines of JSON as tuples: what JsonLoader and TweetLoader do with the lines that they load. A line
  * that is not a JSON object gives a tuple of nulls, and is counted. */
+#include "core/column_truncate.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/json_reader.h"
 #include "udf/pig/kernel.h"
@@ -88,7 +89,7 @@ bool fw_pig_parse_json(fw_text text, fw_column *column, size_t *failures)
     fw_buffer_free(&in.room);
     *failures = in.failed_values;
     if (in.json.failed || fw_json_peek(&in.json)) {
-        fw_pig_truncate(column, length);
+        fw_column_truncate(column, length);
         return false;
     }
     return true;
@@ -159,7 +160,7 @@ static bool read_lines(const fw_call *call, void (*read)(line_reader *, fw_colum
             read(&in, result);
         }
         if (!is_object || in.json.failed || fw_json_peek(&in.json)) {
-            fw_pig_truncate(result, row);
+            fw_column_truncate(result, row);
             fw_column_append_null(result);
             in.failed_values = failed_earlier;
             failed_lines++;

@@ -2,6 +2,7 @@
  * bracket, and the last field of a tuple runs to the closing one, commas and all. */
 #include "udf/pig/parse.h"
 
+#include "core/column_truncate.h"
 #include "core/utf8.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
@@ -219,7 +220,7 @@ size_t fw_pig_parse(fw_text text, fw_column *column)
         if (read_nested(&in, column)) {
             return in.failures;
         }
-        fw_pig_truncate(column, length);
+        fw_column_truncate(column, length);
     } else if (parse_atom(text, column)) {
         return 0;
     }

@@ -1,4 +1,5 @@
 /* Pig's functions that take a regular expression. */
+#include "core/column_truncate.h"
 #include "udf/pig/java_regex.h"
 #include "udf/pig/kernel.h"
 #include "udf/pig/value.h"
@@ -32,7 +33,7 @@ static bool give_null_and_warn(const fw_call *call, fw_column *result, const fw_
     }
     fw_session_count(call->session, "values became null over a malformed pattern or replacement",
                      1);
-    fw_pig_truncate(result, result->length);
+    fw_column_truncate(result, result->length);
     return fw_give_null(result);
 }
 
@@ -152,7 +153,7 @@ FW_ROW_KERNEL(split)
     }
     add_piece(between(piece, text.data + text.size), result);
     if (limit == 0 && piece == text.data + text.size) {
-        fw_pig_truncate(pieces, without_empty_end);
+        fw_column_truncate(pieces, without_empty_end);
     }
     return fw_regex_check(regex, error) && fw_give_appended(result);
 }

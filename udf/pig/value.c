@@ -1,5 +1,6 @@
 #include "udf/pig/value.h"
 
+#include "core/column_truncate.h"
 #include "core/dictionary.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
@@ -57,28 +58,6 @@ int fw_pig_compare(fw_pig_value a, fw_pig_value b)
                : compare_integers(first, second);
 }
 
-void fw_pig_truncate(fw_column *column, size_t length)
-{
-    if (column->offsets.failed || column->values.failed) {
-        return; /* fw_column_check will refuse the whole column */
-    }
-    for (size_t row = length; row < column->length && row / 8 < column->validity.size; row++) {
-        FW_ITEMS(unsigned char, column->validity)[row / 8] |= (unsigned char)(1U << (row % 8));
-    }
-    column->length = length;
-    size_t end = length;
-    if (fw_type_has_offsets(column->type)) {
-        column->offsets.size = (length + 1) * sizeof(int32_t);
-        end = fw_column_offset(column, length);
-    }
-    column->values.size = fw_type_is_string(column->type) ? end
-                          : column->type == FW_BOOL       ? (length + 7) / 8
-                                                          : length * fw_type_width(column->type);
-    for (size_t i = 0; i < column->child_count; i++) {
-        fw_pig_truncate(&column->children[i], end);
-    }
-}
-
 static bool keys_may_repeat(const fw_column *keys, size_t first)
 {
     if (keys->length - first > FEW_KEYS) {
@@ -104,7 +83,7 @@ static bool keep_rows(fw_column *column, size_t first, const fw_buffer *kept, fw
     }
     ok = ok && fw_column_check(&copy, error);
     if (ok) {
-        fw_pig_truncate(column, first);
+        fw_column_truncate(column, first);
         fw_column_append_rows(column, &copy, 0, copy.length);
     }
     fw_column_free(&copy);

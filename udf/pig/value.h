@@ -70,8 +70,5 @@ static inline int fw_pig_compare_numbers(double a, double b)
 /* Pig's order [DataType.compare]: null is least, and a shorter tuple precedes a longer one. */
 int fw_pig_compare(fw_pig_value a, fw_pig_value b);
 
-/* Drops the rows from `length` on, and whatever was appended towards a further one. */
-void fw_pig_truncate(fw_column *column, size_t length);
-
 /* Ends a row of a map. Of entries with the same key, the last stays. */
 void fw_pig_end_map(fw_column *map);
