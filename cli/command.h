@@ -23,7 +23,7 @@ typedef struct fw_command {
 } fw_command;
 
 /* Every command, then NULL. */
-extern const fw_command *fw_commands[];
+extern const fw_command *const fw_commands[];
 
 /* Sets the options among the invocation's words, and leaves the others in `words`. `values` has a
  * struct for each of the command's tables. Fails unless `least` to `most` words remain. */

@@ -37,6 +37,7 @@ static inline void fw_announce(const fw_emitter *emitter, uint32_t slot, const c
 {
     const fw_feature_listener *listener = emitter->workspace->listener;
     if (listener) {
+        emitter->vectors->rows.failed |= emitter->workspace->detail.failed;
         listener->hear(listener->context, slot, emitter->field, format, detail);
     }
 }

@@ -22,6 +22,7 @@ typedef struct {
     size_t count;
     bool filter[FILTER_SIZE]; /* by a slot's low bits: nearly every feature is turned away here */
     fw_buffer heard;
+    bool failed;
 } naming;
 
 /* Keeps the strongest in a heap with the weakest on top. */
@@ -97,6 +98,7 @@ static void hear(void *context, uint32_t slot, size_t field, const char *format,
         fw_buffer_clear(&found->name);
         fw_buffer_append_text(&found->name, fw_buffer_text(&self->heard));
     }
+    self->failed |= self->heard.failed || found->name.failed;
     found->lead +=
         fw_text_equal(fw_buffer_text(&found->name), fw_buffer_text(&self->heard)) ? 1 : -1U;
 }
@@ -171,7 +173,7 @@ bool fw_name_strongest(const fw_problem *problem, fw_part *part, fw_error *error
     }
     bool ok = (fw_featuriser_is_closed(&linear->featuriser) ||
                listen_to_sample(self, problem, &linear->featuriser, error)) &&
-              fw_buffer_check(&self->heard, error);
+              (!self->failed || fw_fail_memory(error));
     if (problem->initial) {
         inherit(self, fw_initial_linear(problem));
     }
