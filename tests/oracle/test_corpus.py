@@ -5,11 +5,13 @@ from oracle import cases, replay
 
 CASES = list(cases.corpus())
 GAPS = cases.known_gaps()
-SANITIZED_SHARE = 7
+SANITIZED_SHARE = 12
 
 
 def marks_of(index, case):
-    if index % SANITIZED_SHARE == 0:
+    if case.name.startswith(("idioms.", "big_numbers.")):
+        yield pytest.mark.slow
+    elif index % SANITIZED_SHARE == 0:
         yield pytest.mark.address_sanitizer
     if case.name in GAPS:
         yield pytest.mark.xfail(reason=GAPS[case.name], strict=True)

@@ -14,6 +14,7 @@
 typedef struct {
     const char *at;
     const char *end;
+    bool is_utf8; /* and so is each part, since parts end at ASCII characters */
     size_t failures;
 } reader;
 
@@ -49,12 +50,6 @@ static bool parse_big(fw_text text, fw_column *column)
     return ok;
 }
 
-static void append_as_utf8(fw_text text, fw_column *column)
-{
-    fw_utf8_append_repaired(&column->values, text);
-    fw_column_end_row(column);
-}
-
 static bool parse_atom(fw_text text, fw_column *column)
 {
     int64_t integer = 0;
@@ -72,7 +67,8 @@ static bool parse_atom(fw_text text, fw_column *column)
         fw_column_append_number(column, number);
         return true;
     case FW_TEXT:
-        append_as_utf8(text, column);
+        fw_utf8_append_repaired(&column->values, text);
+        fw_column_end_row(column);
         return true;
     case FW_BYTES:
         fw_column_append_text(column, text);
@@ -121,20 +117,35 @@ static bool skip_past(reader *in, char stop, char other_stop)
 /* Moves past the next comma or `closer` that is outside all brackets. */
 static bool read_item(reader *in, char closer, fw_text *text)
 {
-    const char *start = in->at;
-    for (size_t depth = 0; in->at < in->end; in->at++) {
-        char c = *in->at;
-        if (depth == 0 && (c == ',' || c == closer)) {
-            *text = (fw_text){start, (size_t)(in->at++ - start)};
-            return true;
+    enum { PLAIN, OPENS, CLOSES, SEPARATES };
+    static const unsigned char roles[256] = {
+        ['('] = OPENS,  ['['] = OPENS,  ['{'] = OPENS,     [')'] = CLOSES,
+        [']'] = CLOSES, ['}'] = CLOSES, [','] = SEPARATES,
+    };
+    size_t depth = 0;
+    for (const char *at = in->at; at < in->end; at++) {
+        int role = roles[(unsigned char)*at];
+        if (role == PLAIN) {
+            continue;
         }
-        if (c == '(' || c == '[' || c == '{') {
-            depth++;
-        } else if ((c == ')' || c == ']' || c == '}') && depth-- == 0) {
-            return false;
+        if (depth == 0 && role != OPENS) {
+            *text = (fw_text){in->at, (size_t)(at - in->at)};
+            in->at = at + 1;
+            return role == SEPARATES || *at == closer;
         }
+        depth += role == OPENS;
+        depth -= role == CLOSES;
     }
     return false;
+}
+
+static void append_part(reader *in, fw_text part, fw_column *column)
+{
+    if (in->is_utf8 && fw_type_is_string(column->type)) {
+        fw_column_append_text(column, part);
+    } else {
+        in->failures += fw_pig_parse(part, column);
+    }
 }
 
 static bool read_nested(reader *in, fw_column *column);
@@ -149,13 +160,15 @@ static bool read_fields(reader *in, fw_column *tuple)
         if ((nested && !read_nested(in, field)) || !read_until(in, stop, stop, &text)) {
             return false;
         }
-        in->failures += nested ? 0 : fw_pig_parse(text, field);
+        if (!nested) {
+            append_part(in, text, field);
+        }
     }
     while (tuple->type == FW_LIST && in->at[-1] != ')') {
         if (!read_item(in, ')', &text)) {
             return false;
         }
-        in->failures += fw_pig_parse(text, &tuple->children[0]);
+        append_part(in, text, &tuple->children[0]);
     }
     fw_column_end_row(tuple);
     return true;
@@ -184,9 +197,9 @@ static bool read_map(reader *in, fw_column *map)
         if (!read_until(in, '#', '#', &key) || key.size == 0 || !read_item(in, ']', &value)) {
             return false;
         }
-        append_as_utf8(key, &map->children[0]);
+        append_part(in, key, &map->children[0]);
         if (value.size) {
-            in->failures += fw_pig_parse(value, &map->children[1]);
+            append_part(in, value, &map->children[1]);
         } else {
             fw_column_append_null(&map->children[1]);
         }
@@ -211,7 +224,7 @@ size_t fw_pig_parse(fw_text text, fw_column *column)
 {
     if (fw_pig_is_container(column)) {
         size_t length = column->length;
-        reader in = {text.data, text.data + text.size, 0};
+        reader in = {text.data, text.data + text.size, fw_utf8_is_valid(text), 0};
         if ((column->type == FW_MAP || fw_pig_is_bag(column)) &&
             fw_pig_parse_json(text, column, &in.failures)) {
             return in.failures;
