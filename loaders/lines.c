@@ -96,46 +96,67 @@ static size_t find_marks_portable(fw_text text, const char bytes[3], uint32_t *m
 }
 
 #if FW_HAS_X86_KERNELS
-FW_TARGET_AVX2 static inline uint64_t hits_in_32(const char *at, const __m256i wanted[3])
+#define KERNEL FW_TARGET_AVX2 static inline __attribute__((always_inline))
+
+KERNEL uint64_t hits_in_32(const char *at, const char bytes[3], size_t kinds)
 {
-    __m256i bytes = _mm256_loadu_si256((const __m256i *)at);
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, wanted[0]) |
-                                          _mm256_cmpeq_epi8(bytes, wanted[1]) |
-                                          _mm256_cmpeq_epi8(bytes, wanted[2]));
+    __m256i text = _mm256_loadu_si256((const __m256i *)at);
+    __m256i hits = _mm256_setzero_si256();
+    for (size_t i = 0; i < kinds; i++) {
+        hits |= _mm256_cmpeq_epi8(text, _mm256_set1_epi8(bytes[i]));
+    }
+    return (uint32_t)_mm256_movemask_epi8(hits);
 }
 
 /* Writes `stride` marks at a time, needed or not, so that the branch seldom depends on the data. */
-FW_TARGET_AVX2 static inline __attribute__((always_inline)) size_t
-find_marks_by(fw_text text, const char bytes[3], size_t stride, uint32_t *marks)
+KERNEL uint32_t *write_marks(const uint64_t *masks, size_t count, uint32_t at, size_t stride,
+                             uint32_t *next)
 {
-    const __m256i wanted[3] = {_mm256_set1_epi8(bytes[0]), _mm256_set1_epi8(bytes[1]),
-                               _mm256_set1_epi8(bytes[2])};
-    uint32_t *next = marks;
-    for (size_t at = 0; at < text.size; at += 64) {
-        uint64_t hits = hits_in_32(text.data + at, wanted) | hits_in_32(text.data + at + 32, wanted)
-                                                                 << 32;
-        if (text.size - at < 64) {
-            hits = _bzhi_u64(hits, (unsigned)(text.size - at));
-        }
+    for (size_t i = 0; i < count; i++, at += 64) {
+        uint64_t hits = masks[i];
         volatile uint32_t *out = next; /* packing these into vectors would be slower */
         next += _mm_popcnt_u64(hits);
         do {
-            for (size_t i = 0; i < stride; i++) {
-                *out++ = (uint32_t)(at + _tzcnt_u64(hits));
+            for (size_t j = 0; j < stride; j++) {
+                *out++ = at + (uint32_t)_tzcnt_u64(hits);
                 hits = _blsr_u64(hits);
             }
         } while (hits);
+    }
+    return next;
+}
+
+/* Comparing has a loop of its own, so that its loads never wait for the address of a mark. */
+KERNEL size_t find_kinds(fw_text text, const char sought[3], size_t kinds, uint32_t *marks)
+{
+    enum { MASKS = 128 };
+    const char bytes[] = {sought[0], sought[1], sought[2]};
+    uint32_t *next = marks;
+    for (uint32_t at = 0; at < text.size; at += MASKS * 64) {
+        uint64_t masks[MASKS];
+        size_t size = FW_MIN(text.size - at, MASKS * 64);
+        size_t count = (size + 63) / 64;
+        for (size_t i = 0; i < count; i++) {
+            const char *line = text.data + at + i * 64;
+            masks[i] = hits_in_32(line, bytes, kinds) | hits_in_32(line + 32, bytes, kinds) << 32;
+        }
+        masks[count - 1] = _bzhi_u64(masks[count - 1], (unsigned)(size - (count - 1) * 64));
+        long long density = 0; /* in the first 256 bytes */
+        for (size_t i = 0; i < FW_MIN(count, 4); i++) {
+            density += _mm_popcnt_u64(masks[i]);
+        }
+        next = density <= 16   ? write_marks(masks, count, at, 4, next)
+               : density <= 23 ? write_marks(masks, count, at, 6, next)
+               : density <= 34 ? write_marks(masks, count, at, 9, next)
+                               : write_marks(masks, count, at, 14, next);
     }
     return (size_t)(next - marks);
 }
 
 FW_TARGET_AVX2 static size_t find_marks_avx2(fw_text text, const char bytes[3], uint32_t *marks)
 {
-    /* The marks of the first bytes tell how dense the rest are likely to be. */
-    size_t probed = find_marks_by((fw_text){text.data, FW_MIN(text.size, 256)}, bytes, 4, marks);
-    return probed <= 16   ? find_marks_by(text, bytes, 4, marks)
-           : probed <= 28 ? find_marks_by(text, bytes, 8, marks)
-                          : find_marks_by(text, bytes, 12, marks);
+    return bytes[0] == bytes[1] && bytes[0] == bytes[2] ? find_kinds(text, bytes, 1, marks)
+                                                        : find_kinds(text, bytes, 3, marks);
 }
 #endif
 

@@ -57,8 +57,9 @@ TEST(faults_are_named_with_their_remedy)
 }
 
 /* Mostly of the usual shapes, and often halfway between two floats or next to that. */
-static void random_value(fw_random *random, char text[64])
+static void random_value(fw_random *random, size_t style, char text[64])
 {
+    style = fw_random_below(random, 10) ? style : fw_random_next(random);
     static const char *const formats[] = {"%.*e", "%.*f", "%.*g", "%.*E"};
     float value = ldexpf((float)fw_random_unit(random), (int)fw_random_below(random, 50) - 25);
     value = fw_random_below(random, 20) ? value
@@ -66,7 +67,7 @@ static void random_value(fw_random *random, char text[64])
     double written =
         fw_random_below(random, 2) ? value : (value + (double)nextafterf(value, 2e38F)) / 2;
     written = fw_random_below(random, 4) ? written : -written;
-    snprintf(text, 64, formats[fw_random_below(random, 4)], (int)fw_random_below(random, 18),
+    snprintf(text, 64, formats[style % 4], (int)(style / 4 % 18),
              fw_random_below(random, 5) ? written : 1.0);
 }
 
@@ -74,13 +75,13 @@ TEST(values_are_those_of_strtof)
 {
     fw_random random = fw_random_seeded(1, 0);
     fw_buffer text = {0}, expected = {0}, got = {0};
-    for (size_t row = 0; row < 4000; row++) {
+    for (size_t row = 0; row < 7200; row++) {
         fw_buffer_append_string(&text, "1");
         fw_buffer_append_string(&expected, "1|[");
         for (size_t i = 0, count = fw_random_below(&random, 40); i < count; i++) {
             char value[64], room[FW_NUMBER_SIZE];
             uint32_t index = fw_random_next(&random) >> fw_random_below(&random, 32);
-            random_value(&random, value);
+            random_value(&random, row / 100, value);
             fw_buffer_printf(&text, " %u:%s", index, value);
             fw_buffer_printf(&expected, "%s%u:%s", i ? " " : "", index,
                              fw_format_float(strtof(value, NULL), room).data);
@@ -95,16 +96,15 @@ TEST(values_are_those_of_strtof)
     fw_buffer_free(&got);
 }
 
-TEST(kernels_agree_on_damaged_text)
+static void check_damaged(const char *clean)
 {
-    static const char clean[] = "-1 12:1 345:1 6789:-0.25 77:6.2699720e-02 12345678:1 9:15.5\n";
     static const char damage[] = "0123456789 :.-+eE#\t\r\nx,\x01\xff";
     fw_random random = fw_random_seeded(2, 0);
     fw_buffer text = {0}, got = {0};
     for (size_t row = 0; row < 20000; row++) {
         fw_buffer_append_string(&text, clean);
         for (size_t i = fw_random_below(&random, 3); i; i--) {
-            text.data[text.size - 1 - fw_random_below(&random, sizeof clean - 1)] =
+            text.data[text.size - 1 - fw_random_below(&random, (uint32_t)strlen(clean))] =
                 damage[fw_random_below(&random, sizeof damage - 1)];
         }
     }
@@ -112,6 +112,13 @@ TEST(kernels_agree_on_damaged_text)
     assert_true(got.size > text.size / 3 && got.size < text.size); /* some rows, not all */
     fw_buffer_free(&text);
     fw_buffer_free(&got);
+}
+
+TEST(kernels_agree_on_damaged_text)
+{
+    check_damaged("-1 12:1 345:1 6789:-0.25 77:6.2699720e-02 12345678:1 9:15.5\n");
+    check_damaged("1 2:1.25e-02 3:-7.50e-01 4:1 5:9.99e-07 6:1.00e-03 7:2.00e-02 8:3.00e-02 9:1\n");
+    check_damaged("1 2:1.25 3:-7.50 4:1 5:9.99 6:1.00 7:2.00 8:3.00 9:1\n");
 }
 
 int main(void)

@@ -1,0 +1,47 @@
+/* libFuzzer's entry point. FARROW_FUZZ names the target, so that one program serves for all. */
+#include "tests/fuzz/fuzz.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    fuzz_target *run;
+} targets[] = {
+    {"libsvm", fuzz_libsvm},   {"delimited", fuzz_delimited}, {"files", fuzz_files},
+    {"records", fuzz_records}, {"schemas", fuzz_schemas},     {"model", fuzz_model},
+    {"pig", fuzz_pig},         {"flow", fuzz_flow},
+};
+
+fw_buffer without_paths(fw_text input)
+{
+    fw_buffer copy = {0};
+    fw_buffer_append_text(&copy, input);
+    for (size_t i = 0; i + 1 < copy.size; i++) {
+        if (copy.data[i] == '/' && !strchr("* \n", copy.data[i + 1])) {
+            copy.data[i] = '_';
+        }
+    }
+    return copy;
+}
+
+void write_input(const char *name, fw_text content)
+{
+    FILE *file = fopen(name, "wb");
+    require(file && fwrite(content.data, 1, content.size, file) == content.size);
+    require(fclose(file) == 0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *name = getenv("FARROW_FUZZ");
+    for (size_t i = 0; name && i < FW_COUNT(targets); i++) {
+        if (strcmp(name, targets[i].name) == 0) {
+            targets[i].run((fw_text){(const char *)data, size});
+            return 0;
+        }
+    }
+    abort();
+}
