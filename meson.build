@@ -81,6 +81,7 @@ foreach folder : ['python', 'packaging', 'examples', 'bench', 'tools', 'tests/fu
 endforeach
 
 if cmocka.found()
+  shared_module('failing_allocator', 'tests/project/failing_allocator.c', c_args: '-fvisibility=default')
   foreach source : unit_tests
     name = fs.stem(source)
     test(name, executable(name, source, dependencies: [cli_dependencies, cmocka]), timeout: 120)

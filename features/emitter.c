@@ -112,5 +112,5 @@ void fw_end_row(fw_emitter *emitter)
     while (ones < size && values[ones] == 1) {
         ones++;
     }
-    fw_end_direct_row(emitter, ones == size);
+    fw_end_direct_row(emitter, ones == size ? 1 : 0);
 }

@@ -256,9 +256,10 @@ static void fit_scale(fw_field *field, const double *numbers, size_t count)
  * An edge lies halfway between two values, where rounding cannot move a value across it. */
 static void fit_bins(fw_field *field, const double *numbers, size_t count, double total_rows)
 {
-    size_t bins =
-        total_rows < ROWS_FOR_BINS ? 1 : (size_t)fmin(cbrt(total_rows) / 1.5, FW_MAX_BINS);
-    for (size_t start = 0; field->edge_count + 1 < bins;) {
+    size_t bins = total_rows < ROWS_FOR_BINS ? 1 : (size_t)(cbrt(total_rows) / 1.5);
+    bins = FW_MIN(bins, FW_MAX_BINS);
+    for (size_t start = 0;
+         field->edge_count < FW_COUNT(field->edges) && field->edge_count + 1 < bins;) {
         size_t end = start + FW_MAX((count - start) / (bins - field->edge_count), 1);
         while (end < count && numbers[end] == numbers[end - 1]) {
             end++;

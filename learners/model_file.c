@@ -89,19 +89,25 @@ static size_t get_numbers(fw_decoder *in, uint32_t *numbers, size_t count)
     return given;
 }
 
+static const fw_family *find_family(fw_text name)
+{
+    for (size_t i = 0; i < FW_COUNT(families); i++) {
+        if (fw_text_is(name, families[i]->name)) {
+            return families[i];
+        }
+    }
+    return NULL;
+}
+
 static bool get_part(fw_decoder *in, fw_model *model, fw_error *error)
 {
-    fw_text name = fw_get_text(in);
-    size_t family = 0;
-    while (family < FW_COUNT(families) && !fw_text_is(name, families[family]->name)) {
-        family++;
-    }
+    const fw_family *family = find_family(fw_get_text(in));
     fw_link link = (fw_link)fw_get_bounded(in, FW_LINK_IDENTITY);
     size_t member_count = fw_get_bounded(in, FW_MAX_MEMBERS);
-    in->failed |= family == FW_COUNT(families) || member_count == 0;
-    fw_part *part = fw_decoder_check(in, error) ? fw_model_add_part(model, families[family], NULL,
-                                                                    link, member_count, error)
-                                                : NULL;
+    in->failed |= !family || member_count == 0;
+    fw_part *part = fw_decoder_check(in, error)
+                        ? fw_model_add_part(model, family, NULL, link, member_count, error)
+                        : NULL;
     if (!part) {
         return false;
     }

@@ -23,7 +23,7 @@ struct fw_scorer {
     const fw_column **part_columns; /* by one part's */
     void **scratch;                 /* by part */
     double *member_probabilities;   /* by class */
-    double *member_margins;         /* by class */
+    double *member_margins;         /* by output */
     fw_buffer slice_margins;
     fw_buffer votes; /* uint32_t[row][class] */
     fw_buffer labels, confidence, scores, probabilities, margins;
@@ -47,7 +47,7 @@ fw_scorer *fw_scorer_create(const fw_model *model, fw_combine combine, fw_error 
         .part_columns = fw_allocate(model->inputs.count, sizeof(fw_column *), error),
         .scratch = fw_allocate(model->part_count, sizeof(void *), error),
         .member_probabilities = fw_allocate(model->classes.count, sizeof(double), error),
-        .member_margins = fw_allocate(model->classes.count, sizeof(double), error),
+        .member_margins = fw_allocate(fw_output_count(model->classes.count), sizeof(double), error),
     };
     if (!scorer->columns || !scorer->part_columns || !scorer->scratch ||
         !scorer->member_probabilities || !scorer->member_margins) {
@@ -185,8 +185,7 @@ static void add_margins(const fw_scorer *scorer, const fw_part *part, const doub
 static void add_member(fw_scorer *scorer, const fw_part *part, const float *margins, double weight,
                        size_t row)
 {
-    double regression;
-    double *own = part->class_count ? scorer->member_margins : &regression;
+    double *own = scorer->member_margins;
     for (size_t i = 0; i < fw_output_count(part->class_count); i++) {
         /* Values near the limit of a float can overflow a sum. */
         own[i] = isfinite(margins[i]) ? margins[i]

@@ -66,7 +66,7 @@ typedef struct {
     double cost;
     const double *point;
     uint64_t windows;
-    uint8_t held_out_fold;
+    size_t held_out_fold;
 } solver;
 
 /* Where variable `i` lies in a table with `stride` floats a slot. */

@@ -149,22 +149,22 @@ INLINE void adagrad(float *table, size_t width, const fw_vector *row, const floa
     }
 }
 
-#define DEFINE_KERNELS(level, target)                                                              \
-    target static void multiply_##level(const float *table, size_t stride, size_t width,           \
-                                        const fw_vector *row, float *margins)                      \
-    {                                                                                              \
-        multiply(table, stride, width, row, margins);                                              \
-    }                                                                                              \
-    target static void adagrad_##level(float *table, size_t width, const fw_vector *row,           \
-                                       const float *gradient, fw_adagrad_step step)                \
-    {                                                                                              \
-        adagrad(table, width, row, gradient, step);                                                \
-    }                                                                                              \
-    static const fw_kernels level##_kernels = {multiply_##level, adagrad_##level}
+static const fw_kernels portable_kernels = {multiply, adagrad};
 
-DEFINE_KERNELS(portable, );
 #if FW_HAS_X86_KERNELS
-DEFINE_KERNELS(avx2, FW_TARGET_AVX2);
+FW_TARGET_AVX2 static void multiply_avx2(const float *table, size_t stride, size_t width,
+                                         const fw_vector *row, float *margins)
+{
+    multiply(table, stride, width, row, margins);
+}
+
+FW_TARGET_AVX2 static void adagrad_avx2(float *table, size_t width, const fw_vector *row,
+                                        const float *gradient, fw_adagrad_step step)
+{
+    adagrad(table, width, row, gradient, step);
+}
+
+static const fw_kernels avx2_kernels = {multiply_avx2, adagrad_avx2};
 #endif
 
 const fw_kernels *fw_kernels_for(fw_cpu_level level)

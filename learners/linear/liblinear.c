@@ -101,9 +101,10 @@ static bool read_weights(fw_text rest, const file_header *header, const fw_model
         float *weights = is_bias ? fw_linear_intercepts(linear)
                                  : linear->weights + (size_t)feature * linear->width;
         for (size_t column = 0; column < columns; column++) {
-            double weight;
-            if (!fw_parse_double(next_word(&rest), &weight) ||
-                !(fabs(weight *= is_bias ? header->bias : 1) <= FLT_MAX)) {
+            double weight = 0;
+            bool parsed = fw_parse_double(next_word(&rest), &weight);
+            weight *= is_bias ? header->bias : 1;
+            if (!parsed || !(fabs(weight) <= FLT_MAX)) {
                 return malformed("its weights", error);
             }
             size_t number = classes
