@@ -223,6 +223,11 @@ static fw_relation *load_records(loading *load, const char *loader, const char *
     fw_script *script = load->script;
     const fw_expr *line;
     fw_relation *lines = scan_records(load, loader, &line);
+    if (!type) { /* a stream of tweets has empty lines, which keep its connection alive */
+        const fw_expr *empty = fw_expr_constant(script, FW_KIND_CHARARRAY, "");
+        lines = fw_relation_where(script, lines,
+                                  fw_expr_compare(script, FW_FORM_NOT_EQUAL, line, empty));
+    }
     const fw_expr *record =
         type ? fw_expr_call_exactly(script, function, FW_EXPRS(script, line), type)
              : FW_CALL(script, function, line);

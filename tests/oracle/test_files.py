@@ -89,3 +89,10 @@ def test_maps_of_numbered_features_work_as_any_map(farrow, tmp_path):
 def test_failed_casts_are_counted(farrow):
     log = farrow("run", "-e", f"a = LOAD '{DATA}/malformed' AS (x:int); DUMP a;").stderr
     assert "11 values could not be read as int" in log
+
+
+def test_tweets_load_the_same_however_the_file_was_saved(farrow, tmp_path):
+    tweets = ['{"id":1,"user":{"id":7},"text":"é :)","lang":"en"}', '{"text":"b","id":2}']
+    (tmp_path / "in").write_bytes(("\ufeff" + "\r\n\r\n".join(tweets)).encode())
+    result = farrow("run", "-e", "a = LOAD 'in' USING TweetLoader(); DUMP a;")
+    assert (result.stdout, result.stderr) == ("(1,7,é :),en)\n(2,,b,)\n", "")
