@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "learners/labels.h"
+#include "learners/trees/trees.h"
 
 #include <math.h>
 
@@ -114,6 +115,10 @@ bool fw_model_bind(const fw_model *model, const fw_column *input, const fw_colum
         }
         place = fw_column_place(input, name, place + 1);
         place = place == FW_NOT_FOUND && name.size == 0 ? place_of_unnamed(model, input) : place;
+        if (place == FW_NOT_FOUND && fw_trees_read_by_position(model)) {
+            columns[i] = input;
+            continue;
+        }
         if (place == FW_NOT_FOUND) {
             return fw_fail(error, FW_BAD_INPUT,
                            "the model needs a column '%s', which the data does not have; add it, "

@@ -168,6 +168,17 @@ static bool decode_forest(fw_part *part, fw_decoder *in, fw_error *error)
     return fw_forest_finish(forest, error);
 }
 
+bool fw_trees_read_by_position(const fw_model *model)
+{
+    for (const fw_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        const fw_forest *forest = part->family == &fw_tree_family ? part->body : NULL;
+        if (!forest || forest->inputs[0].width == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void free_forest(void *body) { fw_forest_destroy(body); }
 
 const fw_family fw_tree_family = {

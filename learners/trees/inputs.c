@@ -4,6 +4,7 @@
 #include "features/cell.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { MOST_TABLED_INTEGER = 1 << 20, LONGEST_WORD = 40 };
 
@@ -326,6 +327,28 @@ static bool check_width(const fw_tree_input *input, const fw_column *column, siz
                        input->width, size);
 }
 
+/* XGBoost calls features that have no names f0, f1, ... */
+static bool read_numbered_columns(const fw_tree_input *input, const fw_column *table, size_t first,
+                                  size_t count, float *out, fw_error *error)
+{
+    for (size_t feature = 0; feature < input->keys.count; feature++) {
+        char name[FW_NUMBER_SIZE];
+        snprintf(name, sizeof name, "f%s", fw_dictionary_text(&input->keys, feature).data);
+        const fw_column *column = fw_column_child(table, name);
+        if (!column) {
+            return fw_fail(
+                error, FW_BAD_INPUT,
+                "the model's features have no names, and there is no column %s; call the "
+                "columns f0 to f%u, or give one list of their values",
+                name, input->width - 1);
+        }
+        if (!read_numbers(column, first, count, out + feature * FW_TREE_BLOCK, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_keyed(const fw_tree_input *input, const fw_column *column, size_t first,
                        size_t count, float *out, fw_error *error)
 {
@@ -368,5 +391,7 @@ bool fw_tree_input_read(const fw_tree_input *input, const fw_column *column, siz
     case FW_READ_ENTRIES:
         break;
     }
-    return read_keyed(input, column, first, count, features, error);
+    return input->width && column->type == FW_STRUCT
+               ? read_numbered_columns(input, column, first, count, features, error)
+               : read_keyed(input, column, first, count, features, error);
 }

@@ -26,7 +26,7 @@ typedef struct {
     fw_tree_reading reading;
     fw_tree_absence absence;
     bool day_first;
-    uint32_t width; /* the length that a list must have, or 0 for any */
+    uint32_t width; /* of a model that XGBoost trained on columns with no names; else 0 */
     fw_dictionary keys;
 
     /* Set by fw_tree_input_prepare. */

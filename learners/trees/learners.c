@@ -308,6 +308,10 @@ static bool check_settings(const fw_problem *problem, fw_error *error)
         return fw_fail(error, FW_BAD_USAGE,
                        "trees cannot go on from a model; train on all the rows");
     }
+    if ((settings->validate_key || settings->validate_time) && !settings->trees) {
+        return fw_fail(error, FW_BAD_USAGE,
+                       "the number of trees is not tuned by key or by time; give it with trees=N");
+    }
     if (features->ngrams || features->words || features->bits || features->cross ||
         features->keep_case) {
         return fw_fail(

@@ -18,7 +18,7 @@ enum {
     FW_SWEEP_THRESHOLDS = 255, /* of a scale; a feature with more has several */
     FW_SWEEP_OTHER_CODE = 254, /* any category from here on, which no set holds */
     FW_SWEEP_MISSING_CODE = 255,
-    FW_SWEEP_LEAST_ROWS = 40, /* fewer are walked sooner */
+    FW_SWEEP_LEAST_ROWS = 16, /* fewer are walked sooner */
 };
 
 /* How a feature becomes bytes. A scale fills two planes of FW_TREE_BLOCK bytes: in the first a

@@ -140,6 +140,11 @@ def test_features_without_names_go_by_position(farrow, predict, tmp_path):
     expected = booster.inplace_predict(matrix)
     assert_close(predict(booster, table=pd.DataFrame({"x": list(matrix)})).score, expected)
 
+    numbered = pd.DataFrame(matrix).add_prefix("f")
+    assert_close(predict(booster, table=numbered).score, expected)
+    numbered.add_suffix("x").to_parquet(tmp_path / "named.parquet")
+    assert "f0 to f4" in farrow("predict", "model.json", "named.parquet", fails=True).stderr
+
     dump_svmlight_file(np.nan_to_num(matrix), BINARY, str(tmp_path / "rows.svm"))
     output = farrow("predict", "model.json", "rows.svm").stdout
     assert_close(pd.read_csv(io.StringIO(output), sep="\t").score, expected)

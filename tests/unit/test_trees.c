@@ -131,7 +131,7 @@ static void check_against_a_plain_walk(uint64_t seed)
             expected[row][tree->output] += walk(forest, tree, row);
         }
     }
-    static const size_t counts[] = {1, 39, 40, 65, 256, 257, ROWS - 3};
+    static const size_t counts[] = {1, 15, 16, 65, 256, 257, ROWS - 3};
     for (size_t i = 0; i < FW_COUNT(counts); i++) {
         score(&part, 3, counts[i], found[0]);
         assert_memory_equal(found, expected[3], counts[i] * sizeof found[0]);
