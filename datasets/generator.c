@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 
 const fw_generator *const fw_generators[] = {
-    &fw_tweets_generator, &fw_rcv1_generator, &fw_criteo_generator, &fw_dense_generator, &fw_network_generator, NULL,
+    &fw_tweets_generator, &fw_rcv1_generator,    &fw_criteo_generator,
+    &fw_dense_generator,  &fw_network_generator, NULL,
 };
 
 #define FIELD(field) .name = #field, .offset = offsetof(fw_dataset_settings, field)
@@ -118,13 +119,15 @@ static bool write_folder(const fw_generator *generator, const fw_dataset_setting
                          const char *folder, const fw_monitor *monitor, fw_error *error)
 {
     if (strcmp(folder, "-") == 0) {
-        return fw_fail(error, FW_BAD_USAGE, "%s is several files; name a folder for them with -o", generator->name);
+        return fw_fail(error, FW_BAD_USAGE, "%s is several files; name a folder for them with -o",
+                       generator->name);
     }
     bool ok = mkdir(folder, 0777) == 0 || errno == EEXIST || fw_fail_errno(error, "%s", folder);
     for (const fw_generator *file = generator->files; ok && file->name; file++) {
         fw_buffer path = {0};
         fw_buffer_printf(&path, "%s/%s", folder, file->name);
-        ok = fw_buffer_check(&path, error) && fw_generate(file, settings, fw_buffer_string(&path), monitor, error);
+        ok = fw_buffer_check(&path, error) &&
+             fw_generate(file, settings, fw_buffer_string(&path), monitor, error);
         fw_buffer_free(&path);
     }
     return ok;
@@ -138,9 +141,9 @@ bool fw_generate(const fw_generator *generator, const fw_dataset_settings *setti
         return false;
     }
     if (generator->files) {
-return write_folder(generator, settings, path, monitor, error);
-}
-size_t slot_count = fw_pipeline_slots((size_t)settings->threads);
+        return write_folder(generator, settings, path, monitor, error);
+    }
+    size_t slot_count = fw_pipeline_slots((size_t)settings->threads);
     self.blocks = fw_allocate(slot_count, sizeof *self.blocks, error);
     void *tables = self.blocks && generator->prepare ? generator->prepare(error) : NULL;
     self.model.tables = tables;

@@ -34,15 +34,15 @@ typedef struct {
 } fw_draft;
 
 typedef struct fw_generator {
- const char *name;
- const char *help;
+    const char *name;
+    const char *help;
     const char *formats[3]; /* the first is the default */
     const char *headers[3]; /* by format, where it has one */
     /* Builds what rows are drawn from, to be released with free(). May be NULL. */
     void *(*prepare)(fw_error *error);
     void (*write_row)(fw_draft *draft);
-/* Instead, for a set that is a folder: a generator for each file, up to one with no name. */
-const struct fw_generator *files;
+    /* Instead, for a set that is a folder: a generator for each file, up to one with no name. */
+    const struct fw_generator *files;
 } fw_generator;
 
 /* Every generator, then NULL. */

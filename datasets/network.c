@@ -52,7 +52,8 @@ static void write_member(fw_draft *draft)
     put_id(draft, draft->number, "\tmember");
     put_id(draft, draft->number, "@example.com\t");
     fw_buffer_append_string(draft->out, draw_industry(draft));
-    fw_buffer_append_string(draft->out, fw_draw_chance(&draft->random, 0.15) ? "\ttrue" : "\tfalse");
+    fw_buffer_append_string(draft->out,
+                            fw_draw_chance(&draft->random, 0.15) ? "\ttrue" : "\tfalse");
     fw_buffer_append_string(draft->out, fw_draw_chance(&draft->random, 0.9) ? "\ttrue" : "\tfalse");
 }
 

@@ -119,7 +119,7 @@ static bool is_empty(const fw_call *call, fw_column *result, fw_error *error)
 
 /* The rows of one function for each type of number, given its results for integers and floats. */
 #define OVER_NUMBERS(name, kernel, help, of_int, of_long, of_float)                                \
-    {FW_PIG(name, kernel, "double", help, FW_BAG_OF("bytes")), FW_MAY_FAIL, .usage = "bag"},                    \
+    {FW_PIG(name, kernel, "double", help, FW_BAG_OF("bytes")), FW_MAY_FAIL, .usage = "bag"},       \
         {FW_PIG(name, kernel, of_int, "", FW_BAG_OF("int"))},                                      \
         {FW_PIG(name, kernel, of_long, "", FW_BAG_OF("long"))},                                    \
         {FW_PIG(name, kernel, of_float, "", FW_BAG_OF("float"))},                                  \
@@ -150,7 +150,8 @@ const fw_function fw_pig_aggregates[] = {
     {FW_PIG("SIZE", size_of, "long",
             "The items of a bag, tuple or map, the UTF-16 units of a text, or a count of bytes.",
             "any")},
-    {FW_PIG("IsEmpty", is_empty, "bool", "Whether a bag or a map has nothing in it.", "bag"), FW_MAY_FAIL},
+    {FW_PIG("IsEmpty", is_empty, "bool", "Whether a bag or a map has nothing in it.", "bag"),
+     FW_MAY_FAIL},
     {FW_PIG("IsEmpty", is_empty, "bool", "", "map"), FW_MAY_FAIL},
     {0},
 };

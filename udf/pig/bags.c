@@ -353,7 +353,7 @@ const fw_function fw_pig_bag_functions[] = {
             "A bag of the distinct values.", "map"),
      SORTS},
     {FW_PIG("INVERSEMAP", inverse_map, "map<text,list<struct<_:text>>>",
-            "A map from each value to a bag of its keys.", "map"), FW_MAY_FAIL,
-     SORTS},
+            "A map from each value to a bag of its keys.", "map"),
+     FW_MAY_FAIL, SORTS},
     {0},
 };

@@ -225,7 +225,7 @@ FW_ROW_KERNEL(format_text)
 
 const fw_function fw_pig_format_functions[] = {
     {FW_PIG("SPRINTF", format_text, "text", "The values in a format of Java's, such as '%5.2f'.",
-            "text", "any"), FW_MAY_FAIL,
-     .variadic = true, .usage = "format, value, ..."},
+            "text", "any"),
+     FW_MAY_FAIL, .variadic = true, .usage = "format, value, ..."},
     {0},
 };
