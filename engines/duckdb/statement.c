@@ -15,10 +15,14 @@ bool fw_statement_report(fw_engine *engine, fw_error *error)
 
 bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error)
 {
+    /* In the order in which one may wrap another. */
     static const struct {
         const char *prefix;
         fw_status status;
     } kinds[] = {
+        {"Invalid Input Error: ", FW_BAD_INPUT},
+        {"Attempting to execute an unsuccessful or closed pending query result\nError: ",
+         FW_BAD_INPUT},
         {"Invalid Input Error: ", FW_BAD_INPUT},
         {"Binder Error: ", FW_BAD_INPUT},
         {"IO Error: ", FW_IO_ERROR},
@@ -48,7 +52,7 @@ bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error)
  */
 bool fw_statement_fail_fetch(fw_engine *engine, const char *message, fw_error *error)
 {
-    if (!fw_text_starts_with(fw_text_of(message), "INTERRUPT Error")) {
+    if (!message || !strstr(message, "INTERRUPT Error")) {
         return fw_statement_fail(engine, message, error);
     }
     if (!fw_statement_report(engine, error) || fw_session_take_failure(engine->session, error)) {
@@ -97,7 +101,8 @@ static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
                fw_statement_fail(engine, duckdb_pending_error(pending), error)) &&
               run_tasks(engine, pending, error) &&
               (duckdb_execute_pending(pending, result) == DuckDBSuccess ||
-               fw_statement_fail(engine, duckdb_result_error(result), error));
+               (streaming ? fw_statement_fail_fetch
+                          : fw_statement_fail)(engine, duckdb_result_error(result), error));
     duckdb_destroy_pending(&pending);
     return ok;
 }

@@ -1,9 +1,8 @@
 /* The adapter between DuckDB's vectors and columns, judged by DuckDB's own comparisons. */
-#include "engines/duckdb/engine.h"
+#include "engines/duckdb/statement.h"
 #include "tests/unit/harness.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static fw_error error;
 static fw_engine *engine;
@@ -130,32 +129,34 @@ TEST(quoted_names_and_literals_come_back_whole)
 
 static bool refuse(const fw_call *call, fw_column *result, fw_error *failure)
 {
-    return (fw_column_integer(&call->arguments[0], 0) < 400000 ||
+    return (fw_column_integer(&call->arguments[0], 0) < 200000 ||
             fw_fail(failure, FW_BAD_INPUT, "too late")) &&
            echo(call, result, failure);
 }
 
-/* The pauses leave the failure to DuckDB's own thread. */
-TEST(a_failure_between_fetches_keeps_its_message)
+/* Whether DuckDB loses the message is a race, so each query runs several times. */
+TEST(a_failure_on_another_thread_keeps_its_message)
 {
     static const fw_function refusing = {.kernel = refuse, .result = "long"};
     assert_succeeds(fw_engine_define_function(engine, "refuse", &refusing, NULL, NULL, &error));
+    assert_succeeds(fw_engine_execute(engine, "CREATE TABLE t AS FROM range(400000) r(i)", &error));
     const char *const queries[] = {
-        "SELECT refuse(i) FROM range(500000) t(i)",
-        "SELECT if(i = 400000, error('too late'), i) FROM range(500000) t(i)",
+        "SELECT refuse(i) FROM t",
     };
-    for (size_t i = 0; i < FW_COUNT(queries); i++) {
-        fw_stream *stream = fw_engine_query(engine, queries[i], &error);
-        fw_batch batch;
-        assert_succeeds(stream && fw_batch_init(&batch, &stream->schema, &error));
-        bool finished = false;
-        while (stream->take(stream, &batch, &finished, &error)) {
-            assert_false(finished);
-            usleep(2000);
-        }
+    for (size_t trial = 0; trial < 12; trial++) {
+        fw_column rows;
+        assert_false(fw_engine_fetch(engine, queries[trial % 2], &rows, &error));
         assert_string_equal(error.message, "too late");
-        fw_batch_free(&batch);
-        fw_stream_destroy(stream);
+        fw_column_free(&rows);
+    }
+    for (size_t i = 0; i < FW_COUNT(queries); i++) { /* the rarest outcome, staged */
+        duckdb_result result;
+        assert_false(fw_statement_run(engine, queries[i], false, &result, &error));
+        duckdb_destroy_result(&result);
+        fw_buffer_clear(&engine->rehearsal);
+        fw_buffer_printf(&engine->rehearsal, "EXPLAIN ANALYZE %s", queries[i]);
+        assert_false(fw_statement_fail_fetch(engine, "INTERRUPT Error: Interrupted!", &error));
+        assert_string_equal(error.message, "too late");
     }
 }
 
@@ -185,7 +186,7 @@ int main(void)
         cmocka_unit_test(values_pass_through_a_function_and_a_stream_unchanged),
         cmocka_unit_test(text_that_is_not_utf8_is_refused),
         cmocka_unit_test(quoted_names_and_literals_come_back_whole),
-        cmocka_unit_test(a_failure_between_fetches_keeps_its_message),
+        cmocka_unit_test(a_failure_on_another_thread_keeps_its_message),
         cmocka_unit_test(a_monitor_interrupts_and_the_engine_goes_on),
     };
     return cmocka_run_group_tests(tests, open_engine, close_engine);
