@@ -53,12 +53,12 @@ static fw_sizes default_ngrams(text_shape shape, size_t outputs)
     if (shape.characters == 0) {
         return (fw_sizes){3, 6};
     }
-    bool has_words = shape.spaces * 12 > shape.characters;
-    double width = shape.bytes / shape.characters;
     bool economise = shape.bytes > LONG_TEXT * shape.rows || outputs > MANY_OUTPUTS;
-    if (has_words && width > 1.4) { /* Cyrillic, Greek, Arabic, Hindi: fewer letters fit a gram */
-        return economise ? (fw_sizes){8, 8} : (fw_sizes){5, 8};
+    if (shape.bytes >
+        1.25 * shape.characters) { /* beyond Latin, a letter takes two or three bytes */
+        return economise ? (fw_sizes){3, 6} : (fw_sizes){2, 8};
     }
+    bool has_words = shape.spaces * 12 > shape.characters;
     return economise && has_words ? (fw_sizes){4, 5} : (fw_sizes){3, 6};
 }
 
