@@ -1,4 +1,4 @@
-"""What the corpus cannot show: stored bytes, large outputs, damaged files and farrow's own types."""
+"""What the corpus cannot show: stored bytes, large outputs, damage, and farrow's own types."""
 
 import bz2
 import csv
@@ -20,7 +20,8 @@ def stored(folder):
 
 def test_binary_records_are_the_bytes_that_pig_wrote(farrow, tmp_path):
     script = rf"""
-        n = LOAD '{DATA}/nested' AS (id:int, b:{{(w:chararray, k:long)}}, t:(p, q:float), m:[double]);
+        n = LOAD '{DATA}/nested' AS (id:int, b:{{(w:chararray, k:long)}},
+            t:(p, q:float), m:[double]);
         r = FOREACH n GENERATE *, (id > 1 ? true : false), ToDate('2020-01-31T10:20:30.456+05:30'),
             'café\n\u0001\u0002\u0003n', 12345678901234567890BI, 1.50BD;
         STORE r INTO 'out' USING BinStorage();"""
@@ -80,7 +81,8 @@ def test_awkward_text_stays_one_value_in_csv_and_json(farrow, tmp_path):
 def test_maps_of_numbered_features_work_as_any_map(farrow, tmp_path):
     (tmp_path / "in").write_text("1 3:1 40:2.5\n1 3:1 40:2.5\n")
     script = """a = LOAD 'in' USING SVMLightStorage(); g = GROUP a ALL;
-        b = FOREACH g { d = DISTINCT a; GENERATE FLATTEN(d); }; c = FOREACH b GENERATE $1, KEYSET($1);
+        b = FOREACH g { d = DISTINCT a; GENERATE FLATTEN(d); };
+        c = FOREACH b GENERATE $1, KEYSET($1);
         DUMP c; STORE b INTO 'json' USING JsonStorage(); STORE b INTO 'bin' USING BinStorage();"""
     assert farrow("run", "-e", script).stdout == "([3#1.0,40#2.5],{(3),(40)})\n"
     assert '{"3":"1.0","40":"2.5"}' in stored(tmp_path / "json").read_text()
