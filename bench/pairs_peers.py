@@ -44,9 +44,8 @@ def predict(model: str, rows: str, scorer: str) -> Callable[[], object]:
         booster = xgboost.Booster(model_file=model)
         return lambda: booster.inplace_predict(matrix)
 
-    import pyarrow as pa
-
     import farrow
+    import pyarrow as pa
 
     loaded, table = farrow.load(model), pa.table(dict(zip(FEATURES, matrix.T, strict=True)))
     return lambda: loaded.predict(table)

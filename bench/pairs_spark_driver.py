@@ -1,4 +1,4 @@
-"""The Spark session of bench/pairs_spark.py. Each way to join is warmed up on small tables first."""
+"""The Spark session of bench/pairs_spark.py. Each way to join first warms up on small tables."""
 
 import sys
 import tempfile
@@ -13,7 +13,7 @@ import pyarrow as pa
 from bench.pairs_data import FEATURES
 
 Way = Callable[[Any, str, str, Path], int]
-"""Takes the session, the model, the tables' folder and a work folder; gives the bytes of its files."""
+"""Takes the session, the model, the tables and a work folder; gives the bytes that it wrote."""
 
 
 def join_in_spark(spark: Any, model: str, data: str, work: Path, broadcast: bool) -> int:

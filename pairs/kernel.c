@@ -1,23 +1,30 @@
 /* Partial scoring rests on this: if a margin m(pair, viewer, entity) is a sum over columns, and -
  * stands for a row of missing values, then
  *
- *   m(p, v, e) = m(p, -, -) + [m(-, v, -) - m(-, -, -)] + [m(-, -, e) - m(-, -, -)]
+ *   m(p, v, e) = m(-, -, -) + term(p) + term(v) + term(e),  where term(v) = m(-, v, -) - m(-, -, -)
  *
- * so a viewer or an entity shrinks to its bracket, which is zero where it has no row. */
+ * so a viewer or an entity shrinks to its term, which is zero where it has no row. */
 #include "pairs/kernel.h"
 
 #include "core/memory.h"
 #include "learners/scorer.h"
+#include "pairs/narrow.h"
 
 #include <math.h>
 
 enum { STEP = 512 };
 
+typedef struct {
+    fw_scorer *scorer;
+    double empty_margin; /* of a row of missing values; for partial scoring */
+} predictor;
+
 struct fw_pair_kernel {
     const fw_pair_recipe *recipe;
     fw_pair_plan plan;
-    fw_scorer *scorers[FW_MOST_PAIR_MODELS];
-    double empty_margins[FW_MOST_PAIR_MODELS];
+    predictor whole[FW_MOST_PAIR_MODELS];
+    predictor by_table[FW_MOST_PAIR_MODELS][FW_PAIR_TABLES];
+    fw_narrow_model narrow[FW_MOST_PAIR_MODELS][FW_PAIR_TABLES];
     fw_column row;
     fw_column terms;
 
@@ -82,9 +89,9 @@ static bool assemble(fw_pair_kernel *k, fw_error *error)
     return fw_column_check(&k->row, error);
 }
 
-static bool predict(fw_pair_kernel *k, size_t model, fw_predictions *predictions, fw_error *error)
+static bool predict(const fw_pair_kernel *k, const predictor *by, fw_predictions *predictions, fw_error *error)
 {
-    return fw_scorer_run(k->scorers[model], &k->row, 0, k->count, predictions, error);
+    return fw_scorer_run(by->scorer, &k->row, 0, k->count, predictions, error);
 }
 
 /* Names the row that an error blames by its keys, which outlast any shuffle. */
@@ -114,14 +121,25 @@ static void start_batch(fw_pair_kernel *k, fw_pair_table table, const fw_column 
 
 /* ---- Partial scoring ---- */
 
-static bool find_empty_margins(fw_pair_kernel *k, fw_error *error)
+static bool find_empty_margin(fw_pair_kernel *k, predictor *of, fw_error *error)
 {
+    fw_predictions predictions;
     k->count = 1;
-    bool ok = assemble(k, error);
-    for (size_t m = 0; ok && m < k->recipe->model_count; m++) {
-        fw_predictions predictions;
-        ok = predict(k, m, &predictions, error);
-        k->empty_margins[m] = ok ? predictions.margins[0] : NAN;
+    bool ok = assemble(k, error) && predict(k, of, &predictions, error);
+    of->empty_margin = ok ? predictions.margins[0] : NAN;
+    return ok;
+}
+
+static bool split_model(fw_pair_kernel *k, size_t model, fw_error *error)
+{
+    bool ok = find_empty_margin(k, &k->whole[model], error);
+    for (fw_pair_table table = 0; ok && table < FW_PAIR_TABLES; table++) {
+        fw_narrow_model *narrow = &k->narrow[model][table];
+        predictor *own = &k->by_table[model][table];
+        if (fw_narrow_model_init(narrow, k->recipe, model, table, error)) {
+            own->scorer = fw_scorer_create(&narrow->model, FW_COMBINE_DEFAULT, error);
+        }
+        ok = own->scorer && find_empty_margin(k, own, error);
     }
     return ok;
 }
@@ -162,12 +180,13 @@ bool fw_pair_kernel_reduce(fw_pair_kernel *kernel, fw_pair_table table, const fw
         }
         for (size_t m = 0; m < k->recipe->model_count; m++) {
             fw_predictions predictions;
-            if (!predict(k, m, &predictions, error)) {
+            const predictor *own = &k->by_table[m][table];
+            if (!predict(k, own, &predictions, error)) {
                 return blame(k, table, error);
             }
             for (size_t i = 0; i < k->count; i++) {
                 fw_column_append_number(&terms->children[1 + m],
-                                        predictions.margins[i] - k->empty_margins[m]);
+                                        predictions.margins[i] - own->empty_margin);
             }
         }
     }
@@ -176,11 +195,17 @@ bool fw_pair_kernel_reduce(fw_pair_kernel *kernel, fw_pair_table table, const fw
     return fw_column_check(terms, error);
 }
 
-static bool multiply_by_terms(fw_pair_kernel *k, size_t model, const double *pair_margins,
-                              double *scores, fw_error *error)
+static bool multiply_by_terms(fw_pair_kernel *k, size_t model, double *scores, fw_error *error)
 {
+    const predictor *own = &k->by_table[model][FW_PAIRS];
+    fw_predictions predictions;
+    if (!predict(k, own, &predictions, error)) {
+        return false;
+    }
     double margins[STEP];
-    memcpy(margins, pair_margins, k->count * sizeof *margins);
+    for (size_t i = 0; i < k->count; i++) {
+        margins[i] = k->whole[model].empty_margin + (predictions.margins[i] - own->empty_margin);
+    }
     for (fw_pair_table table = FW_VIEWERS; table < FW_PAIR_TABLES; table++) {
         fw_column_clear(&k->terms);
         fw_slice_gather(k->slices[table], 1 + model, k->rows[table], k->count, true, &k->terms);
@@ -199,6 +224,16 @@ static bool multiply_by_terms(fw_pair_kernel *k, size_t model, const double *pai
 }
 
 /* ---- Scoring ---- */
+
+static bool multiply_by_scores(fw_pair_kernel *k, size_t model, double *scores, fw_error *error)
+{
+    fw_predictions predictions;
+    bool ok = predict(k, &k->whole[model], &predictions, error);
+    for (size_t i = 0; ok && i < k->count; i++) {
+        scores[i] *= predictions.scores[i];
+    }
+    return ok;
+}
 
 static void find_rows(fw_pair_kernel *k, fw_pair_table table)
 {
@@ -224,15 +259,7 @@ static bool score_step(fw_pair_kernel *k, double *scores, fw_error *error)
     }
     bool ok = assemble(k, error);
     for (size_t m = 0; ok && m < k->recipe->model_count; m++) {
-        fw_predictions predictions;
-        ok = predict(k, m, &predictions, error);
-        if (k->plan == FW_PLAN_PARTIAL) {
-            ok = ok && multiply_by_terms(k, m, predictions.margins, scores, error);
-            continue;
-        }
-        for (size_t i = 0; ok && i < k->count; i++) {
-            scores[i] *= predictions.scores[i];
-        }
+        ok = (k->plan == FW_PLAN_PARTIAL ? multiply_by_terms : multiply_by_scores)(k, m, scores, error);
     }
     return ok || blame(k, FW_PAIRS, error);
 }
@@ -278,10 +305,10 @@ fw_pair_kernel *fw_pair_kernel_create(const fw_pair_recipe *recipe, fw_pair_plan
     bool ok = fw_column_init_like(&k->row, &recipe->row, error) &&
               fw_column_init(&k->terms, FW_DOUBLE, NULL, error);
     for (size_t m = 0; ok && m < recipe->model_count; m++) {
-        k->scorers[m] = fw_scorer_create(recipe->models[m], FW_COMBINE_DEFAULT, error);
-        ok = k->scorers[m] != NULL;
+        k->whole[m].scorer = fw_scorer_create(recipe->models[m], FW_COMBINE_DEFAULT, error);
+        ok = k->whole[m].scorer && (plan != FW_PLAN_PARTIAL || split_model(k, m, error));
     }
-    if (!ok || (plan == FW_PLAN_PARTIAL && !find_empty_margins(k, error))) {
+    if (!ok) {
         fw_pair_kernel_destroy(k);
         return NULL;
     }
@@ -294,7 +321,11 @@ void fw_pair_kernel_destroy(fw_pair_kernel *kernel)
         return;
     }
     for (size_t m = 0; m < FW_MOST_PAIR_MODELS; m++) {
-        fw_scorer_destroy(kernel->scorers[m]);
+        fw_scorer_destroy(kernel->whole[m].scorer);
+        for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
+            fw_scorer_destroy(kernel->by_table[m][table].scorer);
+            fw_narrow_model_free(&kernel->narrow[m][table]);
+        }
     }
     fw_column_free(&kernel->row);
     fw_column_free(&kernel->terms);

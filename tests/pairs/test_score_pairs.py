@@ -86,6 +86,19 @@ def test_linear_models_agree_on_all_three_plans(farrow, score, tmp_path):
         assert "partial scoring needs" in score("--plan=partial", model=model, fails=True)
 
 
+def test_partial_scoring_of_text_lists_and_two_models(farrow, score, tmp_path):
+    bio = WORLD.viewers.country.fillna("nowhere") + " is home, and I like " + WORLD.viewers.age.astype(str)
+    viewers = WORLD.viewers.assign(bio=bio)
+    viewers.to_parquet(tmp_path / "viewers.parquet")
+    rows = WORLD.pairs.merge(viewers).merge(WORLD.entities)
+    rows["label"] = rows.bio.str.startswith("fr") + rows.topic.str[0]
+    rows[["bio", "topic", "label"]].to_parquet(tmp_path / "rows.parquet")
+    farrow("train", "rows.parquet", "-o", "linear", "--loss=squared", "--kinds=bio:text", "--bits=8")
+    whole, partial = (score(f"--plan={plan}", "--times=linear", model="linear") for plan in ("grid", "partial"))
+    assert whole.score.std() > 0.5
+    assert_same_scores(partial, whole)
+
+
 @pytest.mark.address_sanitizer
 @pytest.mark.parametrize("option", ["--grid=2x3", "--plan=join"])
 def test_two_models_a_dot_product_and_text_keys(score, tmp_path, option):

@@ -202,7 +202,7 @@ def result_schema(pairs: Table, read: pa.Schema) -> pa.Schema:
 
 
 def stored_grid(pairs: Table, read: pa.Schema) -> str | None:
-    """Integer keys that have to be compared as text no longer hash to the cells that they are in."""
+    """Integer keys that are compared as text no longer hash to the cells that they are in."""
     for key in tasks.keys_of(read, PAIRS):
         if pa.types.is_integer(key.type) != pa.types.is_integer(pairs.schema.field(key.name).type):
             return None

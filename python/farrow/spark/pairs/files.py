@@ -88,7 +88,7 @@ def split_uri(uri: str) -> tuple[fs.FileSystem, str]:
 
 def with_keys(rows: pa.RecordBatch, keys: Sequence[pa.Field]) -> list[pa.Array]:
     """The columns, with the first ones converted to the keys' types."""
-    return [rows[i].cast(key.type) for i, key in enumerate(keys)] + rows.columns[len(keys) :]
+    return [*(rows[i].cast(key.type) for i, key in enumerate(keys)), *rows.columns[len(keys) :]]
 
 
 def write(folder: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> str:
@@ -113,7 +113,7 @@ def _cells_of(keys: Sequence[pa.Array], grid: str) -> pa.Array:
 def deal(
     table: Table, names: Sequence[str], keys: Sequence[pa.Field], grid: str, folder: str
 ) -> list[tuple[int, str]]:
-    """Writes the rows by cell, and gives each file's cell and name. With one key, the grid is Nx1."""
+    """Writes the rows by cell, and gives each file's cell and name. One key needs a grid of Nx1."""
     waiting: defaultdict[int, list[pa.RecordBatch]] = defaultdict(list)
     written = []
 
