@@ -9,7 +9,7 @@ enum { OPEN_FLAGS = RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE };
 
 static void *open_library(const fw_library *library, fw_error *error)
 {
-    const char *path = getenv(library->variable);
+    const char *path = secure_getenv(library->variable);
     if (path && *path) {
         void *handle = dlopen(path, OPEN_FLAGS);
         if (!handle) {

@@ -21,7 +21,7 @@ static workspace *create_workspace(const fw_forest *forest, fw_error *error)
     size_t planes = forest->sweep ? forest->sweep->plane_bytes : 0;
     workspace *space = fw_allocate_table(1, HEAD + floats * sizeof(float) + planes, error);
     if (space) {
-        space->features = (float *)space + HEAD / sizeof(float);
+        space->features = (void *)((char *)space + HEAD);
         space->sums = space->features + forest->feature_count * FW_TREE_BLOCK;
         space->planes = (uint8_t *)(space->features + floats);
     }

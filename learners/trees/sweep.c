@@ -41,7 +41,7 @@ static int compare_cuts(const void *first, const void *second)
 
 static const uint32_t *set_of(const fw_forest *forest, const fw_node *node)
 {
-    return FW_ITEMS(const uint32_t, forest->sets) + node->set;
+    return (const uint32_t *)(const void *)fw_buffer_text(&forest->sets).data + node->set;
 }
 
 static bool fits_in_bytes(const fw_forest *forest, const fw_tree *tree)
