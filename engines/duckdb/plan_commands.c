@@ -96,26 +96,27 @@ static bool merge(fw_runner *runner, char *const *paths, size_t count, fw_error 
 }
 
 /* The commands that are the system's, with the flag that makes each behave as Hadoop's does. */
-static bool run_utility(fw_runner *runner, const char *name, glob_t *paths, fw_error *error)
+static bool run_utility(fw_runner *runner, const char *name, char *const *paths, size_t count,
+                        fw_error *error)
 {
     static const char *const flags[][2] = {
         {"cp", "-R"}, {"ls", "-l"}, {"mkdir", "-p"}, {"mv", "-f"}, {"touch", "-a"},
     };
-    const char **words = (const char **)paths->gl_pathv;
+    const char **words = fw_arena_allocate(&runner->arena, count + 4, sizeof *words, error);
+    if (!words) {
+        return false;
+    }
     words[0] = name;
     for (size_t i = 0; i < FW_COUNT(flags); i++) {
         words[1] = strcmp(name, flags[i][0]) == 0 ? flags[i][1] : words[1];
     }
     words[2] = "--";
-    bool ok = spawn(words, runner->settings.output, error);
-    words[0] = words[1] = words[2] = NULL;
-    return ok;
+    memcpy(words + 3, paths, count * sizeof *words);
+    return spawn(words, runner->settings.output, error);
 }
 
-static bool obey(fw_runner *runner, fw_text name, glob_t *matches, fw_error *error)
+static bool obey(fw_runner *runner, fw_text name, char *const *paths, size_t count, fw_error *error)
 {
-    char *const *paths = matches->gl_pathv + matches->gl_offs;
-    size_t count = matches->gl_pathc;
     if (fw_text_starts_with(name, "rm")) {
         bool ok = true;
         for (size_t i = 0; ok && i < count; i++) {
@@ -134,21 +135,21 @@ static bool obey(fw_runner *runner, fw_text name, glob_t *matches, fw_error *err
     if (moves && stat(paths[count - 1], &status) == 0 && !S_ISDIR(status.st_mode)) {
         return fw_fail(error, FW_IO_ERROR, "%s already exists", paths[count - 1]);
     }
-    return run_utility(runner, name.data, matches, error);
+    return run_utility(runner, name.data, paths, count, error);
 }
 
 bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error)
 {
-    glob_t matches = {.gl_offs = 3};
+    glob_t matches = {0};
     bool ok = true;
     for (size_t i = 1; ok && i < words.count; i++) {
-        int flags = GLOB_DOOFFS | GLOB_NOCHECK | GLOB_BRACE | (i > 1 ? GLOB_APPEND : 0);
+        int flags = GLOB_NOCHECK | GLOB_BRACE | (i > 1 ? GLOB_APPEND : 0);
         ok = strstr(words.items[i], "://")
                  ? fw_fail(error, FW_BAD_USAGE, "%s is not a local path; run with -x spark",
                            words.items[i])
                  : glob(words.items[i], flags, NULL, &matches) == 0 || fw_fail_memory(error);
     }
-    ok = ok && obey(runner, fw_text_of(words.items[0]), &matches, error);
+    ok = ok && obey(runner, fw_text_of(words.items[0]), matches.gl_pathv, matches.gl_pathc, error);
     globfree(&matches);
     return ok;
 }
