@@ -43,18 +43,32 @@ static inline uint64_t advance(uint64_t state, const char *bytes, size_t size)
     return state & 63;
 }
 
+static inline bool is_ascii(fw_text text)
+{
+    uint64_t all = 0;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        all |= word;
+    }
+    for (; at < text.size; at++) {
+        all |= (unsigned char)text.data[at];
+    }
+    return !(all & 0x8080808080808080U);
+}
+
 bool fw_utf8_is_valid(fw_text text)
 {
+    enum { STRIDE = 32 };
     uint64_t state = ACCEPT;
     size_t at = 0;
-    for (uint64_t words[4]; at + sizeof words <= text.size; at += sizeof words) {
-        memcpy(words, text.data + at, sizeof words);
-        if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) ||
-            state != ACCEPT) {
-            state = advance(state, text.data + at, sizeof words);
+    for (; at + STRIDE <= text.size; at += STRIDE) {
+        if (!is_ascii((fw_text){text.data + at, STRIDE}) || state != ACCEPT) {
+            state = advance(state, text.data + at, STRIDE);
         }
     }
-    return advance(state, text.data + at, text.size - at) == ACCEPT;
+    fw_text tail = {text.data + at, text.size - at};
+    return (state == ACCEPT && is_ascii(tail)) || advance(state, tail.data, tail.size) == ACCEPT;
 }
 
 bool fw_utf8_append_repaired(fw_buffer *out, fw_text text)

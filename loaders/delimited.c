@@ -173,7 +173,8 @@ static void copy_column(const splitter *self, size_t field, fw_column *column)
     size_t most = most_bytes(self, field);
     column->offsets.failed |= size + most > INT32_MAX;
     int32_t *ends = fw_buffer_extend(&column->offsets, count * sizeof *ends);
-    if (!ends || !fw_buffer_reserve(&column->values, most)) {
+    if (!fw_buffer_reserve(&column->values, most) || column->offsets.failed ||
+        column->values.failed) {
         return;
     }
     char *out = column->values.data;

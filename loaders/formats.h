@@ -62,3 +62,21 @@ static inline void fw_parser_end_row(const fw_block *block, const char *row, fw_
 
 /* Appends a row to a text column, with U+FFFD for each byte that is not UTF-8. */
 void fw_parser_append_text(const fw_parser *parser, fw_column *column, fw_text text);
+
+/* The same for a text that is followed by padding, and is quicker where it is short ASCII. */
+static inline void fw_parser_append_padded(const fw_parser *parser, fw_column *column, fw_text text)
+{
+    uint64_t words[2];
+    memcpy(words, text.data, sizeof words);
+    uint64_t first = text.size < 8 ? words[0] & ((UINT64_C(1) << 8 * text.size) - 1) : words[0];
+    uint64_t second = text.size > 8 ? words[1] << (-8 * text.size & 63) : 0;
+    bool is_simple = text.size <= sizeof words && !((first | second) & 0x8080808080808080U);
+    char *room =
+        is_simple && column->type != FW_NULL ? fw_buffer_extend(&column->values, text.size) : NULL;
+    if (room) {
+        memcpy(room, words, sizeof words);
+        fw_column_end_row(column);
+    } else {
+        fw_parser_append_text(parser, column, text);
+    }
+}

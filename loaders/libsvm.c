@@ -224,25 +224,13 @@ static bool read_row(cursor *self, fw_error *error)
     return true;
 }
 
-static void append_label(const cursor *self, fw_column *column)
-{
-    uint64_t word;
-    memcpy(&word, self->label.data, sizeof word);
-    char *room = column->type == FW_TEXT ? fw_buffer_reserve(&column->values, sizeof word) : NULL;
-    if (room && self->label.size == 0) {
-        fw_column_append_null(column);
-    } else if (room && self->label.size <= sizeof word && !(word & 0x8080808080808080U)) {
-        memcpy(room, &word, sizeof word); /* short ASCII, as nearly every label is */
-        column->values.size += self->label.size;
-        fw_column_end_row(column);
-    } else {
-        fw_parser_append_text(self->parser, column, self->label);
-    }
-}
-
 static void append_row(cursor *self, fw_column *columns)
 {
-    append_label(self, &columns[LABEL]);
+    if (self->label.size) {
+        fw_parser_append_padded(self->parser, &columns[LABEL], self->label);
+    } else {
+        fw_column_append_null(&columns[LABEL]);
+    }
     if (columns[FEATURES].type == FW_MAP) {
         fw_column *indices = &columns[FEATURES].children[0];
         fw_column *values = &columns[FEATURES].children[1];

@@ -33,6 +33,11 @@ static inline fw_proto_encoding fw_proto_encoding_of(fw_wire_kind kind)
 static inline bool fw_proto_read_varint(fw_text *rest, uint64_t *value)
 {
     enum { LONGEST = 10 };
+    if (__builtin_expect(rest->size && !(rest->data[0] & 0x80), true)) {
+        *value = (uint64_t)rest->data[0];
+        *rest = (fw_text){rest->data + 1, rest->size - 1};
+        return true;
+    }
     uint64_t bits = 0;
     for (size_t i = 0; i < rest->size && i < LONGEST; i++) {
         bits |= (uint64_t)(rest->data[i] & 0x7f) << 7 * i;
@@ -46,7 +51,8 @@ static inline bool fw_proto_read_varint(fw_text *rest, uint64_t *value)
 }
 
 /* Reads a value in `field`'s encoding. */
-static inline bool fw_proto_read_value(fw_text *rest, fw_proto_field *field)
+static inline __attribute__((always_inline)) bool fw_proto_read_value(fw_text *rest,
+                                                                      fw_proto_field *field)
 {
     uint64_t size = field->encoding == FW_PROTO_FIXED32 ? sizeof(uint32_t) : sizeof(uint64_t);
     if (field->encoding == FW_PROTO_VARINT) {
@@ -70,7 +76,8 @@ static inline bool fw_proto_read_value(fw_text *rest, fw_proto_field *field)
 }
 
 /* False at the end, and at a malformed field, which is left in `rest`. */
-static inline bool fw_proto_next_field(fw_text *rest, fw_proto_field *field)
+static inline __attribute__((always_inline)) bool fw_proto_next_field(fw_text *rest,
+                                                                      fw_proto_field *field)
 {
     fw_text after = *rest;
     uint64_t tag = 0;

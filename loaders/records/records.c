@@ -72,7 +72,7 @@ static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_
             count_corrupt(block, start);
         } else if (!fw_buffer_check(&block->scratch, error)) {
             return false;
-        } else if (line.size) {
+        } else if (block->scratch.size) {
             append_record(parser, fw_buffer_text(&block->scratch), start, block, batch);
         }
     }

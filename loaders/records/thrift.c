@@ -161,7 +161,7 @@ static void read_value(reader *self, const fw_wire_type *type, fw_column *column
     } else if (type->kind == FW_WIRE_ENUM) {
         fw_wire_append_enum(type, (int32_t)take_integer(self, sizeof(int32_t)), column);
     } else if (type->kind <= FW_WIRE_BYTES) {
-        fw_parser_append_text(self->parser, column, take(self, take_count(self)));
+        fw_parser_append_padded(self->parser, column, take(self, take_count(self)));
     } else if (type->kind == FW_WIRE_OPAQUE) {
         const char *start = self->at;
         skip(self, FW_THRIFT_STRUCT, 0);

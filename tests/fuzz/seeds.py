@@ -86,7 +86,8 @@ def seeds(folder):
         "pig": scripts(),
         "flow": [b"\1" + path.read_bytes() for path in ROOT.glob("examples/**/*.flow")]
         + [
-            b"\0type=noop\n|type=command\ncommand=${a}\ndependencies=a\ncondition=one_success && ${a:x} > 1|a=\\u0041 $(1+2)"
+            b"\0type=noop\n|type=command\ncommand=${a}\ndependencies=a\n"
+            b"condition=one_success && ${a:x} > 1|a=\\u0041 $(1+2)"
         ],
     }
 

@@ -62,7 +62,8 @@ def as_lines(records):
 
 def test_protobuf_in_pig(pig):
     lines = pig(f"""
-        a = LOAD 'status.block.lzo' USING {PACKAGE}.load.ProtobufPigLoader('{JAVA_NAMES["status"]}');
+        a = LOAD 'status.block.lzo'
+            USING {PACKAGE}.load.ProtobufPigLoader('{JAVA_NAMES["status"]}');
         b = FOREACH a GENERATE id, user.name, tags_bag.tags, mentions.id, place.country;
         DUMP a; DUMP b;""").stdout.splitlines()
     assert len(lines) == 500
