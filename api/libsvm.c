@@ -4,7 +4,10 @@
 #include "core/pipeline.h"
 #include "loaders/reader.h"
 
+#include <sys/mman.h>
+
 enum { LABEL, FEATURES };
+enum { HUGE_PAGE = 2 << 20, MOST_RESERVED = 1 << 30 };
 
 typedef struct {
     fw_batch batch;
@@ -87,6 +90,18 @@ static bool append_block(void *context, fw_step step, fw_error *error)
     return fw_monitor_report(&run->monitor, "reading", -1, error);
 }
 
+/* Appending is the serial step, and most of it is page faults. An entry takes at least 4 bytes as
+ * text, so the file's size is room enough, and what is never touched costs nothing. */
+static void reserve_huge_pages(fw_buffer *array, uint64_t file_size)
+{
+    size_t size = FW_MIN(file_size, MOST_RESERVED);
+    char *room = fw_buffer_reserve(array, size);
+    if (room && size > 2 * HUGE_PAGE) {
+        size_t skipped = -(uintptr_t)room % HUGE_PAGE;
+        madvise(room + skipped, size - skipped, MADV_HUGEPAGE); /* only advice */
+    }
+}
+
 static bool read_blocks(job *run, size_t threads, fw_error *error)
 {
     size_t slots = fw_pipeline_slots(threads);
@@ -96,6 +111,8 @@ static bool read_blocks(job *run, size_t threads, fw_error *error)
         ok = fw_batch_init(&run->blocks[i].batch, &run->stream->schema, error);
     }
     FW_PUSH(int64_t, &run->starts, 0);
+    reserve_huge_pages(&run->indices, run->stream->size);
+    reserve_huge_pages(&run->values, run->stream->size);
     ok = ok && fw_pipeline_run(&(fw_pipeline){.context = run,
                                               .threads = threads,
                                               .take = take_block,

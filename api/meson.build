@@ -33,3 +33,7 @@ import('pkgconfig').generate(
 )
 
 cli_dependencies += declare_dependency(link_with: api_archive) # for the unit tests
+
+if cmocka.found()
+  executable('client', '../tests/interfaces/client.c', link_with: libfarrow, include_directories: root)
+endif

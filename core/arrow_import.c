@@ -127,7 +127,8 @@ static bool widen_integers(slice rows, const layout *kind, fw_column *column, fw
 static bool scale_times(slice rows, const layout *kind, fw_column *column, fw_error *error)
 {
     for (size_t i = 0; i < rows.count; i++) {
-        int64_t ticks = is_null(rows, i) ? 0 : integer_at(rows.array->buffers[1], rows.first + i, kind);
+        int64_t ticks =
+            is_null(rows, i) ? 0 : integer_at(rows.array->buffers[1], rows.first + i, kind);
         if (column->type == FW_DOUBLE) {
             fw_column_append_number(column, (double)ticks * kind->scale);
             continue;
@@ -210,7 +211,8 @@ static bool read_offsets(slice rows, const layout *kind, fw_column *column, slic
     if (size > INT32_MAX) {
         return fail_too_large(error);
     }
-    if (kind->width == sizeof(int32_t) && start == 0 && (uintptr_t)from % sizeof(int32_t) == 0) {
+    if (from && kind->width == sizeof(int32_t) && start == 0 &&
+        (uintptr_t)from % sizeof(int32_t) == 0) {
         column->offsets = fw_buffer_borrow((const int32_t *)from + rows.first,
                                            (rows.count + 1) * sizeof(int32_t));
         return true;

@@ -73,7 +73,8 @@ typedef enum {
     FW_FORM_MAP_TYPE,
 
     /* Statements: a name, and a query */
-    FW_FORM_SCAN, /* how FROM reads the one named $1 */
+    FW_FORM_SCAN,  /* how FROM reads the one named $1 */
+    FW_FORM_LIMIT, /* a query, and a number of rows */
     FW_FORM_CREATE_TABLE,
     FW_FORM_DROP_TABLE,
     FW_FORM_SET_VARIABLE, /* has $T */
@@ -83,6 +84,15 @@ typedef enum {
     FW_FORM_INSERT,
     FW_FORM_IN_PARTITION, /* whether a row with these keys is in the current one */
 
+    /* For an engine that calls kernels on all rows before it evaluates the rest of an expression,
+     * else NULL. Its kernels also come in two variants that give outcomes: a value or a problem. */
+    FW_FORM_TRY,     /* kernel, arguments: an outcome */
+    FW_FORM_TRY_ALL, /* kernel, a list of tuples of arguments: a list of outcomes */
+    FW_FORM_OUTCOME, /* its value; fails if it is a problem */
+    FW_FORM_HOIST,   /* SEQUENCE of values, and the TRANSFORM or SELECT that uses them */
+    FW_FORM_HOISTED, /* value $# of those, counted from 1 */
+    FW_FORM_BESIDE,  /* list, variable: the item in the same place as the variable's */
+
     FW_FORM_TOTAL,
 } fw_form;
 
@@ -90,6 +100,4 @@ struct fw_sql_dialect {
     fw_dialect id;
     const char *types[FW_BYTES + 1]; /* by fw_type */
     const char *forms[FW_FORM_TOTAL];
-    /* Where kernels cannot be called within TRANSFORM and SELECT, the reason; otherwise NULL. */
-    const char *no_kernels_in_lambdas;
 };

@@ -83,6 +83,7 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_MAP_TYPE] = "MAP($1, $2)",
 
             [FW_FORM_SCAN] = "$1()",
+            [FW_FORM_LIMIT] = "$1 LIMIT $2",
             [FW_FORM_CREATE_TABLE] = "CREATE TEMPORARY TABLE $1 AS\n$2",
             [FW_FORM_DROP_TABLE] = "DROP TABLE IF EXISTS $1",
             [FW_FORM_SET_VARIABLE] = "SET VARIABLE $1 = (\n$2)",

@@ -7,9 +7,12 @@
 typedef struct {
     fw_script *script;
     fw_words clauses;
-    fw_step step;      /* gathers what the statement needs */
-    size_t left_width; /* while a join is printed: of its first input */
-    size_t lambdas;    /* how many enclose the expression at hand */
+    fw_step step;          /* gathers what the statement needs */
+    size_t left_width;     /* while a join is printed: of its first input */
+    size_t lambdas;        /* how many enclose the expression at hand */
+    size_t conditions;     /* how many decide whether it is evaluated */
+    const fw_expr *lambda; /* the outermost, and the calls that were moved out of it */
+    fw_words hoisted;
 } fw_query;
 
 /* ---- sql_expression.c ---- */

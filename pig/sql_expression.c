@@ -131,7 +131,57 @@ static const char *kernel_for(fw_script *script, const fw_expr *call)
     return kernel.name;
 }
 
-static const char *call(fw_query *query, const fw_expr *expr, fw_words arguments)
+static bool is_lambda(const fw_expr *expr)
+{
+    return fw_expr_is(expr, FW_FORM_TRANSFORM) || fw_expr_is(expr, FW_FORM_SELECT);
+}
+
+static fw_words operands_of(fw_query *query, const fw_expr *expr)
+{
+    bool conditional = fw_expr_is(expr, FW_FORM_CHOOSE) || fw_expr_is(expr, FW_FORM_WHEN) ||
+                       fw_expr_is(expr, FW_FORM_AND) || fw_expr_is(expr, FW_FORM_OR) ||
+                       fw_expr_is(expr, FW_FORM_COALESCE);
+    fw_words operands = {0};
+    for (size_t i = 0; i < expr->operands.count; i++) {
+        query->lambdas += is_lambda(expr) && i > 0;
+        query->conditions += conditional && i > 0;
+        const char *operand = fw_sql_expression(query, expr->operands.items[i]);
+        query->conditions -= conditional && i > 0;
+        query->lambdas -= is_lambda(expr) && i > 0;
+        FW_ADD(query->script, operands,
+               fw_expr_is(expr, FW_FORM_TUPLE) ? member(query->script, expr, i, operand) : operand);
+    }
+    return operands;
+}
+
+/* Has the value computed before the lambda, and gives its name within. */
+static const char *move_out(fw_query *query, const char *value)
+{
+    fw_script *script = query->script;
+    FW_ADD(script, query->hoisted, value);
+    return fill(script, script->settings.dialect->forms[FW_FORM_HOISTED], NULL,
+                query->hoisted.count, (fw_words){0});
+}
+
+/* Calls the kernel outside the lambda, on all of the bag at once, and picks this item's outcome. */
+static const char *hoist(fw_query *query, const fw_expr *call)
+{
+    fw_script *script = query->script;
+    const fw_expr *bag = query->lambda->operands.items[0];
+    const fw_expr *variable = query->lambda->operands.items[1];
+    const fw_expr *arguments = fw_expr_tuple(script, call->operands);
+    query->lambdas--;
+    const char *list = fw_sql_expression(query, FW_FORM(script, FW_FORM_TRANSFORM,
+                                                        fw_schema_bag(script, arguments->type), bag,
+                                                        variable, arguments));
+    query->lambdas++;
+    const char *outcomes = move_out(query, fw_sql_form(script, FW_FORM_TRY_ALL, NULL,
+                                                       FW_WORDS(kernel_for(script, call), list)));
+    return fw_sql_form(script, FW_FORM_BESIDE, NULL,
+                       FW_WORDS(outcomes, fw_sql_expression(query, variable)));
+}
+
+static const char *call(fw_query *query, const fw_expr *expr)
 {
     fw_script *script = query->script;
     const fw_sql_dialect *dialect = script->settings.dialect;
@@ -140,31 +190,53 @@ static const char *call(fw_query *query, const fw_expr *expr, fw_words arguments
         FW_ADD(script, query->step.models, expr->operands.items[0]->text.data);
     }
     if (template) {
-        return fw_format_text(script, "(%s)", fill(script, template, expr->type, 0, arguments));
+        return fw_format_text(script, "(%s)",
+                              fill(script, template, expr->type, 0, operands_of(query, expr)));
     }
-    if (!expr->function->kernel || (query->lambdas && dialect->no_kernels_in_lambdas)) {
+    bool eager = dialect->forms[FW_FORM_TRY];
+    if (!expr->function->kernel || (eager && query->lambdas > 1)) {
         script->place = expr->place;
-        fw_reject(script, "%s cannot run here: %s",
-                  expr->function->pig_name ? expr->function->pig_name : "RANDOM",
-                  expr->function->kernel ? dialect->no_kernels_in_lambdas
-                                         : "it is not written for this engine");
+        fw_reject(
+            script, "%s cannot run here: %s",
+            expr->function->pig_name ? expr->function->pig_name : "RANDOM",
+            expr->function->kernel
+                ? "on Spark it cannot be applied within a bag of bags; FLATTEN the outer one first"
+                : "it is not written for this engine");
     }
-    return fw_format_text(script, "%s(%s)", kernel_for(script, expr),
-                          fw_join(script, arguments, ", "));
+    if (eager && query->lambdas) {
+        return fw_sql_form(script, FW_FORM_OUTCOME, NULL, FW_WORDS(hoist(query, expr)));
+    }
+    const char *arguments = fw_join(script, operands_of(query, expr), ", ");
+    const char *kernel = kernel_for(script, expr);
+    if (eager && query->conditions) {
+        const char *outcome = fw_sql_form(script, FW_FORM_TRY, NULL, FW_WORDS(kernel, arguments));
+        return fw_sql_form(script, FW_FORM_OUTCOME, NULL, FW_WORDS(outcome));
+    }
+    return fw_format_text(script, "%s(%s)", kernel, arguments);
 }
 
-static fw_words operands_of(fw_query *query, const fw_expr *expr)
+static const char *form(fw_query *query, const fw_expr *expr)
 {
-    bool lambda = fw_expr_is(expr, FW_FORM_TRANSFORM) || fw_expr_is(expr, FW_FORM_SELECT);
-    fw_words operands = {0};
-    for (size_t i = 0; i < expr->operands.count; i++) {
-        query->lambdas += lambda && i > 0;
-        const char *operand = fw_sql_expression(query, expr->operands.items[i]);
-        query->lambdas -= lambda && i > 0;
-        FW_ADD(query->script, operands,
-               fw_expr_is(expr, FW_FORM_TUPLE) ? member(query->script, expr, i, operand) : operand);
+    fw_script *script = query->script;
+    const char *template = script->settings.dialect->forms[expr->form];
+    if (!is_lambda(expr) || query->lambdas) {
+        return fill(script, template, expr->type, expr->index, operands_of(query, expr));
     }
-    return operands;
+    const fw_query outer = *query;
+    query->lambda = expr;
+    query->hoisted = (fw_words){0};
+    fw_words operands = operands_of(query, expr);
+    if (query->hoisted.count && operands.count) { /* the bag itself may come from a kernel */
+        operands.items[0] = move_out(query, operands.items[0]);
+    }
+    const char *text = fill(script, template, expr->type, expr->index, operands);
+    if (query->hoisted.count) {
+        text = fw_sql_form(script, FW_FORM_HOIST, NULL,
+                           FW_WORDS(fw_join(script, query->hoisted, ", "), text));
+    }
+    query->lambda = outer.lambda;
+    query->hoisted = outer.hoisted;
+    return text;
 }
 
 const char *fw_sql_expression(fw_query *query, const fw_expr *expr)
@@ -186,10 +258,9 @@ const char *fw_sql_expression(fw_query *query, const fw_expr *expr)
         return fw_sql_form(script, FW_FORM_VARIABLE, expr->type,
                            FW_WORDS(fw_sql_scalar(query, expr->relation)));
     case FW_EXPR_FORM:
-        return fill(script, script->settings.dialect->forms[expr->form], expr->type, expr->index,
-                    operands_of(query, expr));
+        return form(query, expr);
     case FW_EXPR_CALL:
         break;
     }
-    return call(query, expr, operands_of(query, expr));
+    return call(query, expr);
 }

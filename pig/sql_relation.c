@@ -242,7 +242,9 @@ static const char *select_of(fw_query *query, fw_relation *relation)
     case FW_RELATION_DISTINCT:
         return distinct(query, relation, source);
     case FW_RELATION_LIMIT:
-        return with_suffix(query, relation, source, "LIMIT");
+        return fw_sql_form(query->script, FW_FORM_LIMIT, NULL,
+                           FW_WORDS(pass_on(query, relation, FW_PLAN_IDENTITY, source),
+                                    fw_sql_expression(query, relation->exprs.items[0])));
     case FW_RELATION_ORDER:
         break;
     }

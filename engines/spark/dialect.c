@@ -5,8 +5,6 @@
 
 const fw_sql_dialect fw_spark_dialect = {
     .id = FW_DIALECT_SPARK,
-    .no_kernels_in_lambdas = "on Spark, a nested block can call only what Spark SQL has itself; "
-                             "apply it before the GROUP, or after a FLATTEN",
     .types =
         {
             [FW_NULL] = "BINARY",
@@ -50,11 +48,11 @@ const fw_sql_dialect fw_spark_dialect = {
             [FW_FORM_ELEMENT] = "get($1, $#)",
             [FW_FORM_TAIL] = "filter($1, (x, i) -> i >= $#)",
             [FW_FORM_CONCATENATE] = "flatten(array_compact(array($1, $2)))",
-            [FW_FORM_TRIM] = "transform(array($1), l -> slice(l, 1, coalesce(array_max(transform("
-                             "l, (x, i) -> CASE WHEN x IS NOT NULL THEN i + 1 END)), 1)))[0]",
+            [FW_FORM_TRIM] = ("transform(array($1), l -> slice(l, 1, coalesce(array_max(transform("
+                              "l, (x, i) -> CASE WHEN x IS NOT NULL THEN i + 1 END)), 1)))[0]"),
             [FW_FORM_LENGTH] = "CAST(array_size($1) AS BIGINT)",
-            [FW_FORM_TRANSFORM] = "transform($1, $2 -> $3)",
-            [FW_FORM_SELECT] = "filter($1, $2 -> $3)",
+            [FW_FORM_TRANSFORM] = "transform($1, ($2, $2_at) -> $3)",
+            [FW_FORM_SELECT] = "filter($1, ($2, $2_at) -> $3)",
             [FW_FORM_MERGE] = "flatten(array_compact($1))",
             [FW_FORM_EXPLODE] = "explode($1)",
             [FW_FORM_EMPTY_MAP] = "CAST(map() AS $T)",
@@ -87,9 +85,18 @@ const fw_sql_dialect fw_spark_dialect = {
             [FW_FORM_MAP_TYPE] = "MAP<$1, $2>",
 
             [FW_FORM_SCAN] = "$1",
+            [FW_FORM_LIMIT] = "$1 LIMIT try_cast($2 AS INT)",
             [FW_FORM_CREATE_TABLE] = "CACHE LAZY TABLE $1 AS\n$2",
             [FW_FORM_DROP_TABLE] = "DROP VIEW IF EXISTS $1",
             [FW_FORM_SET_VARIABLE] = "DECLARE OR REPLACE VARIABLE $1 $T;\nSET VARIABLE $1 = (\n$2)",
             [FW_FORM_VARIABLE] = "$1",
+
+            [FW_FORM_TRY] = "try_$1($2)",
+            [FW_FORM_TRY_ALL] = "try_all_$1($2)",
+            [FW_FORM_OUTCOME] = ("transform(array($1), o -> if(o.problem IS NULL, o.value, "
+                                 "raise_error(o.problem)))[0]"),
+            [FW_FORM_HOIST] = "transform(array(struct($1)), hoisted -> $2)[0]",
+            [FW_FORM_HOISTED] = "hoisted.col$#",
+            [FW_FORM_BESIDE] = "$1[$2_at]",
         },
 };

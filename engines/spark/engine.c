@@ -46,7 +46,7 @@ static bool check_step(const fw_step *step, fw_error *error)
                        "%s: STREAM cannot run on Spark; run this part with -x local", step->place);
     }
     const char *store = step->store ? step->store->pig_name : "";
-    if (fw_text_starts_with(fw_text_of(store), "Lzo") || strcmp(store, "BinStorage") == 0) {
+    if (strcmp(store, "BinStorage") == 0) { /* Spark is handed lines */
         return fw_fail(error, FW_BAD_INPUT,
                        "%s: %s cannot write on Spark; use ParquetStorer, JsonStorage or PigStorage",
                        step->place, store);

@@ -41,14 +41,17 @@ def _unshare_symbols(content: bytearray, headers: str) -> None:
     start, size = (int(number, 16) for number in table)
     bindings = slice(start + ST_INFO, start + size, SYMBOL_SIZE)
     content[bindings] = (
-        STB_GLOBAL | info & 0xF if info & 0xF0 == STB_GNU_UNIQUE else info for info in content[bindings]
+        STB_GLOBAL | info & 0xF if info & 0xF0 == STB_GNU_UNIQUE else info
+        for info in content[bindings]
     )
 
 
 def _copy(source: Path, target: Path, renamed: Iterable[str]) -> None:
     headers = _output("readelf", "--wide", "--dynamic", "--sections", source)
     names = b"|".join(re.escape(name.removeprefix("lib")).encode() for name in renamed)
-    content = bytearray(re.sub(rb"lib(?=(?:%s)\0)" % (names or b"(?!)"), b"fw_", source.read_bytes()))
+    content = bytearray(
+        re.sub(rb"lib(?=(?:%s)\0)" % (names or b"(?!)"), b"fw_", source.read_bytes())
+    )
     for path in re.findall(r"Library r(?:un)?path: \[(.*)\]", headers):
         content = content.replace(f"\0{path}\0".encode(), b"\0$ORIGIN".ljust(len(path) + 2, b"\0"))
     _unshare_symbols(content, headers)

@@ -31,7 +31,8 @@ for learner in ("logistic", "lbfgs"):
     assert farrow.FarrowClassifier(learner=learner).fit(texts, labels).score(texts, labels) == 1
 trees = farrow.FarrowClassifier(learner="boosted_trees", trees=5).fit([[x] for x in labels], labels)
 assert list(trees.predict([[1], [0]])) == [1, 0]
-assert farrow.connect().sql("SELECT farrow_predict('model', 'superb').label").fetchone() == ("1",)
+query = "SELECT farrow_predict('model', 'superb').label"
+assert farrow.connect().sql(query).fetchall() == [("1",)]
 print(open("/proc/self/maps").read())
 """
 
@@ -118,56 +119,38 @@ def test_meson_install_from_a_release_archive(root, clone, tmp_path):
         assert run(tmp_path / "example", "great", "awful", env=BARE).split()[::2] == ["good", "bad"]
 
 
-def test_pip_install_from_git(clone, tmp_path):
-    run(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
-    run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--no-build-isolation",
-        "--no-index",
-        "-Csetup-args=--werror",
-        f"git+{clone.as_uri()}",
-    )
-    shutil.rmtree(clone)
-    check_command(tmp_path / "venv/bin/farrow", tmp_path)
-    run(python, "-c", PROGRAM, cwd=tmp_path, env=BARE)
+def make_venv(folder, *options):
+    run(sys.executable, "-m", "venv", "--without-pip", *options, folder)
+    return folder / "bin/python"
 
 
-def test_the_wheel_needs_nothing_of_the_environment(clone, tmp_path):
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "wheel",
-        "--no-build-isolation",
-        "--no-deps",
-        "-Csetup-args=--werror",
-        "-w",
-        tmp_path,
-        clone,
-    )
+def test_pip_install_from_git_and_a_wheel_in_a_clean_environment(clone, tmp_path):
+    """One test, so that the second half finds the first's build in pip's cache."""
+    commit = run("git", "rev-parse", "HEAD", cwd=clone).strip()
+    source = [f"farrow @ git+{clone.as_uri()}@{commit}", "--cache-dir", tmp_path / "cache"]
+    source += ["--no-build-isolation", "--no-index", "-Csetup-args=--werror"]
+    within = make_venv(tmp_path / "within", "--system-site-packages")
+    run(within, "-m", "pip", "install", *source)
+    run(within, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, *source)
     shutil.rmtree(clone)
-    (wheel,) = tmp_path.glob("farrow-*.whl")
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
+    (wheel,) = tmp_path.glob("farrow-*-linux_*.whl")
+    clean = make_venv(tmp_path / "clean")
     run(
         sys.executable,
         "-m",
         "pip",
         "--python",
-        python,
+        clean,
         "install",
         "--no-compile",
         f"{wheel}[duckdb]",
     )
 
-    check_command(tmp_path / "venv/bin/farrow", tmp_path)
-    assert "/farrow/lib/fw_xgboost.so" in run(python, "-c", PROGRAM, cwd=tmp_path, env=BARE)
-    environment = str(Path(sys.prefix).resolve())
-    (binaries,) = tmp_path.glob("venv/lib/python*.*[0-9][0-9]/site-packages/farrow/lib")
+    for python in (within, clean):
+        (folder := python.parent.parent / "work").mkdir()
+        check_command(python.with_name("farrow"), folder)
+        assert "/farrow/lib/fw_xgboost.so" in run(python, "-c", PROGRAM, cwd=folder, env=BARE)
+    (binaries,) = tmp_path.glob("clean/lib/python*.[0-9][0-9]/site-packages/farrow/lib")
     for binary in binaries.iterdir():
         needed = run("ldd", binary, env=BARE)
-        assert environment not in needed and "not found" not in needed, needed
+        assert str(Path(sys.prefix).resolve()) not in needed and "not found" not in needed, needed

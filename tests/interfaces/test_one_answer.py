@@ -110,25 +110,16 @@ class Interfaces:
         return fields(self.c("score", model))
 
 
-@pytest.fixture(scope="module")
-def client(root, build, tmp_path_factory):
-    program = tmp_path_factory.mktemp("client") / "client"
-    source, libraries = root / "tests/interfaces/client.c", build / "api"
-    flags = [f"-I{root}/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lfarrow"]
-    subprocess.run(["cc", source, *flags, "-o", program], check=True)
-    return program
-
-
 @pytest.fixture
 def run(request):
     return request.getfixturevalue("farrow")
 
 
 @pytest.mark.parametrize("kind", [Texts, Sparse, Table])
-def test_every_pair_of_interfaces(kind, run, client, tmp_path, monkeypatch):
+def test_every_pair_of_interfaces(kind, run, build, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     data = kind(tmp_path)
-    interfaces = Interfaces(data, run, client, tmp_path)
+    interfaces = Interfaces(data, run, build / "api/client", tmp_path)
     names = ["python", "shell", "pig", "sql"] + ["c"] * (kind is Texts)
     for trainer in names:
         getattr(interfaces, f"train_{trainer}")()

@@ -11,7 +11,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-
 # scikit-learn expects the same of its own stochastic learners, such as SGDClassifier.
 NOT_FOR_SGD = {
     f"check_sample_weight_equivalence_on_{kind}_data": "a weight is not exactly a repeat in SGD"

@@ -1,14 +1,13 @@
+import farrow
+import farrow.spark
 import numpy as np
 import pyarrow as pa
 import pytest
+from farrow.spark import FarrowClassifier, FarrowModel, FarrowRegressor
 from pyspark.errors import PythonException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.evaluation import BinaryClassificationEvaluator
 from pyspark.ml.feature import VectorAssembler
-
-import farrow
-import farrow.spark
-from farrow.spark import FarrowClassifier, FarrowModel, FarrowRegressor
 from samples import make_reviews
 
 pytestmark = pytest.mark.spark

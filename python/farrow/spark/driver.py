@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import logging
 import os
 import re
 import signal
@@ -26,6 +27,7 @@ DEFAULTS = {"spark.app.name": "farrow", "spark.log.level": "FATAL"}
 CAUSES = (
     r"^farrow\.library\.FarrowError: (.+)",
     r"\[USER_RAISED_EXCEPTION\] (.+?) SQLSTATE",
+    r"^((?:\w+Error|pyarrow\.lib\.\w+): .+)",
     r"^Caused by: (.+)",
     r"^: (.+)",
     r"(.+)",
@@ -76,6 +78,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    logging.disable(logging.ERROR)  # PySpark would log each failure that we report
     os.set_inheritable(SOCKET, False)
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # only the script's own output goes to standard output

@@ -5,15 +5,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, BinaryIO
 
-import pyarrow as pa
-from pyspark import Accumulator, AccumulatorParam, SparkFiles
+from pyspark import AccumulatorParam
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from farrow.library import FarrowError
-from farrow.spark import bridge, commands, loading, pairs, shapes, shipping, storage, storing
-from farrow.spark.functions import arrow_function, local_paths
+from farrow.spark import commands, kernels, loading, pairs, shapes, shipping, storage, storing
 from farrow.spark.storing import Step
 
 # What the plan's SQL takes for granted.
@@ -24,6 +22,9 @@ SEMANTICS = {
     "spark.sql.legacy.allowHashOnMapType": "true",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
 }
+
+EXCLUDED_RULES = "spark.sql.optimizer.excludedRules"
+PUSHING_DOWN = ",org.apache.spark.sql.catalyst.optimizer.PushDownPredicates"
 
 REDUCERS, SPLIT_SIZE = "spark.sql.shuffle.partitions", "spark.sql.files.maxPartitionBytes"
 PROPERTIES = {
@@ -55,50 +56,19 @@ class _Counts(AccumulatorParam):  # type: ignore[misc]
         return total + Counter(more)
 
 
-def _kernel(
-    kernel: dict[str, Any], plugin: str | None, models: dict[str, str], warnings: Accumulator
-) -> Any:
-    result, in_sql = shapes.in_c(kernel["result"]), shapes.in_sql(kernel["result"])
-
-    def function(*arguments: pa.Array) -> pa.Array:
-        session, index = bridge.session(), kernel["function"]
-        if plugin:
-            session = bridge.session(SparkFiles.get(plugin))
-            index = max(
-                row.index for row in session.functions if [row.name, row.arguments] == index[1:]
-            )
-        if kernel["reads_path"]:
-            arguments = (local_paths(arguments[0], models), *arguments[1:])
-        try:
-            return shapes.conform(session.call(index, arguments, result), in_sql)
-        except FarrowError as error:
-            raise FarrowError(f"{kernel['place']}: {error}") from None
-        finally:
-            warnings.add(session.take_warnings())
-
-    return arrow_function(function, in_sql)
-
-
 class Runner:
     def __init__(self, spark: SparkSession, seed: int, output: BinaryIO) -> None:
         self.spark, self.seed, self.output = spark, seed, output
         self.warnings = spark.sparkContext.accumulator(Counter(), _Counts())
         for name, value in SEMANTICS.items():
             spark.conf.set(name, value)
+        self._excluded_rules = spark.conf.get(EXCLUDED_RULES, None) or ""
         shipping.send_package(spark)
         self.scratch = storage.HadoopPath(spark, f".farrow-scratch-{uuid.uuid4().hex}")
         """For what one step hands to the next. It is made by the first that writes there."""
 
     def close(self) -> None:
         self.scratch.remove()
-
-    def _define_kernels(self, step: Step, models: dict[str, str]) -> None:
-        for kernel in step["kernels"]:
-            plugin = None
-            if isinstance(kernel["function"], list):
-                with open(kernel["function"][0], "rb") as library:
-                    plugin = shipping.send_file(self.spark, library.read())
-            self.spark.udf.register(kernel["name"], _kernel(kernel, plugin, models, self.warnings))
 
     def _statement(self, statement: str, rehearsing: bool) -> None:
         """One of the three in engines/spark/dialect.c."""
@@ -109,16 +79,24 @@ class Runner:
                 head.split()[3]
             )
             return
-        self.spark.sql(head)
+        is_count = rehearsing and head.endswith("INT;")  # a LIMIT may use it, and takes no null
+        self.spark.sql(head.replace(";", " DEFAULT 1") if is_count else head)
         if rest and rehearsing:
             _planned(self.spark.sql("SELECT " + rest.partition("=")[2]))
         elif rest:
             self.spark.sql(rest)
 
+    def _keep_filters_after_joins(self, step: Step) -> None:
+        """Moved before a join, a filter's kernel could fail on a row that the join drops."""
+        at_risk = step["kernels"] and "WHERE" in step["sql"].partition(" JOIN ")[2]
+        self.spark.conf.set(
+            EXCLUDED_RULES, self._excluded_rules + (PUSHING_DOWN if at_risk else "")
+        )
+
     def admit(self, step: Step) -> None:
         """Has Spark plan the step over empty inputs, which starts no job."""
         storing.check(step)
-        self._define_kernels(step, {})
+        kernels.define(self.spark, step, {}, self.warnings)
         for scan in step["scans"]:
             empty = self.spark.sparkContext._jsc.emptyRDD()
             kind = self.spark._jsparkSession.parseDataType(
@@ -154,13 +132,14 @@ class Runner:
             path: shipping.send_file(self.spark, bytes(storage.load(self.spark, path)))
             for path in step["models"]
         }
-        self._define_kernels(step, models)
+        kernels.define(self.spark, step, models, self.warnings)
         if step["in_scratch"]:
             step["path"] = str(self.scratch / step["path"])
         for scan in step["scans"]:
             if scan["in_scratch"]:
                 scan["paths"] = [str(self.scratch / path) for path in scan["paths"]]
             loading.read(self.spark, scan, self.warnings).createOrReplaceTempView(scan["name"])
+        self._keep_filters_after_joins(step)
         outcome = {}
         if step["kind"] == "store":
             outcome = storing.store(step, self.spark.sql(step["sql"]), self.seed)

@@ -156,7 +156,7 @@ def _dumped(shape: shapes.Shape, pieces: Iterable[pa.RecordBatch]) -> Iterator[p
         named, size = shapes.with_names(piece, shape), ctypes.c_size_t()
         text = Handle(bridge.dump(named.schema, named.array, ctypes.byref(size)), c.free)
         yield pa.record_batch(
-            {"lines": pa.array([ctypes.string_at(text, size.value)], pa.binary())}
+            {"lines": pa.array([ctypes.string_at(text._as_parameter_, size.value)], pa.binary())}
         )
 
 

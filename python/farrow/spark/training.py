@@ -18,6 +18,7 @@ from farrow.spark import shipping
 
 COLUMN_OPTIONS = ("label", "weight", "order_by", "validate_key", "validate_time")
 MOST_CLASSES = 10_000  # a task stops listing labels here, as those of a regression are endless
+USUAL_ROUNDS = 3  # in the first, each task also chooses its own settings
 
 Learn = Callable[[Iterable[pa.RecordBatch], Mapping[str, Any], bytes | None], bytes]
 """Trains one member, given its rows, further options, and perhaps a model to go on from."""
@@ -101,7 +102,7 @@ class Trainer:
             shared.destroy()
 
     def _first_round(self, rows: DataFrame, **options: Any) -> list[Member]:
-        """Finding the classes first would cost a pass, so they are named only if a task lacks one."""
+        """Finding the classes first costs a pass, so they are named only if a task lacks one."""
         members = self._round(rows, self.initial, **options)
         labels = {label for member in members for label in member.labels}
         if all(set(member.labels) == labels for member in members):
@@ -117,9 +118,12 @@ class Trainer:
     def _average(self, rows: DataFrame) -> tuple[Model, list[Member]]:
         """Iterative parameter mixing (McDonald, Hall and Mann, 2010)."""
         members = self._first_round(rows, **({"passes": 1} if self.passes else {}))
-        model, further = merge(_models(members), "average"), (self.passes or 1) - 1
+        models = _models(members)
+        model, further = merge(models, "average"), (self.passes or USUAL_ROUNDS) - 1
+        if "progressive loss" not in dict(models[0].notes):  # only online learners can go on
+            return model, members
         if model.members > 1:  # they binned a table's numbers apart, so all go on from one of them
-            model, further = _models(members[:1])[0], max(further, 1)
+            model, further = models[0], max(further, 1)
         for _ in range(further):
             model = merge(_models(self._round(rows, model, passes=1)), "average")
         return model, members
@@ -137,7 +141,7 @@ class Trainer:
         rows = self._deal(rows)
         if self.tasks > 1 and self.combine == "average":
             try:
-                model, members = self._average(rows.persist() if (self.passes or 1) > 1 else rows)
+                model, members = self._average(rows if self.passes == 1 else rows.persist())
             finally:
                 rows.unpersist()
         else:
@@ -148,7 +152,7 @@ class Trainer:
 
 
 def train(rows: DataFrame, options: Mapping[str, Any]) -> Model:
-    """With `ensemble`, that many members. Otherwise one model, averaged over the cluster's cores."""
+    """With `ensemble`, that many members. Otherwise one model, averaged over all cores."""
     given = dict(options)
     members, combine = given.pop("ensemble", None), given.pop("combine", None)
 
@@ -157,6 +161,7 @@ def train(rows: DataFrame, options: Mapping[str, Any]) -> Model:
     ) -> bytes:
         spool = Spool(pieces, keep_order=False)  # a shuffle delivers rows in no fixed order
         settings = {"threads": task_threads(), **given, **more}
+        settings["classes"] = given.get("classes") or more.get("classes")
         return bytes(spool.train(load(initial) if initial else None, **settings))
 
     tasks = members or rows.sparkSession.sparkContext.defaultParallelism

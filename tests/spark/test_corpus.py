@@ -1,0 +1,36 @@
+"""Apache Pig's recorded answers, on Spark. FARROW_SPARK_CORPUS=all replays every script."""
+
+import os
+import re
+
+import pytest
+from oracle import cases, replay
+
+pytestmark = pytest.mark.spark
+
+SAMPLE_EVERY = 60
+EAGER = ("numbers.remainder_guarded_by_bincond", "numbers.remainder_after_a_join_that_drops_zero")
+GAPS = {
+    "idioms.nested_cross_of_three": "Spark's planner loses a UDF over three nested lambdas",
+    "numbers.division_by_negative_zero": "null, where Pig gives an infinity",
+}
+CASES = [case for case in cases.corpus() if case.name not in cases.known_gaps()]
+if os.environ.get("FARROW_SPARK_CORPUS") != "all":
+    CASES = CASES[::SAMPLE_EVERY] + [case for case in CASES if case.name in EAGER]
+
+
+def is_refused(case):
+    """docs/spark.md lists these."""
+    unsupported = re.search(r"(?i)\bstream\b.*\bthrough\b|\bstore\b.*\bBinStorage\b", case.script)
+    return unsupported or case.name == "idioms.limit_by_an_untyped_scalar"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_corpus(case, attached, build, tmp_path, request):
+    if case.name in GAPS:
+        request.applymarker(pytest.mark.xfail(reason=GAPS[case.name], strict=True))
+    if is_refused(case):
+        outcome, log = replay.replay(case, build / "farrow", tmp_path, ["-x", "spark"])
+        assert outcome == ["exit 6"] and "on Spark" in log, log
+    else:
+        replay.check(case, build / "farrow", tmp_path, ["-x", "spark"])
