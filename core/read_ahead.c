@@ -6,7 +6,8 @@
 
 #include <pthread.h>
 
-enum { QUEUE_LENGTH = 8 };
+/* Each side is woken only at half, since a waking can cost more than a batch does. */
+enum { QUEUE_LENGTH = 32, HALF = QUEUE_LENGTH / 2 };
 
 struct fw_read_ahead {
     fw_stream *stream;
@@ -55,6 +56,8 @@ static bool queue_block(void *context, fw_step step, fw_error *error)
     if (wanted) {
         trade(&self->batches[self->queued++ % QUEUE_LENGTH],
               &self->batches[QUEUE_LENGTH + step.slot]);
+    }
+    if (self->queued - self->given == HALF) {
         pthread_cond_broadcast(&self->changed);
     }
     pthread_mutex_unlock(&self->lock);
@@ -124,7 +127,7 @@ bool fw_read_ahead_next(fw_read_ahead *ahead, fw_batch *batch, bool *finished, f
     if (!*finished) {
         trade(&ahead->batches[ahead->given++ % QUEUE_LENGTH], batch);
     }
-    if (ahead->queued - ahead->given == QUEUE_LENGTH / 2) { /* fewer wakings than one a batch */
+    if (ahead->queued - ahead->given == HALF) {
         pthread_cond_broadcast(&ahead->changed);
     }
     pthread_mutex_unlock(&ahead->lock);

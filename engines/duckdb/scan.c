@@ -179,7 +179,7 @@ static bool take_batch(scan_run *run, fw_batch *batch, fw_error *error)
     enum { BATCHES_BEFORE_HELP = 8 };
     size_t threads = run->bound->scan.threads;
     if (run->batch_count++ == BATCHES_BEFORE_HELP && run->task_count == 1 && threads > 1) {
-        run->ahead = fw_read_ahead_start(run->stream, threads, error);
+        run->ahead = fw_read_ahead_start(run->stream, threads - 1, error);
         if (!run->ahead) {
             return false;
         }

@@ -40,7 +40,7 @@ TEST(batches_come_in_order_up_to_a_failure_or_a_stop)
             assert_fails_with(fw_read_ahead_next(ahead, &batch, &finished, &error), "a bad block");
         }
         fw_read_ahead_stop(ahead);
-        assert_true(stream.size < wanted[trial / 3] + 20);
+        assert_true(stream.size < wanted[trial / 3] + 50);
         fw_batch_free(&batch);
     }
 }
