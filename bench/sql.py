@@ -65,6 +65,10 @@ def shape_jobs(name: str, data: Data, reader: str, limit: float | None = None) -
     for target, statement in (
         ("a table", f"CREATE TABLE predictions AS {scores}"),
         ("a TSV file", f"COPY ({scores}) TO 'predictions' (DELIMITER '\t')"),
+        (
+            "a table, in any order",
+            f"SET preserve_insertion_order = false; CREATE TABLE p AS {scores}",
+        ),
     ):
         scoring = script(statement, data.model(*flags), data.train)
         yield job(f"predict to {target}", scoring, predict(data, *flags))

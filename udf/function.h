@@ -19,7 +19,6 @@ typedef struct {
     /* Starts as NULL. What a kernel leaves here comes back in later calls of the same row of the
      * table, to one thread at a time, and ends in `free_scratch`. */
     void **scratch;
-    size_t threads; /* more than 1 where the engine has left cores idle, for the kernel to use */
     const fw_text *first_views; /* NULL but for `views_first` */
 } fw_call;
 

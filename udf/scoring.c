@@ -1,8 +1,6 @@
 /* Functions that apply a model. In SQL the input follows the model; in Pig it follows the
  * parameters of the DEFINE. */
-#include "core/memory.h"
 #include "core/options.h"
-#include "core/pipeline.h"
 #include "learners/explain.h"
 #include "learners/labels.h"
 #include "learners/learner.h"
@@ -107,64 +105,24 @@ static void append_probabilities(const fw_model *model, const fw_predictions *pr
     }
 }
 
-enum { MOST_THREADS = 8, BYTES_WORTH_A_THREAD = 48 << 10 };
-
-/* A run, cut into pieces that are scored side by side. */
-typedef struct {
-    const fw_model_run *run;
-    const fw_column *input;
-    fw_column *result;
-    size_t piece_count;
-    fw_scorer *scorers[MOST_THREADS];
-    fw_predictions predictions[MOST_THREADS];
-} scoring;
-
-static bool score_piece(void *context, fw_step step, fw_error *error)
-{
-    scoring *job = context;
-    size_t start = job->run->count * step.item / job->piece_count;
-    size_t end = job->run->count * (step.item + 1) / job->piece_count;
-    return fw_scorer_run(job->scorers[step.item], job->input, job->run->first + start, end - start,
-                         &job->predictions[step.item], error);
-}
-
-static bool score_pieces(scoring *job, fw_error *error)
-{
-    fw_pipeline pipeline = {.context = job,
-                            .threads = job->piece_count,
-                            .item_count = job->piece_count,
-                            .work = score_piece};
-    if (!(job->piece_count == 1 ? score_piece(job, (fw_step){0}, error)
-                                : fw_pipeline_run(&pipeline, error))) {
-        return false;
-    }
-    /* The result's type says which part of the predictions is wanted. */
-    for (size_t i = 0; i < job->piece_count; i++) {
-        (job->result->type == FW_STRUCT ? append_predictions
-         : job->result->type == FW_MAP
-             ? append_probabilities
-             : append_labels)(job->run->model, &job->predictions[i], job->result);
-    }
-    return true;
-}
-
+/* The result's type says which part of the predictions is wanted. */
 static bool score_run(const fw_model_run *run, fw_column *result, fw_error *error)
 {
-    const fw_call *call = run->call;
-    scoring job = {.run = run, .input = &call->arguments[input_place(call)], .result = result};
-    size_t worthwhile = fw_column_bytes(job.input) / call->rows * run->count / BYTES_WORTH_A_THREAD;
-    size_t wanted = FW_MIN(FW_MIN(worthwhile, run->count), FW_MIN(call->threads, MOST_THREADS));
     fw_combine combine;
-    bool ok = read_combine(run, &combine, error);
-    while (ok && job.piece_count < FW_MAX(wanted, 1)) {
-        job.scorers[job.piece_count] = fw_borrow_scorer(run->cached, combine, error);
-        ok = job.scorers[job.piece_count] != NULL;
-        job.piece_count += ok;
+    fw_scorer *scorer =
+        read_combine(run, &combine, error) ? fw_borrow_scorer(run->cached, combine, error) : NULL;
+    if (!scorer) {
+        return false;
     }
-    ok = ok && score_pieces(&job, error);
-    while (job.piece_count) {
-        fw_return_scorer(run->cached, combine, job.scorers[--job.piece_count]);
+    fw_predictions predictions;
+    bool ok = fw_scorer_run(scorer, &run->call->arguments[input_place(run->call)], run->first,
+                            run->count, &predictions, error);
+    if (ok) {
+        (result->type == FW_STRUCT ? append_predictions
+         : result->type == FW_MAP  ? append_probabilities
+                                   : append_labels)(run->model, &predictions, result);
     }
+    fw_return_scorer(run->cached, combine, scorer);
     return ok;
 }
 

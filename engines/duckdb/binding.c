@@ -11,7 +11,6 @@ fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
         return NULL;
     }
     binding->function = function;
-    binding->threads = fw_session_threads(session);
     binding->session = fw_session_retain(session);
     pthread_mutex_init(&binding->lock, NULL);
     bool ok = result ? fw_column_init_like(&binding->result, result, error)
@@ -69,21 +68,13 @@ static fw_workspace *create_workspace(fw_binding *binding, fw_error *error)
     return workspace;
 }
 
-/* DuckDB runs some plans on one thread, such as any that keeps the order of a loader's rows. That
- * shows as calls that never overlap. */
 fw_workspace *fw_binding_enter(fw_binding *binding, fw_error *error)
 {
-    enum { LONE_CALLS_OF_A_SERIAL_PLAN = 8 };
     pthread_mutex_lock(&binding->lock);
-    fw_workspace *workspace = binding->idle ? binding->idle : create_workspace(binding, error);
-    if (workspace) {
-        binding->idle = workspace->next;
-        binding->lone_calls = binding->busy++ ? 0 : binding->lone_calls + 1;
-        workspace->call.threads =
-            binding->lone_calls > LONE_CALLS_OF_A_SERIAL_PLAN ? binding->threads : 1;
-    }
+    fw_workspace *workspace = binding->idle;
+    binding->idle = workspace ? workspace->next : NULL;
     pthread_mutex_unlock(&binding->lock);
-    return workspace;
+    return workspace ? workspace : create_workspace(binding, error);
 }
 
 void fw_binding_leave(fw_binding *binding, fw_workspace *workspace)
@@ -94,7 +85,6 @@ void fw_binding_leave(fw_binding *binding, fw_workspace *workspace)
         pthread_mutex_lock(&binding->lock);
         workspace->next = binding->idle;
         binding->idle = workspace;
-        binding->busy--;
         pthread_mutex_unlock(&binding->lock);
     }
 }

@@ -19,12 +19,9 @@ typedef struct fw_workspace {
 typedef struct {
     const fw_function *function;
     fw_session *session;
-    size_t threads;
     fw_column result; /* its name, if it has one, opens every message */
     pthread_mutex_t lock;
     fw_workspace *idle;
-    size_t busy;       /* workspaces */
-    size_t lone_calls; /* since two last overlapped */
 } fw_binding;
 
 /* `result` is NULL for the type that the row declares. `prefix` may be NULL. */

@@ -244,17 +244,3 @@ def test_rows_spill_to_a_scratch_file_that_ends_with_the_query(db, tmp_path, mon
         for link in Path("/proc/self/fd").iterdir()
         if f"{tmp_path}/farrow-" in str(link.resolve())
     ]
-
-
-def test_scoring_on_idle_cores_gives_the_same_scores(trained):
-    trained.run(
-        "SET threads = 1; CREATE TABLE long AS SELECT repeat(text, 3) AS text "
-        "FROM reviews, range(12)"
-    )
-    scores = "SELECT text, farrow_predict('model', text).score AS score FROM long"
-    assert (
-        trained.value(
-            f"SELECT count(DISTINCT (text, round(score, 6))) - count(DISTINCT text) FROM ({scores})"
-        )
-        == 0
-    )
