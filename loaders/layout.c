@@ -33,7 +33,7 @@ static size_t field_size(fw_text text, char delimiter, bool quoting)
 {
     size_t size = 0;
     if (quoting && text.size && text.data[0] == '"') {
-        for (bool inside = true; ++size < text.size && (inside || text.data[size] == '"');) {
+        for (bool inside = false; size < text.size && (inside || text.data[size] == '"'); size++) {
             inside ^= text.data[size] == '"';
         }
     }

@@ -64,7 +64,7 @@ bool fw_input_delimiter(const fw_input_settings *settings, char usual, char *del
                         fw_error *error)
 {
     const char *spelling = settings->delimiter;
-    long byte = usual;
+    long byte = (unsigned char)usual;
     if (spelling && (strcmp(spelling, "tab") == 0 || strcmp(spelling, "\\t") == 0)) {
         byte = '\t';
     } else if (spelling) {

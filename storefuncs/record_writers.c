@@ -57,7 +57,8 @@ static bool append_frames(const void *untyped, const fw_column *rows, fw_buffer 
                 return false;
             }
             fw_proto_insert_size(out, record_start);
-        } while (++row < rows->length && row < end && out->size - start < FRAME_SIZE);
+            row++;
+        } while (row < rows->length && row < end && out->size - start < FRAME_SIZE);
         if (!out->failed) {
             memcpy(out->data + start - sizeof(uint32_t), &(uint32_t){(uint32_t)(out->size - start)},
                    sizeof(uint32_t));

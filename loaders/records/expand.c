@@ -62,6 +62,22 @@ static void settle_enum_default(fw_wire_field *field, bool is_thrift)
     field->integer = value ? value->number : 0;
 }
 
+static void read_numeric_default(fw_wire_field *field)
+{
+    fw_wire_kind kind = field->type->kind;
+    fw_text spelling = field->fallback;
+    if (fw_text_is(spelling, "true") || fw_text_is(spelling, "false")) {
+        field->integer = fw_text_is(spelling, "true");
+    } else if (fw_text_ends_with(spelling, "inf") || fw_text_is(spelling, "nan")) {
+        field->real = spelling.data[0] == 'n'   ? NAN
+                      : spelling.data[0] == '-' ? -INFINITY
+                                                : INFINITY;
+    } else if (kind >= FW_WIRE_FLOAT ? !fw_parse_double(spelling, &field->real)
+                                     : !fw_parse_schema_integer(spelling, &field->integer)) {
+        field->fallback = (fw_text){0};
+    }
+}
+
 /* Every scalar of Protocol Buffers has a default. One of Thrift has it only if it is spelt out. */
 static void settle_default(fw_wire_field *field, bool is_thrift)
 {
@@ -73,17 +89,8 @@ static void settle_default(fw_wire_field *field, bool is_thrift)
         field->fallback = (fw_text){0};
     } else if (!spelling.data) {
         field->fallback = is_thrift ? spelling : FW_TEXT_LITERAL("");
-    } else if (kind >= FW_WIRE_STRING) {
-        return;
-    } else if (fw_text_is(spelling, "true") || fw_text_is(spelling, "false")) {
-        field->integer = fw_text_is(spelling, "true");
-    } else if (fw_text_ends_with(spelling, "inf") || fw_text_is(spelling, "nan")) {
-        field->real = spelling.data[0] == 'n'   ? NAN
-                      : spelling.data[0] == '-' ? -INFINITY
-                                                : INFINITY;
-    } else if (kind >= FW_WIRE_FLOAT ? !fw_parse_double(spelling, &field->real)
-                                     : !fw_parse_schema_integer(spelling, &field->integer)) {
-        field->fallback = (fw_text){0};
+    } else if (kind < FW_WIRE_STRING) {
+        read_numeric_default(field);
     }
 }
 

@@ -72,12 +72,13 @@ static void read_fields(reader *self, const fw_wire_type *message, fw_column *co
     size_t required = 0;
     for (size_t code; (code = take_code(self)) != FW_THRIFT_STOP;) {
         const fw_wire_field *field = fw_wire_field_find(message, take_integer(self, 2));
-        fw_column *child = field ? &column->children[field - message->fields] : NULL;
+        size_t index = field ? (size_t)(field - message->fields) : 0;
         required += field && field->required;
-        if (!child || child->type == FW_NULL) {
+        if (!field || column->children[index].type == FW_NULL) {
             skip(self, code, 0);
             continue;
         }
+        fw_column *child = &column->children[index];
         check(self, code == fw_thrift_code_of(field->type));
         if (child->length > column->length) {
             fw_column_truncate(child, column->length);
@@ -111,6 +112,9 @@ static void read_key(reader *self, const fw_wire_type *type, fw_column *keys)
 static bool are_distinct(fw_column *keys, size_t first)
 {
     enum { FEW = 16 };
+    if (keys->length - first < 2) {
+        return true;
+    }
     fw_error error; /* running out of memory is left for fw_column_check to report */
     fw_dictionary seen = {0};
     bool distinct = true;

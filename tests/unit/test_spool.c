@@ -52,8 +52,8 @@ static fw_source *spool_rows(const fw_column *rows, fw_spool_order order, size_t
     fw_spool_store *store = fw_spool_store_create(1 << 20, &error);
     fw_spool *spools[2];
     for (size_t i = 0; i < 2; i++) {
-        assert_succeeds(spools[i] =
-                            fw_spool_create(store, rows, (fw_spool_options){order, 0, 2}, &error));
+        spools[i] = fw_spool_create(store, rows, (fw_spool_options){order, 0, 2}, &error);
+        assert_succeeds(spools[i]);
     }
     fw_spool_store_release(store);
     size_t runs = (rows->length + step - 1) / step;
