@@ -44,10 +44,12 @@ libraries = [
   dependency('zlib'),
 ]
 
-glob = ['sh', '-c', 'cd "$0"; find "$@" -name "*.c" 2>/dev/null | sort', meson.project_source_root()]
-toolkit_sources = files(run_command(glob, 'core', 'features', 'learners', 'loaders', 'storefuncs', 'udf', 'pairs', 'pig', 'datasets', check: true).stdout().split())
-cli_sources = files(run_command(glob, 'cli', check: true).stdout().split())
-unit_tests = run_command(glob, 'tests/unit', check: true).stdout().split()
+cmocka = dependency('cmocka', required: get_option('tests'))
+
+toolkit_sources = []
+foreach folder : ['core', 'features', 'learners', 'loaders', 'udf', 'storefuncs', 'pairs', 'pig', 'datasets']
+  subdir(folder)
+endforeach
 
 # Everything that needs no engine. Each front end links the part that it uses.
 toolkit_archive = static_library(
@@ -63,27 +65,23 @@ toolkit = declare_dependency(
   dependencies: libraries,
 )
 
+# Each of these adds what the command needs of it.
 cli_dependencies = [toolkit]
-cmocka = dependency('cmocka', required: get_option('tests'))
+subdir('api')
+subdir('engines/duckdb')
+subdir('engines/spark')
+subdir('flow')
 
-foreach folder : ['api', 'engines/duckdb', 'engines/spark', 'flow']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
-
+subdir('cli')
 farrow = executable('farrow', cli_sources, dependencies: cli_dependencies, install: true)
 
-foreach folder : ['python', 'packaging', 'examples', 'bench', 'tools', 'tests/fuzz']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('python')
+subdir('packaging')
+subdir('examples')
+subdir('bench')
+subdir('tools')
+subdir('tests/fuzz')
 
 if cmocka.found()
-  shared_module('failing_allocator', 'tests/project/failing_allocator.c', c_args: '-fvisibility=default')
-  foreach source : unit_tests
-    name = fs.stem(source)
-    test(name, executable(name, source, dependencies: [cli_dependencies, cmocka]), timeout: 120)
-  endforeach
+  subdir('tests')
 endif

@@ -1,12 +1,40 @@
 # The command and the extension share one compilation of these sources. Neither links libduckdb.
 cc.has_header('duckdb_extension.h', required: true)
 
-duckdb_sources = []
-foreach source : run_command(glob, 'engines/duckdb', check: true).stdout().split()
-  if fs.name(source) != 'extension.c'
-    duckdb_sources += files(meson.project_source_root() / source)
-  endif
-endforeach
+duckdb_sources = files(
+  'aggregate.c',
+  'binding.c',
+  'csv_records.c',
+  'engine.c',
+  'library.c',
+  'listing.c',
+  'loaders.c',
+  'loan.c',
+  'pairs_run.c',
+  'pairs_stage.c',
+  'pairs_tables.c',
+  'plan_commands.c',
+  'plan_host.c',
+  'plan_pairs.c',
+  'plan_run.c',
+  'plan_scan.c',
+  'plan_shortcut.c',
+  'plan_store.c',
+  'query.c',
+  'register.c',
+  'result_text.c',
+  'scalar.c',
+  'scan.c',
+  'script.c',
+  'sql_scanner.c',
+  'statement.c',
+  'table.c',
+  'table_csv.c',
+  'table_typed.c',
+  'vector_read.c',
+  'vector_types.c',
+  'vector_write.c',
+)
 
 duckdb_symbols = custom_target(
   input: [duckdb_sources, 'api.h'],

@@ -1,0 +1,18 @@
+toolkit_sources += files(
+  'cell.c',
+  'census.c',
+  'date.c',
+  'emitter.c',
+  'featurise.c',
+  'featuriser.c',
+  'field.c',
+  'libsvm_line.c',
+  'nested.c',
+  'normalise.c',
+  'plan.c',
+  'scalar.c',
+  'sparse.c',
+  'survey.c',
+  'text.c',
+  'vectors.c',
+)

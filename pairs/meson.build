@@ -1,0 +1,15 @@
+toolkit_sources += files(
+  'bins.c',
+  'functions.c',
+  'grid.c',
+  'join.c',
+  'kernel.c',
+  'narrow.c',
+  'pass.c',
+  'recipe.c',
+  'rows.c',
+  'settings.c',
+  'slice.c',
+  'strategy.c',
+  'top.c',
+)

@@ -1,0 +1,34 @@
+unit_tests = [
+  'api',
+  'arrow',
+  'column',
+  'delimited',
+  'duckdb',
+  'folder',
+  'lbfgs',
+  'library',
+  'libsvm',
+  'linear_kernels',
+  'metrics',
+  'number',
+  'options',
+  'pig_values',
+  'pipeline',
+  'random',
+  'read_ahead',
+  'spark_dialect',
+  'spool',
+  'trees',
+  'windows',
+]
+
+foreach name : unit_tests
+  program = executable(
+    'test_' + name,
+    'unit' / 'test_' + name + '.c',
+    dependencies: [cli_dependencies, cmocka],
+  )
+  test(name, program, timeout: 120)
+endforeach
+
+shared_module('failing_allocator', 'project/failing_allocator.c', c_args: '-fvisibility=default')

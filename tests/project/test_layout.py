@@ -1,0 +1,37 @@
+"""Folders depend on each other one way, and the docs' links lead somewhere."""
+
+import re
+
+LAYERS = [
+    {"core"},
+    {"features", "loaders", "datasets"},
+    {"learners"},
+    {"udf", "api"},
+    {"storefuncs", "pairs"},
+    {"pig"},
+    {"engines"},
+    {"flow"},
+    {"cli"},
+]
+
+
+def test_includes_point_only_downward(root):
+    height = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}
+    upward = [
+        f"{path.relative_to(root)} includes {used}/"
+        for folder in height
+        for path in (root / folder).rglob("*.[ch]")
+        for used in re.findall(r'#include "(\w+)/', path.read_text())
+        if used != folder and height[used] >= height[folder]
+    ]
+    assert upward == []
+
+
+def test_links_in_the_docs_lead_somewhere(root):
+    broken = [
+        f"{page.relative_to(root)} links to {target}"
+        for page in [*root.glob("*.md"), *root.glob("docs/**/*.md"), *root.glob("examples/**/*.md")]
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+        if not (page.parent / target).exists()
+    ]
+    assert broken == []
