@@ -91,10 +91,42 @@ typedef enum {
     FW_FORM_OUTCOME, /* its value; fails if it is a problem */
     FW_FORM_HOIST,   /* SEQUENCE of values, and the TRANSFORM or SELECT that uses them */
     FW_FORM_HOISTED, /* value $# of those, counted from 1 */
-    FW_FORM_BESIDE,  /* list, variable: the item in the same place as the variable's */
+    FW_FORM_BESIDE,  /* outcomes, variable: the OUTCOME in the variable's place */
 
     FW_FORM_TOTAL,
 } fw_form;
+
+/* The forms that every engine spells alike, to start its table with. */
+// clang-format off
+#define FW_COMMON_FORMS \
+    [FW_FORM_NULL] = "CAST(NULL AS $T)", \
+    [FW_FORM_CAST] = "CAST($1 AS $T)", \
+    [FW_FORM_MILLISECONDS] = "date_trunc('millisecond', $1)", \
+    [FW_FORM_AND] = "($1 AND $2)", \
+    [FW_FORM_OR] = "($1 OR $2)", \
+    [FW_FORM_NOT] = "(NOT $1)", \
+    [FW_FORM_IS_NULL] = "($1 IS NULL)", \
+    [FW_FORM_EQUAL] = "($1 = $2)", \
+    [FW_FORM_NOT_EQUAL] = "($1 <> $2)", \
+    [FW_FORM_LESS] = "($1 < $2)", \
+    [FW_FORM_LESS_EQUAL] = "($1 <= $2)", \
+    [FW_FORM_GREATER] = "($1 > $2)", \
+    [FW_FORM_GREATER_EQUAL] = "($1 >= $2)", \
+    [FW_FORM_IN] = "($1 IN ($2))", \
+    [FW_FORM_CHOOSE] = "CASE $1 WHEN true THEN $2 WHEN false THEN $3 END", \
+    [FW_FORM_WHEN] = "CASE WHEN $1 THEN $2 END", \
+    [FW_FORM_COALESCE] = "coalesce($*)", \
+    [FW_FORM_SEQUENCE] = "$*", \
+    [FW_FORM_FIELD] = "($1).f$#", \
+    [FW_FORM_ASCENDING] = "$1 NULLS FIRST", \
+    [FW_FORM_DESCENDING] = "$1 DESC NULLS LAST", \
+    [FW_FORM_COUNT] = "count($1)", \
+    [FW_FORM_COUNT_DISTINCT] = "count(DISTINCT $1)", \
+    [FW_FORM_SUM] = "sum($1)", \
+    [FW_FORM_AVERAGE] = "avg($1)", \
+    [FW_FORM_MINIMUM] = "min($1)", \
+    [FW_FORM_MAXIMUM] = "max($1)"
+// clang-format on
 
 struct fw_sql_dialect {
     fw_dialect id;

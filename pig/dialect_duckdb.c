@@ -18,30 +18,12 @@ const fw_sql_dialect fw_duckdb_dialect = {
         },
     .forms =
         {
-            [FW_FORM_NULL] = "CAST(NULL AS $T)",
-            [FW_FORM_CAST] = "CAST($1 AS $T)",
-            [FW_FORM_MILLISECONDS] = "date_trunc('millisecond', $1)",
-            [FW_FORM_AND] = "($1 AND $2)",
-            [FW_FORM_OR] = "($1 OR $2)",
-            [FW_FORM_NOT] = "(NOT $1)",
-            [FW_FORM_IS_NULL] = "($1 IS NULL)",
-            [FW_FORM_EQUAL] = "($1 = $2)",
-            [FW_FORM_NOT_EQUAL] = "($1 <> $2)",
-            [FW_FORM_LESS] = "($1 < $2)",
-            [FW_FORM_LESS_EQUAL] = "($1 <= $2)",
-            [FW_FORM_GREATER] = "($1 > $2)",
-            [FW_FORM_GREATER_EQUAL] = "($1 >= $2)",
+            FW_COMMON_FORMS,
             [FW_FORM_SAME] = "($1 IS NOT DISTINCT FROM $2)",
-            [FW_FORM_IN] = "($1 IN ($2))",
-            [FW_FORM_CHOOSE] = "CASE $1 WHEN true THEN $2 WHEN false THEN $3 END",
-            [FW_FORM_WHEN] = "CASE WHEN $1 THEN $2 END",
-            [FW_FORM_COALESCE] = "coalesce($*)",
             [FW_FORM_HASH] = "CAST(hash($*) >> 1 AS BIGINT)",
-            [FW_FORM_SEQUENCE] = "$*",
 
             [FW_FORM_TUPLE] = "struct_pack($*)",
             [FW_FORM_MEMBER] = "$1 := $3",
-            [FW_FORM_FIELD] = "($1).f$#",
             [FW_FORM_LIST] = "CAST([$*] AS $T)",
             [FW_FORM_ELEMENT] = "($1)[$# + 1]",
             [FW_FORM_TAIL] = "($1)[$# + 1:]",
@@ -58,22 +40,14 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_ENTRIES] = ("list_transform(map_entries($1), lambda e: struct_pack(f0 := "
                                  "e.key, f1 := e.value))"),
 
-            [FW_FORM_ASCENDING] = "$1 NULLS FIRST",
-            [FW_FORM_DESCENDING] = "$1 DESC NULLS LAST",
             [FW_FORM_ROW_NUMBER] = "row_number() OVER ()",
             [FW_FORM_RANK] = "rank() OVER (ORDER BY $*)",
             [FW_FORM_DENSE_RANK] = "dense_rank() OVER (ORDER BY $*)",
             [FW_FORM_NUMBER_WITHIN] = "row_number() OVER (PARTITION BY $1 ORDER BY $2)",
 
-            [FW_FORM_COUNT] = "count($1)",
-            [FW_FORM_COUNT_DISTINCT] = "count(DISTINCT $1)",
             [FW_FORM_SUM_INTEGERS] =
                 ("CAST(((sum($1) + 9223372036854775808) & 18446744073709551615)"
                  " - 9223372036854775808 AS BIGINT)"),
-            [FW_FORM_SUM] = "sum($1)",
-            [FW_FORM_AVERAGE] = "avg($1)",
-            [FW_FORM_MINIMUM] = "min($1)",
-            [FW_FORM_MAXIMUM] = "max($1)",
             [FW_FORM_COLLECT] = "list($1) FILTER (WHERE $2)",
             [FW_FORM_ONLY] = "CASE WHEN count(*) > 1 THEN error($2) ELSE first($1) END",
 

@@ -163,7 +163,7 @@ static const char *move_out(fw_query *query, const char *value)
                 query->hoisted.count, (fw_words){0});
 }
 
-/* Calls the kernel outside the lambda, on all of the bag at once, and picks this item's outcome. */
+/* Calls the kernel outside the lambda, on all of the bag at once, and picks this item's value. */
 static const char *hoist(fw_query *query, const fw_expr *call)
 {
     fw_script *script = query->script;
@@ -204,7 +204,7 @@ static const char *call(fw_query *query, const fw_expr *expr)
                 : "it is not written for this engine");
     }
     if (eager && query->lambdas) {
-        return fw_sql_form(script, FW_FORM_OUTCOME, NULL, FW_WORDS(hoist(query, expr)));
+        return hoist(query, expr);
     }
     const char *arguments = fw_join(script, operands_of(query, expr), ", ");
     const char *kernel = kernel_for(script, expr);

@@ -20,30 +20,12 @@ const fw_sql_dialect fw_spark_dialect = {
         },
     .forms =
         {
-            [FW_FORM_NULL] = "CAST(NULL AS $T)",
-            [FW_FORM_CAST] = "CAST($1 AS $T)",
-            [FW_FORM_MILLISECONDS] = "date_trunc('millisecond', $1)",
-            [FW_FORM_AND] = "($1 AND $2)",
-            [FW_FORM_OR] = "($1 OR $2)",
-            [FW_FORM_NOT] = "(NOT $1)",
-            [FW_FORM_IS_NULL] = "($1 IS NULL)",
-            [FW_FORM_EQUAL] = "($1 = $2)",
-            [FW_FORM_NOT_EQUAL] = "($1 <> $2)",
-            [FW_FORM_LESS] = "($1 < $2)",
-            [FW_FORM_LESS_EQUAL] = "($1 <= $2)",
-            [FW_FORM_GREATER] = "($1 > $2)",
-            [FW_FORM_GREATER_EQUAL] = "($1 >= $2)",
+            FW_COMMON_FORMS,
             [FW_FORM_SAME] = "($1 <=> $2)",
-            [FW_FORM_IN] = "($1 IN ($2))",
-            [FW_FORM_CHOOSE] = "CASE $1 WHEN true THEN $2 WHEN false THEN $3 END",
-            [FW_FORM_WHEN] = "CASE WHEN $1 THEN $2 END",
-            [FW_FORM_COALESCE] = "coalesce($*)",
             [FW_FORM_HASH] = "xxhash64($*)",
-            [FW_FORM_SEQUENCE] = "$*",
 
             [FW_FORM_TUPLE] = "named_struct($*)",
             [FW_FORM_MEMBER] = "$2, $3",
-            [FW_FORM_FIELD] = "($1).f$#",
             [FW_FORM_LIST] = "CAST(array($*) AS $T)",
             [FW_FORM_ELEMENT] = "get($1, $#)",
             [FW_FORM_TAIL] = "filter($1, (x, i) -> i >= $#)",
@@ -60,8 +42,6 @@ const fw_sql_dialect fw_spark_dialect = {
             [FW_FORM_ENTRIES] =
                 "transform(map_entries($1), e -> named_struct('f0', e.key, 'f1', e.value))",
 
-            [FW_FORM_ASCENDING] = "$1 NULLS FIRST",
-            [FW_FORM_DESCENDING] = "$1 DESC NULLS LAST",
             [FW_FORM_ROW_NUMBER] =
                 "CAST(row_number() OVER (ORDER BY monotonically_increasing_id()) AS BIGINT)",
             [FW_FORM_RANK] = "CAST(rank() OVER (ORDER BY $*) AS BIGINT)",
@@ -69,13 +49,7 @@ const fw_sql_dialect fw_spark_dialect = {
             [FW_FORM_NUMBER_WITHIN] =
                 "CAST(row_number() OVER (PARTITION BY $1 ORDER BY $2) AS BIGINT)",
 
-            [FW_FORM_COUNT] = "count($1)",
-            [FW_FORM_COUNT_DISTINCT] = "count(DISTINCT $1)",
             [FW_FORM_SUM_INTEGERS] = "sum($1)",
-            [FW_FORM_SUM] = "sum($1)",
-            [FW_FORM_AVERAGE] = "avg($1)",
-            [FW_FORM_MINIMUM] = "min($1)",
-            [FW_FORM_MAXIMUM] = "max($1)",
             [FW_FORM_COLLECT] = "collect_list($1) FILTER (WHERE $2)",
             [FW_FORM_ONLY] = "CASE WHEN count(*) > 1 THEN raise_error($2) ELSE first($1) END",
 
@@ -97,6 +71,6 @@ const fw_sql_dialect fw_spark_dialect = {
                                  "raise_error(o.problem)))[0]"),
             [FW_FORM_HOIST] = "transform(array(struct($1)), hoisted -> $2)[0]",
             [FW_FORM_HOISTED] = "hoisted.col$#",
-            [FW_FORM_BESIDE] = "$1[$2_at]",
+            [FW_FORM_BESIDE] = "if($1[$2_at].problem IS NULL, $1[$2_at].value, raise_error($1[$2_at].problem))",
         },
 };

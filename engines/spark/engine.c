@@ -62,7 +62,8 @@ static bool admit(fw_remote_engine *base, const fw_plan *plan, size_t first, fw_
     }
     for (size_t i = first; ok && i < plan->steps.count; i++) {
         const fw_step *step = &plan->steps.items[i];
-        if (step->sql && !((spark_engine *)base)->settings.only_checking) {
+        bool has_bearing = step->sql || step->kind == FW_STEP_SET;
+        if (has_bearing && !((spark_engine *)base)->settings.only_checking) {
             ok = discard(fw_spark_call(base, "admit", fw_json_of_step(plan, step), error)) ||
                  fw_fail_within(error, "%s", step->place);
         }

@@ -95,6 +95,10 @@ class Runner:
 
     def admit(self, step: Step) -> None:
         """Has Spark plan the step over empty inputs, which starts no job."""
+        if step["kind"] == "set":
+            if step["words"][0].startswith(("fs.", "dfs.")):  # outputs are checked before any step
+                self.spark.conf.set(*step["words"])
+            return
         storing.check(step)
         kernels.define(self.spark, step, {}, self.warnings)
         for scan in step["scans"]:
