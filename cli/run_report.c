@@ -52,7 +52,7 @@ static void print_notes(fw_text lines)
     for (fw_text line, name; fw_text_next_item(&lines, '\n', &line);) {
         fw_text_next_item(&line, '\t', &name);
         if (!fw_text_is(name, "column") && !fw_text_is(name, "class") &&
-            !fw_text_is(name, "ensemble")) {
+            !fw_text_is(name, "ensemble") && !fw_text_is(name, "plan")) {
             continue;
         }
         fprintf(stderr, "  %-9.*s", (int)name.size, name.data);

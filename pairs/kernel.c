@@ -89,7 +89,8 @@ static bool assemble(fw_pair_kernel *k, fw_error *error)
     return fw_column_check(&k->row, error);
 }
 
-static bool predict(const fw_pair_kernel *k, const predictor *by, fw_predictions *predictions, fw_error *error)
+static bool predict(const fw_pair_kernel *k, const predictor *by, fw_predictions *predictions,
+                    fw_error *error)
 {
     return fw_scorer_run(by->scorer, &k->row, 0, k->count, predictions, error);
 }
@@ -259,7 +260,8 @@ static bool score_step(fw_pair_kernel *k, double *scores, fw_error *error)
     }
     bool ok = assemble(k, error);
     for (size_t m = 0; ok && m < k->recipe->model_count; m++) {
-        ok = (k->plan == FW_PLAN_PARTIAL ? multiply_by_terms : multiply_by_scores)(k, m, scores, error);
+        ok = (k->plan == FW_PLAN_PARTIAL ? multiply_by_terms : multiply_by_scores)(k, m, scores,
+                                                                                   error);
     }
     return ok || blame(k, FW_PAIRS, error);
 }

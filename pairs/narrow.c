@@ -20,7 +20,8 @@ bool fw_narrow_model_init(fw_narrow_model *narrow, const fw_pair_recipe *recipe,
     narrow->model.parts = &narrow->part;
     narrow->part.body = &narrow->linear;
     uint32_t *inputs = narrow->part.inputs = fw_allocate(part->input_count, sizeof *inputs, error);
-    fw_field *fields = narrow->linear.featuriser.fields = fw_allocate(part->input_count, sizeof *fields, error);
+    fw_field *fields = narrow->linear.featuriser.fields =
+        fw_allocate(part->input_count, sizeof *fields, error);
     size_t kept = 0, foreign = 0;
     for (size_t i = 0; inputs && fields && i < part->input_count; i++) {
         const char *name = fw_dictionary_text(&whole->inputs, part->inputs[i]).data;

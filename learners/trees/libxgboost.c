@@ -85,7 +85,8 @@ static bool set_targets(const fw_libxgboost *library, void *matrix, const fw_tre
             labels[row] = targets[row].value;
         }
     }
-    array label = array_of(labels, "<f4", count, width), weight = array_of(weights, "<f4", count, 1);
+    array label = array_of(labels, "<f4", count, width),
+          weight = array_of(weights, "<f4", count, 1);
     int status = library->XGDMatrixSetInfoFromInterface(matrix, "label", label.json) ||
                  library->XGDMatrixSetInfoFromInterface(matrix, "weight", weight.json);
     free(weights);

@@ -7,7 +7,7 @@ enum { RANGE_SIZE = 1 << 20 };
 
 typedef struct {
     fw_batch batch;
-    fw_buffer features; /* of one block */
+    fw_buffer features;  /* of one block */
     fw_tree_matrix rows; /* whose `starts` has each row's size instead */
 } slot;
 
@@ -136,7 +136,8 @@ bool fw_tree_matrix_fill(fw_tree_matrix *matrix, fw_problem *problem, const fw_f
         filled = fw_batch_init(&job.slots[i].batch, &problem->source->schema, error);
     }
     FW_PUSH(uint64_t, &matrix->starts, 0);
-    fw_pipeline pipeline = {&job, threads, job.range_count, .work = read_range, .commit = add_range};
+    fw_pipeline pipeline = {&job, threads, job.range_count, .work = read_range,
+                            .commit = add_range};
     filled = filled && fw_pipeline_run(&pipeline, error);
     for (size_t i = 0; job.slots && i < slot_count; i++) {
         fw_batch_free(&job.slots[i].batch);

@@ -46,8 +46,8 @@ static bool take_census(fw_tree_reading reading, const fw_column *column, census
         char room[FW_NUMBER_SIZE];
         if (reading == FW_READ_CATEGORY) {
             count_key(seen, fw_cell_category(column, row, room), 1);
-        } else if (!fw_tree_visit_entries(reading, column, row, (fw_entry_listener){count_key, seen},
-                                          seen->error)) {
+        } else if (!fw_tree_visit_entries(reading, column, row,
+                                          (fw_entry_listener){count_key, seen}, seen->error)) {
             return false;
         }
     }

@@ -91,7 +91,8 @@ static bool read_positions(size_t width, fw_model *model, fw_forest *forest, fw_
         char room[FW_NUMBER_SIZE];
         size_t number = 0;
         if (fw_node_is_split(node) &&
-            !fw_dictionary_add(&input->keys, fw_format_integer(node->feature, room), &number, error)) {
+            !fw_dictionary_add(&input->keys, fw_format_integer(node->feature, room), &number,
+                               error)) {
             return false;
         }
         fw_node_set_feature(node, number);

@@ -300,7 +300,8 @@ bool fw_xgboost_read_trees(const json_t *learner, fw_forest *forest, fw_xgboost_
         .feature_count = count_at(parameters, "num_feature", SIZE_MAX),
     };
     size_t sums = has_many ? summary->class_count : count_at(parameters, "num_target", 1);
-    if (sums < 1U + has_many || sums > FW_MOST_TREE_OUTPUTS || summary->feature_count > UINT32_MAX) {
+    if (sums < 1U + has_many || sums > FW_MOST_TREE_OUTPUTS ||
+        summary->feature_count > UINT32_MAX) {
         return fail_damaged("count of classes or features", error);
     }
     forest->transform = has_many && sums == 2 ? FW_SUM_DIFFERENCE : found->transform;

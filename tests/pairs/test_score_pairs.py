@@ -87,14 +87,22 @@ def test_linear_models_agree_on_all_three_plans(farrow, score, tmp_path):
 
 
 def test_partial_scoring_of_text_lists_and_two_models(farrow, score, tmp_path):
-    bio = WORLD.viewers.country.fillna("nowhere") + " is home, and I like " + WORLD.viewers.age.astype(str)
+    bio = (
+        WORLD.viewers.country.fillna("nowhere")
+        + " is home, and I like "
+        + WORLD.viewers.age.astype(str)
+    )
     viewers = WORLD.viewers.assign(bio=bio)
     viewers.to_parquet(tmp_path / "viewers.parquet")
     rows = WORLD.pairs.merge(viewers).merge(WORLD.entities)
     rows["label"] = rows.bio.str.startswith("fr") + rows.topic.str[0]
     rows[["bio", "topic", "label"]].to_parquet(tmp_path / "rows.parquet")
-    farrow("train", "rows.parquet", "-o", "linear", "--loss=squared", "--kinds=bio:text", "--bits=8")
-    whole, partial = (score(f"--plan={plan}", "--times=linear", model="linear") for plan in ("grid", "partial"))
+    farrow(
+        "train", "rows.parquet", "-o", "linear", "--loss=squared", "--kinds=bio:text", "--bits=8"
+    )
+    whole, partial = (
+        score(f"--plan={plan}", "--times=linear", model="linear") for plan in ("grid", "partial")
+    )
     assert whole.score.std() > 0.5
     assert_same_scores(partial, whole)
 
