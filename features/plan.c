@@ -8,8 +8,8 @@
 enum {
     DEFAULT_BITS = 20,
     MOST_HASHED_BITS = 22,
-    MOST_DIRECT_BITS = 25,
-    TABLE_BUDGET = 512 << 20,
+    MOST_DIRECT_BITS = 24,
+    TABLE_BUDGET = 192 << 20, /* so that a copy, made to store it, stays under 256 MB */
     LONG_TEXT =
         1000, /* bytes, from which words say what n-grams would, at a fraction of the cost */
     MANY_OUTPUTS = 16,

@@ -27,7 +27,7 @@ enum { CACHE_BUDGET = 1 << 30 };
 
 /* Of the gradient's first norm. LIBLINEAR's own rule is looser, but its last step lands far inside.
  */
-static const double TOLERANCE = 2e-4;
+static const double TOLERANCE = 1e-4;
 static const double TUNING_TOLERANCE = 1e-3;
 static const double TUNING_ENTRIES = 2e6;
 
@@ -327,8 +327,7 @@ static bool train(fw_problem *problem, fw_error *error)
                        "initial one; go on with the learner logistic");
     }
     size_t outputs = fw_output_count(problem->model->classes.count);
-    size_t floats_per_slot = outputs * (1 + 2 * LANES);
-    fw_linear *linear = fw_linear_begin(problem, FW_LINK_ONE_VS_REST, 1, floats_per_slot, error);
+    fw_linear *linear = fw_linear_begin(problem, FW_LINK_ONE_VS_REST, 1, 2 * outputs, error);
     if (!linear || !fw_linear_allocate(linear, error)) {
         return false;
     }
