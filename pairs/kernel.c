@@ -203,7 +203,7 @@ static bool multiply_by_terms(fw_pair_kernel *k, size_t model, double *scores, f
     if (!predict(k, own, &predictions, error)) {
         return false;
     }
-    double margins[STEP];
+    double margins[STEP] = {0};
     for (size_t i = 0; i < k->count; i++) {
         margins[i] = k->whole[model].empty_margin + (predictions.margins[i] - own->empty_margin);
     }
