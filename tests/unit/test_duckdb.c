@@ -142,6 +142,7 @@ TEST(a_failure_on_another_thread_keeps_its_message)
     assert_succeeds(fw_engine_execute(engine, "CREATE TABLE t AS FROM range(400000) r(i)", &error));
     const char *const queries[] = {
         "SELECT refuse(i) FROM t",
+        "SELECT if(i = 200000, error('too late'), i) FROM t",
     };
     for (size_t trial = 0; trial < 12; trial++) {
         fw_column rows;
