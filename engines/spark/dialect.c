@@ -71,6 +71,7 @@ const fw_sql_dialect fw_spark_dialect = {
                                  "raise_error(o.problem)))[0]"),
             [FW_FORM_HOIST] = "transform(array(struct($1)), hoisted -> $2)[0]",
             [FW_FORM_HOISTED] = "hoisted.col$#",
-            [FW_FORM_BESIDE] = "if($1[$2_at].problem IS NULL, $1[$2_at].value, raise_error($1[$2_at].problem))",
+            [FW_FORM_BESIDE] =
+                "if($1[$2_at].problem IS NULL, $1[$2_at].value, raise_error($1[$2_at].problem))",
         },
 };

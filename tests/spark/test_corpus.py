@@ -11,7 +11,6 @@ pytestmark = pytest.mark.spark
 SAMPLE_EVERY = 60
 EAGER = ("numbers.remainder_guarded_by_bincond", "numbers.remainder_after_a_join_that_drops_zero")
 GAPS = {
-    "idioms.nested_cross_of_three": "Spark's planner loses a UDF over three nested lambdas",
     "numbers.division_by_negative_zero": "null, where Pig gives an infinity",
 }
 CASES = [case for case in cases.corpus() if case.name not in cases.known_gaps()]
@@ -22,7 +21,10 @@ if os.environ.get("FARROW_SPARK_CORPUS") != "all":
 def is_refused(case):
     """docs/spark.md lists these."""
     unsupported = re.search(r"(?i)\bstream\b.*\bthrough\b|\bstore\b.*\bBinStorage\b", case.script)
-    return unsupported or case.name == "idioms.limit_by_an_untyped_scalar"
+    return unsupported or case.name in (
+        "idioms.limit_by_an_untyped_scalar",
+        "idioms.nested_cross_of_three",
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

@@ -76,7 +76,7 @@ def test_averaging_gives_one_model_as_good_as_a_local_one(spark):
         }
     )
     rows = spark.createDataFrame(table.sort_by("label"))
-    model = FarrowClassifier(inputCols=["a", "b"], passes=2).fit(rows).model
+    model = FarrowClassifier(inputCols=["a", "b"], passes=2, bits=12).fit(rows).model
     accuracy = [
         (each.predict(table).label == table["label"].to_numpy()).mean()
         for each in (model, farrow.train(table))

@@ -162,6 +162,18 @@ class Runner:
         return {**outcome, "warnings": warnings}
 
 
+def _has_stray_udf(plan: Any, udf: Any) -> bool:
+    """Whether Spark's planner failed to move a UDF into the operator that can run it."""
+    expressions, inputs = plan.expressions(), plan.children()
+    if plan.nodeName() != "ArrowEvalPython" and any(
+        expressions.apply(i).containsPattern(udf) for i in range(expressions.size())
+    ):
+        return True
+    return any(_has_stray_udf(inputs.apply(i), udf) for i in range(inputs.size()))
+
+
 def _planned(rows: DataFrame) -> DataFrame:
-    rows._jdf.queryExecution().optimizedPlan()
+    udf = rows.sparkSession._jvm.org.apache.spark.sql.catalyst.trees.TreePattern.PYTHON_UDF()
+    if _has_stray_udf(rows._jdf.queryExecution().optimizedPlan(), udf):
+        raise FarrowError("this nested block cannot run on Spark; FLATTEN the bag, and GROUP again")
     return rows

@@ -1,6 +1,7 @@
 """STORE and DUMP. Store functions run on the executors, and Spark commits what they write."""
 
 import ctypes
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +23,13 @@ Step = dict[str, Any]  # see engines/spark/plan_json.c
 
 CHUNK_BYTES = 1 << 20
 CODECS = {".gz": "gzip", ".bz2": "bzip2", ".bz": "bzip2"}
+
+# One of training.FEATURE_OPTIONS and its value, or else a quoted text to be kept.
+_QUOTED = r"""(?:'[^']*')+|(?:"[^"]*")+"""
+_NAMES = "|".join(training.FEATURE_OPTIONS).replace("_", "[_-]")
+FEATURE_OPTION = re.compile(
+    rf"({_QUOTED})|(?<![^\s,])(?:no[_-])?(?:{_NAMES})(?:=(?:{_QUOTED}|\S*?))?(?=\s|$|,[\w-]+=)"
+)
 
 
 @contextmanager
@@ -119,7 +127,9 @@ def _store_model(step: Step, rows: DataFrame, folder: HadoopPath, seed: int) -> 
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(initial or b"")
             alone = {"ensemble": 1, "initial": initial and file.name, **options}
-            with _written(step, schema, pieces, encode(alone).decode(), seed=seed) as (local, _):
+            words = [FEATURE_OPTION.sub(r"\1", word) if initial else word for word in step["words"]]
+            member = {**step, "words": words}
+            with _written(member, schema, pieces, encode(alone).decode(), seed=seed) as (local, _):
                 return next(local.glob("part-*")).read_bytes()
 
     names = [column[0] for column in step["shape"][2]]

@@ -17,6 +17,7 @@ from farrow.options import spell
 from farrow.spark import shipping
 
 COLUMN_OPTIONS = ("label", "weight", "order_by", "validate_key", "validate_time")
+FEATURE_OPTIONS = ("ngrams", "words", "keep_case", "bits", "kinds", "cross")  # a model fixes them
 MOST_CLASSES = 10_000  # a task stops listing labels here, as those of a regression are endless
 USUAL_ROUNDS = 3  # in the first, each task also chooses its own settings
 
@@ -162,6 +163,7 @@ def train(rows: DataFrame, options: Mapping[str, Any]) -> Model:
         spool = Spool(pieces, keep_order=False)  # a shuffle delivers rows in no fixed order
         settings = {"threads": task_threads(), **given, **more}
         settings["classes"] = given.get("classes") or more.get("classes")
+        settings |= dict.fromkeys(FEATURE_OPTIONS if initial else ())
         return bytes(spool.train(load(initial) if initial else None, **settings))
 
     tasks = members or rows.sparkSession.sparkContext.defaultParallelism
