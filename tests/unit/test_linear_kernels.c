@@ -74,7 +74,7 @@ TEST(kernels_follow_their_formulas_and_agree_to_the_bit)
 static void check_gradient(fw_loss_function *loss, size_t count, float target, fw_random *random)
 {
     const float step = 1e-2F;
-    float margins[8];
+    float margins[8] = {0};
     float gradient[8];
     float above[8];
     float below[8];
