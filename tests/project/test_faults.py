@@ -107,7 +107,7 @@ def test_an_output_that_is_an_input(farrow, folder, words):
     ids=" ".join,
 )
 def test_each_allocation_may_fail(farrow, build, tmp_path, words):
-    shim = build / "libfailing_allocator.so"
+    shim = build / "tests" / "libfailing_allocator.so"
     rows = "".join(f"{i % 2}\tword {i % 2} é\t{i}.5\t{'abc'[i % 3]}\n" for i in range(6))
     (tmp_path / "small.tsv").write_text("label\ttext\tsize\tgroup\n" + rows)
     (tmp_path / "small.svm").write_text("1 1:0.5 3:2\n0 2:1 1:7\n" * 3)
