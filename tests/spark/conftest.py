@@ -20,6 +20,7 @@ def spark(tmp_path_factory):
     settings = {
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
+        "spark.ui.liveUpdate.period": 0,  # so that the status tracker sees every task start
         "spark.driver.host": "127.0.0.1",
         "spark.sql.shuffle.partitions": 2,
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),

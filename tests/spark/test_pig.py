@@ -127,7 +127,7 @@ def test_an_executor_dies_in_the_middle_of_training(pig, attached, tmp_path):
         SPLIT rows INTO training IF random <= 0.5, test IF random > 0.5;
         STORE test INTO 'test';
         shuffled = ORDER training BY random PARALLEL {members};
-        STORE shuffled INTO 'model' USING TextLRClassifierBuilder('passes=100');
+        STORE shuffled INTO 'model' USING TextLRClassifierBuilder('passes=4000');
         STORE training INTO 'training';"""
     tracker = attached.sparkContext.statusTracker()
 
