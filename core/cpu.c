@@ -9,7 +9,7 @@ static fw_cpu_level hardware_level(void)
 #if FW_HAS_X86_KERNELS
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("bmi2")) {
-        return __builtin_cpu_supports("avx512bw") ? FW_CPU_AVX512 : FW_CPU_AVX2;
+        return __builtin_cpu_supports("avx512vbmi2") ? FW_CPU_AVX512 : FW_CPU_AVX2;
     }
 #endif
     return FW_CPU_PORTABLE;
