@@ -1,6 +1,7 @@
 /* libFuzzer's entry point. FARROW_FUZZ names the target, so that one program serves for all. */
 #include "tests/fuzz/fuzz.h"
 
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -32,16 +33,32 @@ void write_input(const char *name, fw_text content)
     require(fclose(file) == 0);
 }
 
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static fuzz_target *chosen;
+
+static void ask_to_stop(int signal_number)
+{
+    (void)signal_number;
+    raise(SIGUSR1);
+}
+
+/* libFuzzer can only stop by the wall clock, which says little on a busy machine. This makes the
+ * process's limit on CPU time end the run in good order. */
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    const char *name = getenv("FARROW_FUZZ");
+    for (size_t i = 0; name && i < FW_COUNT(targets); i++) {
+        chosen = strcmp(name, targets[i].name) == 0 ? targets[i].run : chosen;
+    }
+    require(chosen && signal(SIGXCPU, ask_to_stop) != SIG_ERR);
+    return 0;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const char *name = getenv("FARROW_FUZZ");
-    for (size_t i = 0; name && i < FW_COUNT(targets); i++) {
-        if (strcmp(name, targets[i].name) == 0) {
-            targets[i].run((fw_text){(const char *)data, size});
-            return 0;
-        }
-    }
-    abort();
+    chosen((fw_text){(const char *)data, size});
+    return 0;
 }

@@ -1,24 +1,58 @@
 """Usage: seeds.py FOLDER. Writes sound inputs for each target to start from, into FOLDER/TARGET.
 
-Where a target takes a choice, it is the first byte.
+Where a target takes a choice, it is the first byte. FOLDER/TARGET.dict gets the words that the
+target's parser knows, which are the short strings in its source.
 """
 
 import base64
 import bz2
 import gzip
 import lzma
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import xgboost
+
 ROOT = Path(__file__).resolve().parents[2]
 RECORDS = ROOT / "tests/records/data"
+SOURCES = {
+    "libsvm": ["loaders/libsvm*.c"],
+    "delimited": ["loaders/*.c"],
+    "files": ["loaders/*.c"],
+    "records": [],
+    "schemas": ["loaders/records/*.c"],
+    "model": ["learners/linear/liblinear.c", "learners/trees/*.c"],
+    "pig": ["pig/*.c", "udf/**/*.c", "storefuncs/*.c", "loaders/loaders.c"],
+    "flow": ["flow/*.c"],
+}
+CHECK_FLOW = b"""config: &shared {schedule.every: hour, schedule.start: 2025-03-01T14, n: 2}
+nodes:
+  - {name: a, type: sql, config: {<<: *shared, sql.script: s, param.x: "$(1 + ${n})"}}
+  - name: b
+    type: flow
+    dependsOn: [a]
+    condition: all_done && ${a:rows} > 1 || '${a:x}' == "y"
+    nodes: [{name: c, type: check, config: {data: d, model: m, baseline: o, auc.min: 5%}}]
+"""
 
 
 def farrow(*words, cwd=None):
     command = [ROOT / "build/farrow", *map(str, words)]
     return subprocess.run(command, cwd=cwd, check=True, capture_output=True).stdout
+
+
+def xgboost_models():
+    values = np.arange(60.0).reshape(30, 2) % 7
+    rows = xgboost.DMatrix(
+        values, values[:, 0] % 3, feature_types=["c", "q"], enable_categorical=True
+    )
+    for settings in [{}, {"objective": "multi:softprob", "num_class": 3, "rate_drop": 0.1}]:
+        booster = xgboost.train({"max_depth": 2, "nthread": 1, **settings}, rows, 1)
+        yield from (booster.save_raw(form) for form in ["json", "ubj"])
 
 
 def models(folder):
@@ -32,8 +66,10 @@ def models(folder):
     trees = ["--learner", "boosted_trees", "--trees", 2, "--depth", 2]
     for words in [
         ["text", "--bits", 8],
-        ["table", "--cross", "a:b"],
+        ["table", "--cross", "a:b", "--bits", 8],
         ["table", *trees],
+        ["text", "--bits", 8, "--ensemble", 2, "--combine", "vote"],
+        ["table", "--label", "a", "--loss", "squared", "--bits", 8],
         ["sparse", "--ensemble", 2],
         ["sparse"],
     ]:
@@ -41,6 +77,7 @@ def models(folder):
         yield (folder / "model").read_bytes()
     farrow("export", "model", "-o", "exported", cwd=folder)
     yield (folder / "exported").read_bytes()
+    yield from xgboost_models()
 
 
 def records(folder):
@@ -86,10 +123,18 @@ def seeds(folder):
         "pig": scripts(),
         "flow": [b"\1" + path.read_bytes() for path in ROOT.glob("examples/**/*.flow")]
         + [
+            b"\1" + CHECK_FLOW,
             b"\0type=noop\n|type=command\ncommand=${a}\ndependencies=a\n"
             b"condition=one_success && ${a:x} > 1|a=\\u0041 $(1+2)"
         ],
     }
+
+
+def dictionary(target):
+    paths = [path for pattern in SOURCES[target] for path in ROOT.glob(pattern)]
+    code = "".join(re.sub(r"#include.*", "", path.read_text()) for path in paths)
+    words = {"\\xef\\xbb\\xbf", *re.findall(r'"([\w.:$(){}<>=!&|%#-]{2,40})"', code, re.ASCII)}
+    return "".join(f'"{word}"\n' for word in sorted(words))
 
 
 if __name__ == "__main__":
@@ -97,5 +142,6 @@ if __name__ == "__main__":
         for target, inputs in seeds(Path(scratch)).items():
             corpus = Path(sys.argv[1], target)
             corpus.mkdir(parents=True, exist_ok=True)
+            corpus.with_suffix(".dict").write_text(dictionary(target))
             for number, content in enumerate(inputs):
                 (corpus / f"seed-{number}").write_bytes(content)
