@@ -125,7 +125,7 @@ def seeds(folder):
         + [
             b"\1" + CHECK_FLOW,
             b"\0type=noop\n|type=command\ncommand=${a}\ndependencies=a\n"
-            b"condition=one_success && ${a:x} > 1|a=\\u0041 $(1+2)"
+            b"condition=one_success && ${a:x} > 1|a=\\u0041 $(1+2)",
         ],
     }
 

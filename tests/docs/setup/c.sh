@@ -1,0 +1,2 @@
+seq 3 >numbers
+echo "numbers = LOAD 'numbers' AS (n:long);" >prelude.pig

@@ -1,0 +1,1 @@
+farrow dataset tweets --rows 4000 -o tweets.tsv
