@@ -33,6 +33,7 @@ toolkit_sources += files(
   'rows.c',
   'sort.c',
   'source_stream.c',
+  'spelling.c',
   'spool.c',
   'spool_sort.c',
   'spool_source.c',

@@ -3,18 +3,29 @@
 #pragma once
 
 #include "core/column.h"
+#include "core/spelling.h"
+#include "features/date.h"
 
 typedef enum { FW_CELL_PRESENT, FW_CELL_MISSING, FW_CELL_MALFORMED } fw_cell_state;
 
 /* Null, NaN and the usual words for them ("NA", "?") are missing. Infinity is malformed. */
 fw_cell_state fw_cell_number(const fw_column *column, size_t row, double *value);
 
-/* Seconds since 1970, UTC, from a timestamp, a date as text, or seconds or milliseconds. */
-fw_cell_state fw_cell_time(const fw_column *column, size_t row, bool day_first, double *seconds);
+/* Seconds since 1970, UTC, from a timestamp, a date as text, or seconds or milliseconds. A
+ * number that is more likely a day, such as a spreadsheet's 45323 or 20240201, is malformed. */
+fw_cell_state fw_cell_time(const fw_column *column, size_t row, fw_date_order order,
+                           double *seconds);
 
-/* Without spaces around it, and with one spelling for a boolean or a number: "3.0" is "3". Digits
+/* Spelt plainly (core/spelling.h), and one way for a boolean or a number: "3.0" is "3". Digits
  * alone are kept as they are, since "007" may be a code. Empty when missing. */
-fw_text fw_cell_category(const fw_column *column, size_t row, char room[FW_NUMBER_SIZE]);
+fw_text fw_cell_category(const fw_column *column, size_t row, char room[FW_SPELLING_SIZE]);
+
+/* The same for a column that is not of strings, which needs less room. */
+fw_text fw_cell_spell_typed(const fw_column *column, size_t row, char room[FW_NUMBER_SIZE]);
 
 /* Fails with a message that says which column holds what, where `expected` was wanted. */
 bool fw_cell_fail(const fw_column *column, size_t row, const char *expected, fw_error *error);
+
+/* The same for a malformed cell of a column that a model reads as numbers, or as times. */
+bool fw_cell_fail_number(const fw_column *column, size_t row, fw_error *error);
+bool fw_cell_fail_time(const fw_column *column, size_t row, fw_error *error);

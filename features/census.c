@@ -50,8 +50,10 @@ static void count_not_number(fw_census *census, const fw_column *column, size_t 
     if (census->not_numbers < dates + PATIENCE_WITH_DATES) {
         double month_first = 0;
         double day_first = 0;
-        bool reads_month_first = fw_cell_time(column, row, false, &month_first) == FW_CELL_PRESENT;
-        bool reads_day_first = fw_cell_time(column, row, true, &day_first) == FW_CELL_PRESENT;
+        bool reads_month_first =
+            fw_cell_time(column, row, FW_MONTH_FIRST, &month_first) == FW_CELL_PRESENT;
+        bool reads_day_first =
+            fw_cell_time(column, row, FW_DAY_FIRST, &day_first) == FW_CELL_PRESENT;
         census->month_first_dates += reads_month_first;
         census->day_first_dates += reads_day_first;
         census->ambiguous_dates += reads_month_first && reads_day_first;
@@ -66,7 +68,7 @@ static bool count_value(fw_census *census, const fw_column *column, size_t row,
                         fw_dictionary *values, fw_error *error)
 {
     enum { TELLING_BYTES = 200 };
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     double number = 0;
     fw_cell_state state = fw_cell_number(column, row, &number);
     if (state == FW_CELL_PRESENT) {

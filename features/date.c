@@ -22,19 +22,25 @@ static const char *match(const char *text, const char *const *formats, size_t co
     return NULL;
 }
 
+/* 24 is 2024 and 69 is 1969, as in POSIX. The formats with four digits come first. */
 static bool parse(const char *text, bool day_first, struct tm *fields, locale_t locale)
 {
     const char *const dates[] = {
         "%Y-%m-%d",
         "%Y/%m/%d",
+        "%Y.%m.%d",
         day_first ? "%d/%m/%Y" : "%m/%d/%Y",
         day_first ? "%d-%m-%Y" : "%m-%d-%Y",
         "%d.%m.%Y",
         "%d %b %Y",
         "%d-%b-%Y",
         "%b %d, %Y",
+        "%b %d %Y",
         "%a %b %d %T %z %Y",
         "%a, %d %b %Y",
+        "%a, %b %d, %Y",
+        day_first ? "%d/%m/%y" : "%m/%d/%y",
+        "%d-%b-%y",
     };
     static const char *const times[] = {"T%T", " %I:%M:%S %p", " %I:%M %p", " %T",
                                         "T%R", " %R",          ""};
@@ -50,7 +56,7 @@ static bool parse(const char *text, bool day_first, struct tm *fields, locale_t 
     return *match(rest, zones, FW_COUNT(zones), fields, locale) == '\0';
 }
 
-bool fw_parse_date(fw_text text, bool day_first, double *seconds)
+static bool parse_one_way(fw_text text, bool day_first, double *seconds)
 {
     char copy[LONGEST_DATE + 1] = {0};
     locale_t locale = text.size <= LONGEST_DATE ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : NULL;
@@ -64,4 +70,20 @@ bool fw_parse_date(fw_text text, bool day_first, double *seconds)
     long offset = fields.tm_gmtoff; /* timegm clears it */
     *seconds = (double)(timegm(&fields) - offset);
     return parsed;
+}
+
+bool fw_parse_date(fw_text text, fw_date_order order, double *seconds)
+{
+    bool starts_with_year = text.size > 4 && fw_is_digit(text.data[1]) && fw_is_digit(text.data[2]);
+    if (order != FW_ORDER_UNKNOWN || starts_with_year) {
+        return parse_one_way(text, order == FW_DAY_FIRST, seconds);
+    }
+    double day_first = 0;
+    if (!parse_one_way(text, true, &day_first)) {
+        return parse_one_way(text, false, seconds);
+    }
+    if (!parse_one_way(text, false, seconds)) {
+        *seconds = day_first;
+    }
+    return *seconds == day_first;
 }

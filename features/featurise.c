@@ -18,7 +18,7 @@ static float emit_text(fw_emitter *emitter, const fw_column *column, size_t row,
 static fw_text describe_cross(const fw_emitter *emitter, fw_cross cross,
                               const fw_column *const *columns, size_t row)
 {
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     fw_buffer *detail = &emitter->workspace->detail;
     fw_buffer_clear(detail);
     if (emitter->workspace->listener) {

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LEAST_FIELD_SIZE = 40, DAY_FIRST = 1, DIRECT = 2, CLOSED = 4 };
+enum { LEAST_FIELD_SIZE = 40, DAY_FIRST = 1, DIRECT = 2, CLOSED = 4, ORDER_UNKNOWN = 8 };
 
 bool fw_featuriser_has(const fw_featuriser *featuriser, fw_kind kind)
 {
@@ -50,8 +50,11 @@ void fw_featuriser_encode(const fw_featuriser *featuriser, fw_buffer *out)
     for (size_t i = 0; i < featuriser->field_count; i++) {
         const fw_field *field = &featuriser->fields[i];
         fw_put_u32(out, field->kind);
-        fw_put_u32(out, (field->day_first ? DAY_FIRST : 0) | (field->direct ? DIRECT : 0) |
-                            (field->closed ? CLOSED : 0));
+        fw_put_u32(out, (field->date_order == FW_DAY_FIRST ? DAY_FIRST : 0) |
+                            (field->kind == FW_KIND_TIME && field->date_order == FW_ORDER_UNKNOWN
+                                 ? ORDER_UNKNOWN
+                                 : 0) |
+                            (field->direct ? DIRECT : 0) | (field->closed ? CLOSED : 0));
         fw_put_u64(out, field->seed);
         fw_put_f64(out, field->centre);
         fw_put_f64(out, field->spread);
@@ -72,8 +75,10 @@ static fw_sizes decode_sizes(fw_decoder *in, uint32_t limit)
 static void decode_field(fw_field *field, fw_decoder *in)
 {
     field->kind = (fw_kind)fw_get_bounded(in, FW_KIND_MAP);
-    uint32_t flags = fw_get_bounded(in, DAY_FIRST | DIRECT | CLOSED);
-    field->day_first = flags & DAY_FIRST;
+    uint32_t flags = fw_get_bounded(in, DAY_FIRST | DIRECT | CLOSED | ORDER_UNKNOWN);
+    field->date_order = flags & ORDER_UNKNOWN ? FW_ORDER_UNKNOWN
+                        : flags & DAY_FIRST   ? FW_DAY_FIRST
+                                              : FW_MONTH_FIRST;
     field->direct = flags & DIRECT;
     field->closed = flags & CLOSED;
     field->seed = fw_get_u64(in);

@@ -30,5 +30,6 @@ fw_field fw_field_of_type(const fw_column *column)
 {
     return (fw_field){.kind = kind_of_type(column->type),
                       .seed = fw_hash_text(fw_text_of(fw_column_name(column)), 0),
+                      .date_order = FW_ORDER_UNKNOWN,
                       .spread = 1};
 }

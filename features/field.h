@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/column.h"
+#include "features/date.h"
 
 /* Model files hold these numbers: add at the end only. */
 typedef enum {
@@ -18,10 +19,10 @@ enum { FW_MAX_BINS = 32 };
 
 typedef struct {
     fw_kind kind;
-    uint64_t seed;  /* the hash of the column's name */
-    bool day_first; /* 01/02/2024 is in February */
-    bool direct;    /* integer keys that fit the table are slots, so that they never collide */
-    bool closed;    /* training saw no other keys, so any that turn up later are dropped */
+    uint64_t seed; /* the hash of the column's name */
+    fw_date_order date_order;
+    bool direct; /* integer keys that fit the table are slots, so that they never collide */
+    bool closed; /* training saw no other keys, so any that turn up later are dropped */
     double centre;
     double spread;
     uint32_t edge_count;

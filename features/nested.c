@@ -163,7 +163,7 @@ static bool emit_value(fw_emitter *emitter, const fw_column *column, size_t row,
     fw_cell_state state = is_item || column->type == FW_BOOL ? FW_CELL_MALFORMED
                                                              : fw_cell_number(column, row, &value);
     if (state == FW_CELL_MALFORMED && (is_item || !fw_type_is_number(column->type))) {
-        char room[FW_NUMBER_SIZE];
+        char room[FW_SPELLING_SIZE];
         emit_at(emitter, step_by_text(emitter, where, '=', fw_cell_category(column, row, room)), 1);
         return true;
     }

@@ -94,22 +94,17 @@ bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, size_t row, ui
                     fw_error *error)
 {
     const fw_field *field = field_of(emitter);
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     if (field->kind == FW_KIND_CATEGORY) {
         *token = emit_category(emitter, fw_cell_category(column, row, room));
         return true;
     }
     bool is_time = field->kind == FW_KIND_TIME;
     double value = 0;
-    fw_cell_state state = is_time ? fw_cell_time(column, row, field->day_first, &value)
+    fw_cell_state state = is_time ? fw_cell_time(column, row, field->date_order, &value)
                                   : fw_cell_number(column, row, &value);
     if (state == FW_CELL_MALFORMED) {
-        return fw_cell_fail(
-            column, row,
-            is_time ? "a time like the rest; correct it, or train with --kinds COLUMN:category"
-                    : "a finite number like the rest; correct it, or train with --kinds "
-                      "COLUMN:category",
-            error);
+        return (is_time ? fw_cell_fail_time : fw_cell_fail_number)(column, row, error);
     }
     if (state == FW_CELL_MISSING) {
         *token = emit_missing(emitter);

@@ -77,8 +77,8 @@ bool fw_check_named_columns(const fw_feature_settings *settings, const fw_column
 static bool apply_given_kind(fw_text given, const fw_column *column, fw_field *field,
                              fw_error *error)
 {
-    field->day_first = fw_text_is(given, "time_dmy");
-    if (field->day_first || fw_text_is(given, "time_mdy")) {
+    if (fw_text_is(given, "time_dmy") || fw_text_is(given, "time_mdy")) {
+        field->date_order = fw_text_is(given, "time_dmy") ? FW_DAY_FIRST : FW_MONTH_FIRST;
         given = FW_TEXT_LITERAL("time");
     }
     for (field->kind = 0; field->kind <= FW_KIND_IGNORED; field->kind++) {
@@ -181,9 +181,12 @@ static bool classify_dates(const fw_column *column, const fw_census *census, fw_
                            fw_error *error)
 {
     field->kind = FW_KIND_TIME;
-    field->day_first = census->day_first_dates > census->month_first_dates;
+    if (census->day_first_dates != census->month_first_dates) {
+        field->date_order =
+            census->day_first_dates > census->month_first_dates ? FW_DAY_FIRST : FW_MONTH_FIRST;
+    }
     const char *name = fw_column_name(column);
-    return census->day_first_dates != census->month_first_dates || !census->order_matters ||
+    return field->date_order != FW_ORDER_UNKNOWN || !census->order_matters ||
            fw_fail(error, FW_BAD_INPUT,
                    "the dates in column '%s' read both as day/month and as month/day; say which "
                    "with --kinds %s:time_dmy or %s:time_mdy",
@@ -196,17 +199,10 @@ static bool check_strays(const fw_column *column, const fw_census *census, fw_er
     size_t numbers = FW_ITEM_COUNT(double, census->numbers);
     if (census->dressed_numbers == census->not_numbers &&
         (numbers || census->distinct > ENOUGH_TO_JUDGE)) {
-        return fw_cell_fail(column, census->first_not_number,
-                            "a plain number; drop its grouping and units, give --decimal-comma if "
-                            "a comma marks decimals, or train with --kinds COLUMN:category",
-                            error);
+        return fw_cell_fail_number(column, census->first_not_number, error);
     }
     return (census->not_numbers * 20 > numbers && fw_type_is_string(column->type)) ||
-           census->leading_zeros ||
-           fw_cell_fail(
-               column, census->first_not_number,
-               "a finite number like the rest; correct it, or train with --kinds COLUMN:category",
-               error);
+           census->leading_zeros || fw_cell_fail_number(column, census->first_not_number, error);
 }
 
 static bool classify(const fw_survey *survey, const fw_column *column, const fw_census *census,

@@ -1,6 +1,7 @@
 #include "learners/classes.h"
 
 #include "core/memory.h"
+#include "core/spelling.h"
 
 enum { ROWS_TO_JUDGE = 100, ROWS_TO_SEE_A_TOTAL = 5 };
 
@@ -140,30 +141,38 @@ static bool check_for_header(const fw_label_tally *tally, const char *column, fw
     return true;
 }
 
-static bool check_for_variants(const fw_dictionary *labels, fw_error *error)
+static bool fail_twins(fw_text first, fw_text second, fw_error *error)
 {
-    fw_dictionary folded = {0};
-    fw_buffer lower = {0};
+    char first_room[FW_SPELLING_SIZE], second_room[FW_SPELLING_SIZE];
+    bool is_unseen =
+        fw_text_equal(fw_spell_plainly(first, first_room), fw_spell_plainly(second, second_room));
+    void (*show)(fw_buffer *, fw_text) = is_unseen ? fw_append_code_points : fw_buffer_append_text;
+    fw_buffer both = {0};
+    show(&both, first);
+    fw_buffer_append_string(&both, "' and '");
+    show(&both, second);
+    fw_error_set(error, FW_BAD_INPUT,
+                 "the labels '%.400s' differ only by %s; spell them alike, or if they are two "
+                 "classes list all with --classes",
+                 fw_buffer_string(&both),
+                 is_unseen ? "Unicode form or by characters that cannot be seen"
+                           : "case or spaces");
+    fw_buffer_free(&both);
+    return false;
+}
+
+bool fw_check_label_spellings(const fw_dictionary *labels, fw_error *error)
+{
+    fw_dictionary loose = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < labels->count; i++) {
+        char room[FW_SPELLING_SIZE];
         fw_text label = fw_dictionary_text(labels, i);
         size_t twin = i;
-        fw_buffer_clear(&lower);
-        for (size_t at = 0; at < label.size; at++) {
-            if (!fw_is_space(label.data[at])) {
-                fw_buffer_append_char(&lower, fw_to_lower(label.data[at]));
-            }
-        }
-        ok = fw_buffer_check(&lower, error) &&
-             fw_dictionary_add(&folded, fw_buffer_text(&lower), &twin, error) &&
-             (twin == i ||
-              fw_fail(error, FW_BAD_INPUT,
-                      "the labels '%.*s' and '%.*s' differ only by case or spaces; spell them "
-                      "alike, or if they are two classes list all with --classes",
-                      FW_SHOW(fw_dictionary_text(labels, twin)), FW_SHOW(label)));
+        ok = fw_dictionary_add(&loose, fw_spell_loosely(label, room), &twin, error) &&
+             (twin == i || fail_twins(fw_dictionary_text(labels, twin), label, error));
     }
-    fw_dictionary_free(&folded);
-    fw_buffer_free(&lower);
+    fw_dictionary_free(&loose);
     return ok;
 }
 
@@ -172,7 +181,8 @@ static bool check_tally(const fw_label_tally *tally, const char *column, fw_erro
     if (tally->rows >= ROWS_TO_JUDGE && tally->labels.count * 10 > tally->rows * 9) {
         return fail_too_many("another value in nearly every row", error);
     }
-    return check_for_header(tally, column, error) && check_for_variants(&tally->labels, error);
+    return check_for_header(tally, column, error) &&
+           fw_check_label_spellings(&tally->labels, error);
 }
 
 /* Within the list, a backslash makes the next character part of the label. */

@@ -18,6 +18,9 @@ FW_MUST_USE bool fw_read_label(const fw_column *labels, size_t row, char room[FW
 FW_MUST_USE bool fw_tally_labels(fw_label_tally *tally, const fw_column *labels, fw_error *error);
 void fw_label_tally_free(fw_label_tally *tally);
 
+/* Fails if two labels read alike (core/spelling.h). */
+FW_MUST_USE bool fw_check_label_spellings(const fw_dictionary *labels, fw_error *error);
+
 /* Sets the model's classes: those of `initial`, or of the settings, or else of the tally. */
 FW_MUST_USE bool fw_choose_classes(fw_model *model, const fw_label_tally *tally,
                                    const fw_train_settings *settings, const fw_model *initial,

@@ -32,7 +32,7 @@ static bool rank_row(const ranker *ranks, const fw_batch *batch, size_t row, dou
         return fw_row_moment(column, row, rank, error) ||
                fw_source_blame(ranks->source, batch, error);
     }
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     uint64_t identity = ranks->name ? fw_hash_text(fw_cell_category(column, row, room), 0)
                                     : FW_ITEMS(uint64_t, batch->positions)[row];
     *rank = fw_hash_to_unit(fw_hash_pair(~ranks->seed, identity)); /* unlike training's draws */

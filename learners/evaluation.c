@@ -46,7 +46,12 @@ static bool find_class(fw_evaluation *result, const fw_column *labels, size_t ro
         return true;
     }
     char room[FW_NUMBER_SIZE];
-    return fw_dictionary_add(classes, fw_label_spell(labels, row, room), number, error) &&
+    fw_text label = fw_label_spell(labels, row, room);
+    *number = fw_dictionary_find(classes, label);
+    if (*number == FW_NOT_FOUND) {
+        *number = fw_label_find_alike(classes, result->model_class_count, label);
+    }
+    return (*number != FW_NOT_FOUND || fw_dictionary_add(classes, label, number, error)) &&
            (classes->count <= result->model_class_count + FW_MAX_CLASSES ||
             fw_fail(error, FW_BAD_INPUT,
                     "more than %d labels are not classes of the model; is '%s' the label's column?",

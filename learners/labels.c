@@ -28,7 +28,7 @@ fw_text fw_label_spell(const fw_column *labels, size_t row, char room[FW_NUMBER_
     if (fw_type_is_string(labels->type)) {
         return fw_label_canonical(fw_column_text(labels, row), room);
     }
-    return fw_cell_category(labels, row, room);
+    return fw_cell_spell_typed(labels, row, room);
 }
 
 int fw_label_compare(fw_text a, fw_text b)
@@ -38,6 +38,20 @@ int fw_label_compare(fw_text a, fw_text b)
     first = fw_parse_double(a, &first) ? first : INFINITY;
     second = fw_parse_double(b, &second) ? second : INFINITY;
     return first != second ? (first > second) - (first < second) : fw_text_compare(a, b);
+}
+
+size_t fw_label_find_alike(const fw_dictionary *classes, size_t count, fw_text label)
+{
+    size_t found = FW_NOT_FOUND;
+    for (size_t i = 0; i < count; i++) {
+        if (fw_read_alike(label, fw_dictionary_text(classes, i))) {
+            if (found != FW_NOT_FOUND) {
+                return FW_NOT_FOUND;
+            }
+            found = i;
+        }
+    }
+    return found;
 }
 
 size_t fw_column_place(const fw_column *schema, fw_text name, size_t guess)
@@ -51,8 +65,7 @@ size_t fw_column_place(const fw_column *schema, fw_text name, size_t guess)
         if (fw_text_equal(name, other)) {
             return i;
         }
-        if (similar == FW_NOT_FOUND &&
-            fw_text_equal_folded(fw_text_trim(name), fw_text_trim(other))) {
+        if (similar == FW_NOT_FOUND && fw_read_alike(name, other)) {
             similar = i;
         }
     }

@@ -13,7 +13,10 @@ fw_text fw_label_canonical(fw_text label, char room[FW_NUMBER_SIZE]);
 /* Negative, zero or positive. Numbers come first, by value; the rest follow in byte order. */
 int fw_label_compare(fw_text a, fw_text b);
 
-/* The place of the column that `option` names, ignoring letter case and spaces around the name. */
+/* The only one of the first `count` classes that reads as `label` does; or FW_NOT_FOUND. */
+size_t fw_label_find_alike(const fw_dictionary *classes, size_t count, fw_text label);
+
+/* The place of the column that `option` names, or else of the first whose name reads alike. */
 FW_MUST_USE bool fw_find_column(const fw_column *schema, const char *name, const char *option,
                                 size_t *place, fw_error *error);
 

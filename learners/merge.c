@@ -35,7 +35,8 @@ static bool gather_names(fw_model *merged, const fw_model *const *models, size_t
     merged->label_name =
         fw_copy_text(fw_text_of(models[0]->label_name ? models[0]->label_name : "label"), error);
     bool grew = merged->classes.count > models[0]->classes.count;
-    return merged->label_name && (!grew || fw_order_classes(&merged->classes, NULL, error));
+    return merged->label_name && (!grew || (fw_check_label_spellings(&merged->classes, error) &&
+                                            fw_order_classes(&merged->classes, NULL, error)));
 }
 
 /* A body is copied through its encoding, so that a family need not know how to copy one. */

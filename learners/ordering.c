@@ -10,15 +10,11 @@ enum { WINDOW_SIZE = 1 << 20 };
 
 bool fw_row_moment(const fw_column *column, size_t row, double *moment, fw_error *error)
 {
-    double other_way = 0;
     if (column->type != FW_TIMESTAMP && fw_cell_number(column, row, moment) == FW_CELL_PRESENT) {
         return true;
     }
     /* Only a date that reads one way will do, since this sees one row at a time. */
-    bool is_time = fw_cell_time(column, row, false, moment) == FW_CELL_PRESENT &&
-                   fw_cell_time(column, row, true, &other_way) == FW_CELL_PRESENT &&
-                   other_way == *moment;
-    return is_time ||
+    return fw_cell_time(column, row, FW_ORDER_UNKNOWN, moment) == FW_CELL_PRESENT ||
            fw_cell_fail(column, row,
                         "a number or a time such as 2024-02-01 09:30, to order the rows by", error);
 }

@@ -43,8 +43,8 @@ static bool copies_label(const fw_column *column, const fw_column *labels, bool 
     bool same = true;
     bool ok = true;
     for (size_t row = 0; ok && (same || may_rename) && row < column->length; row++) {
-        char value_room[FW_NUMBER_SIZE];
-        char label_room[FW_NUMBER_SIZE];
+        char value_room[FW_SPELLING_SIZE];
+        char label_room[FW_SPELLING_SIZE];
         fw_text value = fw_cell_category(column, row, value_room);
         fw_text label = fw_cell_category(labels, row, label_room);
         size_t value_number = 0;

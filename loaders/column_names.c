@@ -1,12 +1,13 @@
 /* Naming the columns of a table whose layout has been judged. */
 #include "core/memory.h"
+#include "core/spelling.h"
 #include "core/utf8.h"
 #include "loaders/formats.h"
 #include "loaders/layout.h"
 
 const char *fw_known_name(fw_text name, const fw_input_settings *settings)
 {
-    if (fw_text_equal_folded(name, fw_text_of(fw_label_column(settings)))) {
+    if (fw_read_alike(name, fw_text_of(fw_label_column(settings)))) {
         return fw_label_column(settings);
     }
     const fw_dictionary *inputs = settings->inputs;
@@ -15,7 +16,7 @@ const char *fw_known_name(fw_text name, const fw_input_settings *settings)
         return fw_dictionary_text(inputs, exact).data;
     }
     for (size_t i = 0; inputs && name.size && i < FW_MIN(inputs->count, 1000); i++) {
-        if (fw_text_equal_folded(name, fw_dictionary_text(inputs, i))) {
+        if (fw_read_alike(name, fw_dictionary_text(inputs, i))) {
             return fw_dictionary_text(inputs, i).data;
         }
     }

@@ -63,13 +63,16 @@ static bool look_up_probability(const fw_call *call, size_t row, double *value, 
     char room[FW_NUMBER_SIZE];
     char key_room[FW_NUMBER_SIZE];
     fw_text label = fw_label_spell(&call->arguments[0], row, room);
+    size_t alike = FW_NOT_FOUND;
     *value = 0;
     for (size_t i = fw_column_offset(map, row); i < fw_column_offset(map, row + 1); i++) {
-        if (fw_text_equal(label, fw_label_spell(&map->children[0], i, key_room))) {
+        fw_text key = fw_label_spell(&map->children[0], i, key_room);
+        if (fw_text_equal(label, key)) {
             return read_probability(&map->children[1], i, value, error);
         }
+        alike = fw_read_alike(label, key) ? i : alike;
     }
-    return true;
+    return alike == FW_NOT_FOUND || read_probability(&map->children[1], alike, value, error);
 }
 
 static bool lose_row(tally *self, const fw_call *call, size_t row, double weight, fw_error *error)

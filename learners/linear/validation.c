@@ -48,7 +48,7 @@ bool fw_assign_folds(const fw_validation *validation, const fw_column *rows, con
     for (size_t i = 0; i < rows->length; i++) {
         uint64_t draw = window + i;
         if (validation->key_place != FW_NOT_FOUND) {
-            char room[FW_NUMBER_SIZE];
+            char room[FW_SPELLING_SIZE];
             draw = fw_hash_text(
                 fw_cell_category(&rows->children[validation->key_place], order[i], room),
                 validation->seed);

@@ -114,7 +114,7 @@ static void encode_forest(const fw_part *part, fw_buffer *out)
         const fw_tree_input *input = &forest->inputs[i];
         fw_put_u32(out, input->reading);
         fw_put_u32(out, input->absence);
-        fw_put_u32(out, input->day_first);
+        fw_put_u32(out, input->date_order);
         fw_put_u32(out, input->width);
         fw_put_u32(out, (uint32_t)input->keys.count);
         for (size_t key = 0; key < input->keys.count; key++) {
@@ -132,7 +132,7 @@ static bool decode_input(fw_tree_input *input, fw_decoder *in, fw_error *error)
 {
     input->reading = fw_get_bounded(in, FW_READ_ENTRIES);
     input->absence = fw_get_bounded(in, FW_ZERO_IS_MISSING);
-    input->day_first = fw_get_bounded(in, 1);
+    input->date_order = fw_get_bounded(in, FW_ORDER_UNKNOWN);
     input->width = fw_get_u32(in);
     size_t count = fw_get_bounded(in, FW_CATEGORY_END);
     for (size_t i = 0; i < count && !in->failed; i++) {

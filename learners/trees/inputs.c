@@ -66,7 +66,7 @@ static bool is_signed_integer(const fw_column *column)
 /* A boolean that has been through a text file. */
 static bool read_truth(const fw_column *column, size_t row, float *feature)
 {
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     fw_text word =
         fw_type_is_string(column->type) ? fw_cell_category(column, row, room) : FW_TEXT_LITERAL("");
     *feature = fw_text_is(word, "true");
@@ -143,7 +143,7 @@ static size_t find_category(const fw_tree_input *input, const fw_column *column,
     if (is_signed_integer(column)) {
         return find_integer(input, fw_column_integer(column, row));
     }
-    char room[FW_NUMBER_SIZE];
+    char room[FW_SPELLING_SIZE];
     size_t number = fw_dictionary_find(&input->keys, fw_column_spell(column, row, room));
     if (number != FW_NOT_FOUND) {
         return number;
@@ -172,9 +172,9 @@ static bool read_times(const fw_tree_input *input, const fw_column *column, size
 {
     for (size_t i = 0; i < count; i++) {
         double seconds = NAN;
-        fw_cell_state state = fw_cell_time(column, first + i, input->day_first, &seconds);
+        fw_cell_state state = fw_cell_time(column, first + i, input->date_order, &seconds);
         if (state == FW_CELL_MALFORMED) {
-            return fw_cell_fail(column, first + i, "a time", error);
+            return fw_cell_fail_time(column, first + i, error);
         }
         double hours = state == FW_CELL_PRESENT ? floor(seconds / 3600) : NAN;
         double days = floor(hours / 24);
@@ -213,7 +213,7 @@ static void visit_entry(fw_text key, const fw_column *values, size_t item,
     if (read_number(values, item, &value)) {
         listener.hear(listener.context, key, value);
     } else if (!fw_type_is_nested(values->type)) {
-        char room[FW_NUMBER_SIZE], joined[256];
+        char room[FW_SPELLING_SIZE], joined[256];
         fw_text category = fw_cell_category(values, item, room);
         size_t head = FW_MIN(key.size, sizeof joined / 2);
         size_t tail = FW_MIN(category.size, sizeof joined - head - 1);
@@ -229,7 +229,7 @@ static void visit_items(const fw_column *column, size_t row, fw_entry_listener l
     const fw_column *items = &column->children[0];
     size_t start = fw_column_offset(column, row), end = fw_column_offset(column, row + 1);
     for (size_t item = start; item < end; item++) {
-        char room[FW_NUMBER_SIZE];
+        char room[FW_SPELLING_SIZE];
         if (column->type == FW_MAP) {
             visit_entry(fw_cell_category(items, item, room), &column->children[1], item, listener);
         } else if (fw_type_is_string(items->type)) {

@@ -3,6 +3,7 @@
 
 #include "core/column.h"
 #include "core/dictionary.h"
+#include "features/date.h"
 
 /* Rows are scored in blocks. A block's features lie as [feature][FW_TREE_BLOCK]. */
 enum { FW_TREE_BLOCK = 256 };
@@ -25,7 +26,7 @@ typedef enum {
 typedef struct {
     fw_tree_reading reading;
     fw_tree_absence absence;
-    bool day_first;
+    fw_date_order date_order;
     uint32_t width; /* of a model that XGBoost trained on columns with no names; else 0 */
     fw_dictionary keys;
 

@@ -43,7 +43,7 @@ static void count_key(void *context, fw_text key, float value)
 static bool take_census(fw_tree_reading reading, const fw_column *column, census *seen)
 {
     for (size_t row = 0; row < column->length && !seen->failed; row++) {
-        char room[FW_NUMBER_SIZE];
+        char room[FW_SPELLING_SIZE];
         if (reading == FW_READ_CATEGORY) {
             count_key(seen, fw_cell_category(column, row, room), 1);
         } else if (!fw_tree_visit_entries(reading, column, row,
@@ -109,7 +109,7 @@ static bool plan_inputs(const fw_problem *problem, fw_forest *forest, fw_error *
     for (size_t i = 0; i < forest->input_count; i++) {
         fw_tree_input *input = &forest->inputs[i];
         input->reading = reading_of(problem->fields[i].kind);
-        input->day_first = problem->fields[i].day_first;
+        input->date_order = problem->fields[i].date_order;
         const fw_column *sample = &problem->sample.rows.children[problem->input_places[i]];
         bool has_keys = input->reading == FW_READ_CATEGORY || fw_tree_input_is_keyed(input);
         if (has_keys && !choose_keys(input, sample, error)) {
