@@ -46,14 +46,35 @@ libraries = [
 cmocka = dependency('cmocka', required: get_option('tests'))
 
 toolkit_sources = []
+tiered_sources = []
 foreach folder : ['core', 'features', 'learners', 'loaders', 'udf', 'storefuncs', 'pairs', 'pig', 'datasets']
   subdir(folder)
+endforeach
+
+# See core/tiers.h. These are the instruction sets that core/cpu.c asks the processor for.
+tiers = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt', '-mlzcnt']
+  avx512 = ['-mavx512vl', '-mavx512dq', '-mavx512cd', '-mavx512vbmi', '-mavx512vbmi2', '-mavx512bw']
+  tiers += {'avx2': avx2, 'avx512': avx2 + avx512}
+endif
+tiered_objects = []
+foreach tier, flags : tiers
+  tiered_objects += static_library(
+    tier,
+    tiered_sources,
+    c_args: flags + ['-DFW_TIER=' + tier],
+    include_directories: root,
+    dependencies: libraries,
+    pic: true,
+  ).extract_all_objects(recursive: false)
 endforeach
 
 # Everything that needs no engine. Each front end links the part that it uses.
 toolkit_archive = static_library(
   'toolkit',
   toolkit_sources,
+  objects: tiered_objects,
   include_directories: root,
   dependencies: libraries,
   pic: true,

@@ -13,16 +13,13 @@
 
 enum { LABEL, FEATURES, WEIGHT };
 
-/* Lines longer than this are read without the vector kernel, to spare its scratch memory. */
-enum { LONGEST_CONVERTED = 4 << 20, RUN_SLACK = 8 };
-
 typedef struct {
     const fw_parser *parser;
     fw_text window;
     const char *at;
     fw_entries converted; /* none without the vector kernel */
     size_t next_converted;
-    uint64_t *indices; /* where the row's entries go */
+    uint64_t *indices; /* where the row's entries go: at or before their converted ones */
     float *values;
 
     fw_text label; /* of the row */
@@ -146,29 +143,36 @@ static inline bool read_entry(cursor *self, fw_error *error)
     return true;
 }
 
-/* Takes the run of converted entries that starts here, if one does. */
-static inline bool take_converted(__attribute__((unused)) cursor *self)
+/* Takes the run of converted entries that starts here, if one does. They are in their place
+ * already, unless an earlier colon was not an entry's. */
+static inline bool take_converted(cursor *self)
 {
-#if FW_HAS_X86_KERNELS
     const fw_entries *converted = &self->converted;
     size_t offset = (size_t)(self->at - self->window.data);
     if (converted->count == 0) {
         return false;
     }
-    while (converted->colons[self->next_converted] < offset) {
+    while ((converted->extents[self->next_converted].start & FW_OFFSET_BITS) < offset) {
         self->next_converted++;
     }
-    if (converted->starts[self->next_converted] == offset) {
-        size_t count =
-            fw_entries_copy_run(converted, self->next_converted, self->indices + self->entry_count,
-                                self->values + self->entry_count);
-        self->entry_count += count;
-        self->next_converted += count;
-        self->at = self->window.data + (converted->ends[self->next_converted - 1] & ~FW_ENDS_LINE);
-        return true;
+    size_t first = self->next_converted;
+    if (converted->extents[first].start != offset) {
+        return false;
     }
-#endif
-    return false;
+    size_t last = fw_entries_run_end(converted, first);
+    const char *end = self->window.data + (converted->extents[last].next & FW_OFFSET_BITS) - 1;
+    bool last_is_whole = ends_token(*end);
+    size_t count = last - first + last_is_whole;
+    if (self->indices + self->entry_count != converted->indices + first) {
+        memmove(self->indices + self->entry_count, converted->indices + first,
+                count * sizeof *self->indices);
+        memmove(self->values + self->entry_count, converted->values + first,
+                count * sizeof *self->values);
+    }
+    self->entry_count += count;
+    self->next_converted += count;
+    self->at = last_is_whole ? end : self->window.data + converted->extents[last].start;
+    return last_is_whole;
 }
 
 static bool read_weight(cursor *self, fw_text token, fw_error *error)
@@ -237,10 +241,10 @@ static void append_row(cursor *self, fw_column *columns)
         indices->length = values->length += self->entry_count;
         indices->values.size += self->entry_count * sizeof *self->indices;
         values->values.size += self->entry_count * sizeof *self->values;
-        self->indices += self->entry_count;
-        self->values += self->entry_count;
         fw_column_end_row(&columns[FEATURES]);
     }
+    self->indices += self->entry_count;
+    self->values += self->entry_count;
     if (self->parser->settings.label_weights && columns[WEIGHT].type == FW_FLOAT) {
         fw_column_append_number(&columns[WEIGHT], self->weight);
     }
@@ -270,27 +274,51 @@ static bool read_lines(cursor *self, fw_block *block, fw_batch *batch, fw_error 
     return true;
 }
 
-/* Makes room for the window's entries: in the map, or in `unwanted` where that is projected away.
- */
+/* Finds the window's colons, where the vector kernel can be used. */
+static bool find_colons(cursor *self, fw_buffer *scratch, fw_error *error)
+{
+    fw_entries *converted = &self->converted;
+    converted->count = self->next_converted = 0;
+    if (self->parser->cpu == FW_CPU_PORTABLE || self->window.size > FW_MOST_CONVERTED ||
+        self->parser->settings.bare_indices) {
+        return true;
+    }
+    size_t most = self->window.size + FW_ENTRY_SLACK;
+    converted->colons =
+        fw_buffer_scratch(scratch, most * (sizeof(uint32_t) + sizeof(fw_extent) + 1), error);
+    if (!converted->colons) {
+        return false;
+    }
+    converted->count = fw_find_marks(self->window, ":::", self->parser->cpu, converted->colons);
+    converted->extents = (fw_extent *)(converted->colons + converted->count + FW_ENTRY_SLACK);
+    converted->breaks = (uint8_t *)(converted->extents + converted->count + FW_ENTRY_SLACK);
+    return true;
+}
+
+/* Makes room for the window's entries, in the map or in `unwanted` where that is projected away,
+ * and converts them there. */
 static bool start_window(cursor *self, fw_block *block, fw_column *features, fw_buffer unwanted[2],
                          fw_error *error)
 {
-    size_t most = self->window.size / (self->parser->settings.bare_indices ? 2 : 4) + RUN_SLACK + 1;
+    if (!find_colons(self, &block->scratch, error)) {
+        return false;
+    }
+    fw_entries *converted = &self->converted;
+    size_t most = (converted->count ? converted->count : self->window.size / 2) + FW_ENTRY_SLACK;
     bool wanted = features->type == FW_MAP;
-    self->indices = fw_buffer_reserve(wanted ? &features->children[0].values : &unwanted[0],
-                                      most * sizeof *self->indices);
-    self->values = fw_buffer_reserve(wanted ? &features->children[1].values : &unwanted[1],
-                                     most * sizeof *self->values);
-    self->converted.count = self->next_converted = 0;
+    converted->indices = self->indices = fw_buffer_reserve(
+        wanted ? &features->children[0].values : &unwanted[0], most * sizeof *self->indices);
+    converted->values = self->values = fw_buffer_reserve(
+        wanted ? &features->children[1].values : &unwanted[1], most * sizeof *self->values);
     if (!self->indices || !self->values) {
         return fw_fail_memory(error);
     }
 #if FW_HAS_X86_KERNELS
-    if (self->parser->cpu >= FW_CPU_AVX2 && self->window.size <= LONGEST_CONVERTED) {
-        return fw_entries_convert(self->window, &block->scratch, &self->converted, error);
+    if (converted->count) {
+        (self->parser->cpu == FW_CPU_AVX2 ? fw_convert_entries_avx2 : fw_convert_entries_avx512)(
+            self->window.data, *converted);
     }
 #endif
-    (void)block;
     return true;
 }
 

@@ -7,29 +7,44 @@
  * doubt, so the result is the same with or without this kernel. */
 #pragma once
 
-#include "core/buffer.h"
-#include "core/cpu.h"
+#include "core/text.h"
+#include "core/tiers.h"
 
 #include <stdint.h>
 
-#define FW_ENDS_LINE 0x80000000U
+enum {
+    FW_MOST_CONVERTED = 1 << 22, /* bytes in a window, so that offsets leave room for flags */
+    FW_NOT_CONVERTED = 1 << 23,
+    FW_OFFSET_BITS = FW_NOT_CONVERTED - 1,
+    FW_ENTRY_SLACK = 72, /* items that each array needs beyond the colons */
+};
+
+/* An entry's `next` equals its successor's `start` if just a space lies between them. */
+typedef struct {
+    uint32_t start; /* the offset of the index, plus FW_NOT_CONVERTED */
+    uint32_t next;  /* past the byte that follows the value, which is in the top byte, XOR ' ' */
+} fw_extent;
 
 typedef struct {
     size_t count;
-    uint32_t *colons; /* offsets in the window, rising; UINT32_MAX follows the last */
-    uint32_t *starts; /* of the index; UINT32_MAX where the entry was not converted */
-    uint32_t *ends;   /* of the value, plus FW_ENDS_LINE unless a space follows it */
+    uint32_t *colons; /* offsets in the window, given by the caller */
+    fw_extent *extents;
+    uint8_t *breaks; /* a bit for each entry that ends a run */
     uint64_t *indices;
     float *values;
 } fw_entries;
 
-#if FW_HAS_X86_KERNELS
-/* These need FW_CPU_AVX2. The entries live in `scratch`. */
-FW_MUST_USE bool fw_entries_convert(fw_text window, fw_buffer *scratch, fw_entries *entries,
-                                    fw_error *error);
+typedef void fw_entry_converter(const char *text, fw_entries entries);
+FW_DECLARE_TIERS(fw_entry_converter, fw_convert_entries); /* there is no portable one */
 
-/* Copies the run that starts at entry `first`, which was converted, and returns its length. It
- * ends with the line, at the latest. Up to 8 more items may be overwritten. */
-size_t fw_entries_copy_run(const fw_entries *entries, size_t first, uint64_t *indices,
-                           float *values);
-#endif
+/* The last entry of the run that `first` is in. */
+static inline size_t fw_entries_run_end(const fw_entries *entries, size_t first)
+{
+    for (size_t at = first;; at = (at + 64) / 8 * 8) {
+        uint64_t breaks;
+        memcpy(&breaks, entries->breaks + at / 8, sizeof breaks);
+        if (breaks >> at % 8) {
+            return at + (size_t)__builtin_ctzll(breaks >> at % 8);
+        }
+    }
+}

@@ -9,7 +9,6 @@ toolkit_sources += files(
   'files.c',
   'layout.c',
   'libsvm.c',
-  'libsvm_entries.c',
   'lines.c',
   'loaders.c',
   'lzo.c',
@@ -35,3 +34,4 @@ toolkit_sources += files(
   'stream.c',
   'tsv.c',
 )
+tiered_sources += files('libsvm_entries.c')

@@ -70,12 +70,15 @@ static inline void load_with(fw_cpu_level cpu, const char *name, const char *opt
 /* The same, having checked that the vector kernels change nothing. */
 static inline void load(const char *name, const char *options, fw_text text, fw_buffer *out)
 {
-    fw_buffer portable = {0};
+    fw_buffer vector = {0};
     fw_buffer_clear(out);
-    load_with(fw_cpu_detect(), name, options, text, out);
-    load_with(FW_CPU_PORTABLE, name, options, text, &portable);
-    assert_string_equal(fw_buffer_string(out), fw_buffer_string(&portable));
-    fw_buffer_free(&portable);
+    load_with(FW_CPU_PORTABLE, name, options, text, out);
+    for (fw_cpu_level level = FW_CPU_AVX2; level <= fw_cpu_detect(); level++) {
+        fw_buffer_clear(&vector);
+        load_with(level, name, options, text, &vector);
+        assert_string_equal(fw_buffer_string(out), fw_buffer_string(&vector));
+    }
+    fw_buffer_free(&vector);
 }
 
 /* `outcome` is the rows, which end in a newline, or else some words of the message. */

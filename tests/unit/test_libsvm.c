@@ -67,7 +67,7 @@ static void random_value(fw_random *random, size_t style, char text[64])
     double written =
         fw_random_below(random, 2) ? value : (value + (double)nextafterf(value, 2e38F)) / 2;
     written = fw_random_below(random, 4) ? written : -written;
-    snprintf(text, 64, formats[style % 4], (int)(style / 4 % 18),
+    snprintf(text, 64, formats[style % 4], (int)(style / 4 % 30),
              fw_random_below(random, 5) ? written : 1.0);
 }
 
@@ -75,7 +75,7 @@ TEST(values_are_those_of_strtof)
 {
     fw_random random = fw_random_seeded(1, 0);
     fw_buffer text = {0}, expected = {0}, got = {0};
-    for (size_t row = 0; row < 7200; row++) {
+    for (size_t row = 0; row < 12000; row++) {
         fw_buffer_append_string(&text, "1");
         fw_buffer_append_string(&expected, "1|[");
         for (size_t i = 0, count = fw_random_below(&random, 40); i < count; i++) {
@@ -98,7 +98,7 @@ TEST(values_are_those_of_strtof)
 
 static void check_damaged(const char *clean)
 {
-    static const char damage[] = "0123456789 :.-+eE#\t\r\nx,\x01\xff";
+    static const char damage[] = "0123456789 :.-+eE#\t\r\nx,\x01\xa0\xff";
     fw_random random = fw_random_seeded(2, 0);
     fw_buffer text = {0}, got = {0};
     for (size_t row = 0; row < 20000; row++) {
@@ -119,6 +119,8 @@ TEST(kernels_agree_on_damaged_text)
     check_damaged("-1 12:1 345:1 6789:-0.25 77:6.2699720e-02 12345678:1 9:15.5\n");
     check_damaged("1 2:1.25e-02 3:-7.50e-01 4:1 5:9.99e-07 6:1.00e-03 7:2.00e-02 8:3.00e-02 9:1\n");
     check_damaged("1 2:1.25 3:-7.50 4:1 5:9.99 6:1.00 7:2.00 8:3.00 9:1\n");
+    check_damaged(
+        "1 qid:3 2:.5 3:-.25 4:0.1234567890123456 5:-8.692932128906250000e-01 6:7. 9:1\n");
 }
 
 int main(void)
