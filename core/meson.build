@@ -15,6 +15,7 @@ toolkit_sources += files(
   'file.c',
   'grid.c',
   'hash.c',
+  'hoard.c',
   'html.c',
   'library.c',
   'memory.c',

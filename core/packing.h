@@ -7,12 +7,18 @@
 #pragma once
 
 #include "core/column.h"
+#include "core/hash.h"
 
 static inline size_t fw_record_size(const char *record)
 {
     uint32_t size;
     memcpy(&size, record, sizeof size);
     return sizeof size + size;
+}
+
+static inline uint64_t fw_record_hash(const char *record)
+{
+    return fw_hash_text((fw_text){record, fw_record_size(record)}, 0);
 }
 
 fw_text fw_record_key(const char *record);

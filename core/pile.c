@@ -19,6 +19,7 @@ struct fw_spool_store {
     atomic_size_t references;
     atomic_size_t chunk_bytes;
     atomic_size_t tail_bytes;
+    atomic_size_t hoard_bytes;
 
     pthread_mutex_t lock; /* guards the rest */
     int descriptor;
@@ -47,6 +48,11 @@ fw_spool_store *fw_spool_store_create(size_t budget, fw_error *error)
 }
 
 void fw_spool_store_retain(fw_spool_store *store) { store->references++; }
+
+size_t fw_spool_store_hoard(fw_spool_store *store, ptrdiff_t change)
+{
+    return store->hoard_bytes += (size_t)change;
+}
 
 void fw_spool_store_release(fw_spool_store *store)
 {

@@ -15,6 +15,9 @@ typedef struct {
 
 void fw_spool_store_retain(fw_spool_store *store);
 
+/* Changes the count of bytes that the store's hoards take, and returns it. */
+size_t fw_spool_store_hoard(fw_spool_store *store, ptrdiff_t change);
+
 FW_MUST_USE bool fw_pile_append(fw_pile *pile, fw_text bytes, fw_error *error);
 
 /* Puts away the last bytes too if the store's piles hold too many of those. Call it on pausing. */

@@ -1,9 +1,9 @@
 #include "core/spool.h"
 
+#include "core/hoard.h"
 #include "core/memory.h"
 #include "core/packing.h"
 #include "core/pipeline.h"
-#include "core/spool_sort.h"
 
 #include <math.h>
 
@@ -13,7 +13,9 @@ struct fw_spool {
     fw_column schema;
     fw_spool_options options;
     fw_pile records;
-    /* A large spool in order of content deals its rows as they come, which saves a pass. */
+    /* A large spool in order of content hoards its rows while it may, and then deals them as they
+     * come, which saves a pass. */
+    fw_hoard hoard;
     fw_pile *buckets;
 };
 
@@ -31,7 +33,7 @@ fw_spool *fw_spool_create(fw_spool_store *store, const fw_column *schema, fw_spo
         return NULL;
     }
     fw_spool_store_retain(store);
-    spool->records.store = store;
+    spool->records.store = spool->hoard.store = store;
     spool->options = options;
     if (!fw_column_init_like(&spool->schema, schema, error)) {
         fw_spool_destroy(spool);
@@ -40,8 +42,10 @@ fw_spool *fw_spool_create(fw_spool_store *store, const fw_column *schema, fw_spo
     return spool;
 }
 
-static void drop_buckets(fw_spool *spool)
+static void drop_rows(fw_spool *spool)
 {
+    fw_pile_clear(&spool->records);
+    fw_hoard_clear(&spool->hoard);
     for (size_t i = 0; spool->buckets && i < FW_BUCKET_COUNT; i++) {
         fw_pile_clear(&spool->buckets[i]);
     }
@@ -52,8 +56,7 @@ static void drop_buckets(fw_spool *spool)
 void fw_spool_destroy(fw_spool *spool)
 {
     if (spool) {
-        drop_buckets(spool);
-        fw_pile_clear(&spool->records);
+        drop_rows(spool);
         fw_spool_store_release(spool->records.store);
         fw_column_free(&spool->schema);
         free(spool);
@@ -87,38 +90,51 @@ static fw_text sort_key(const fw_column *column, size_t row, fw_buffer *key)
     return fw_buffer_text(key);
 }
 
-/* Moves the records to buckets, if there are buckets or should be. */
-static bool deal(fw_spool *spool, bool needed, fw_error *error)
+static bool is_large(const fw_spool *spool) { return spool->hoard.buckets || spool->buckets; }
+
+static bool start_buckets(fw_spool *spool, fw_error *error)
 {
-    needed |=
-        spool->options.order == FW_SPOOL_BY_CONTENT && !fw_pile_sorts_in_memory(&spool->records);
-    if (needed && !spool->buckets) {
+    if (!spool->buckets) {
         spool->buckets = fw_allocate(FW_BUCKET_COUNT, sizeof *spool->buckets, error);
-        if (!spool->buckets) {
-            return false;
-        }
-        for (size_t i = 0; i < FW_BUCKET_COUNT; i++) {
+        for (size_t i = 0; spool->buckets && i < FW_BUCKET_COUNT; i++) {
             spool->buckets[i].store = spool->records.store;
         }
     }
-    if (!spool->buckets) {
-        return fw_pile_rest(&spool->records, error);
-    }
-    bool ok = fw_pile_scan(&spool->records, fw_deal_by_hash, spool->buckets, error);
-    fw_pile_clear(&spool->records);
-    for (size_t i = 0; ok && i < FW_BUCKET_COUNT; i++) {
-        ok = fw_pile_rest(&spool->buckets[i], error);
-    }
-    return ok;
+    return spool->buckets != NULL;
+}
+
+static bool keep_in_large(void *context, fw_text records, fw_error *error)
+{
+    fw_spool *spool = context;
+    bool hoarded = false;
+    return (spool->buckets ||
+            fw_hoard_add(&spool->hoard, records, spool->options.extra_memory, &hoarded, error)) &&
+           (hoarded ||
+            (start_buckets(spool, error) && fw_deal_by_hash(spool->buckets, records, error)));
 }
 
 static bool keep(fw_spool *spool, fw_text records, size_t count, fw_error *error)
 {
-    if (spool->buckets) {
-        return fw_deal_by_hash(spool->buckets, records, error);
+    if (is_large(spool)) {
+        return keep_in_large(spool, records, error);
     }
     spool->records.rows += count;
     return fw_pile_append(&spool->records, records, error);
+}
+
+/* Between additions, a large spool has nothing in `records`. */
+static bool rest(fw_spool *spool, fw_error *error)
+{
+    if (spool->options.order != FW_SPOOL_BY_CONTENT ||
+        (!is_large(spool) && fw_pile_sorts_in_memory(&spool->records))) {
+        return fw_pile_rest(&spool->records, error);
+    }
+    bool ok = fw_pile_scan(&spool->records, keep_in_large, spool, error);
+    fw_pile_clear(&spool->records);
+    for (size_t i = 0; ok && spool->buckets && i < FW_BUCKET_COUNT; i++) {
+        ok = fw_pile_rest(&spool->buckets[i], error);
+    }
+    return ok;
 }
 
 bool fw_spool_add(fw_spool *spool, const fw_column *rows, size_t first, size_t count,
@@ -141,31 +157,44 @@ bool fw_spool_add(fw_spool *spool, const fw_column *rows, size_t first, size_t c
     }
     fw_buffer_free(&packed);
     fw_buffer_free(&key);
-    return ok && deal(spool, false, error);
+    return ok && rest(spool, error);
 }
 
 bool fw_spool_absorb(fw_spool *spool, fw_spool *other, fw_error *error)
 {
     bool ok = fw_pile_absorb(&spool->records, &other->records, error) &&
-              deal(spool, other->buckets != NULL, error);
+              fw_hoard_absorb(&spool->hoard, &other->hoard, error) &&
+              (!other->buckets || start_buckets(spool, error));
     for (size_t i = 0; ok && other->buckets && i < FW_BUCKET_COUNT; i++) {
         ok = fw_pile_absorb(&spool->buckets[i], &other->buckets[i], error);
     }
-    drop_buckets(other);
-    return ok;
+    drop_rows(other);
+    return ok && rest(spool, error);
+}
+
+static bool fill_source(fw_spool *spool, fw_source *source, fw_error *error)
+{
+    size_t threads = spool->options.threads;
+    if (spool->options.order == FW_SPOOL_AS_ADDED) {
+        return fw_spool_source_take(source, &spool->records, error);
+    }
+    if (!spool->buckets) {
+        return fw_sort_piles(&spool->records, 1, threads, fw_spool_source_append, source, error);
+    }
+    bool ok = fw_hoard_scan(&spool->hoard, fw_deal_by_hash, spool->buckets, error);
+    fw_hoard_clear(&spool->hoard);
+    return ok && fw_sort_piles(spool->buckets, FW_BUCKET_COUNT, threads, fw_spool_source_append,
+                               source, error);
 }
 
 fw_source *fw_spool_finish(fw_spool *spool, fw_error *error)
 {
+    if (is_large(spool) && !spool->buckets) {
+        return fw_hoard_finish(&spool->hoard, &spool->schema, spool->options.threads, error);
+    }
     fw_source *source = fw_spool_source_create(spool->records.store, &spool->schema, error);
-    bool ok =
-        source && (spool->options.order == FW_SPOOL_AS_ADDED
-                       ? fw_spool_source_take(source, &spool->records, error)
-                       : fw_sort_piles(spool->buckets ? spool->buckets : &spool->records,
-                                       spool->buckets ? FW_BUCKET_COUNT : 1, spool->options.threads,
-                                       fw_spool_source_append, source, error));
-    drop_buckets(spool);
-    fw_pile_clear(&spool->records);
+    bool ok = source && fill_source(spool, source, error);
+    drop_rows(spool);
     if (!ok) {
         fw_source_destroy(source);
         return NULL;

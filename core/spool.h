@@ -24,6 +24,9 @@ typedef struct {
     fw_spool_order order;
     size_t column;  /* for FW_SPOOL_BY_COLUMN */
     size_t threads; /* for finishing; 0 for every core */
+    /* Memory beyond the budget that the store's large spools in order of content may take between
+     * them. Rows that fit there are never copied again, which more than halves the work. */
+    size_t extra_memory;
 } fw_spool_options;
 
 /* One thread at a time may use a spool. How rows were cut into calls never shows in the source. */

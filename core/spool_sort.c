@@ -1,7 +1,6 @@
 #include "core/spool_sort.h"
 
 #include "core/cpu.h"
-#include "core/hash.h"
 #include "core/memory.h"
 #include "core/packing.h"
 #include "core/pipeline.h"
@@ -14,21 +13,13 @@ enum {
     FEW = 12,
 };
 
-typedef struct {
-    uint64_t rank; /* rises with the order: the key's first bytes, or with no keys the hash */
-    const char *record;
-} item;
-
-static uint64_t hash_of(const char *record)
-{
-    return fw_hash_text((fw_text){record, fw_record_size(record)}, 0);
-}
+typedef fw_ranked_record item;
 
 static item item_of(const char *record)
 {
     fw_text key = fw_record_key(record);
     if (key.size == 0) {
-        return (item){hash_of(record), record};
+        return (item){fw_record_hash(record), record};
     }
     uint64_t first_bytes = 0;
     memcpy(&first_bytes, key.data, FW_MIN(key.size, sizeof first_bytes));
@@ -42,8 +33,8 @@ static int compare_items(const void *first, const void *second)
         return a->rank < b->rank ? -1 : 1;
     }
     int order = fw_text_compare(fw_record_key(a->record), fw_record_key(b->record));
-    uint64_t hash_a = order ? 0 : hash_of(a->record);
-    uint64_t hash_b = order ? 0 : hash_of(b->record);
+    uint64_t hash_a = order ? 0 : fw_record_hash(a->record);
+    uint64_t hash_b = order ? 0 : fw_record_hash(b->record);
     return order ? order : (hash_a > hash_b) - (hash_a < hash_b);
 }
 
@@ -62,7 +53,7 @@ bool fw_deal_by_hash(void *context, fw_text records, fw_error *error)
 {
     fw_pile *buckets = context;
     for (size_t at = 0; at < records.size; at += fw_record_size(records.data + at)) {
-        size_t bucket = hash_of(records.data + at) / (UINT64_MAX / FW_BUCKET_COUNT + 1);
+        size_t bucket = fw_bucket_of_hash(fw_record_hash(records.data + at));
         if (!add_record(&buckets[bucket], records.data + at, error)) {
             return false;
         }
@@ -73,7 +64,7 @@ bool fw_deal_by_hash(void *context, fw_text records, fw_error *error)
 /* ---- In memory ---- */
 
 typedef struct {
-    fw_buffer records, items, counts, sorted;
+    fw_buffer records, items, sorted;
 } workspace;
 
 static void sort_group(item *items, size_t count)
@@ -93,8 +84,12 @@ static void sort_group(item *items, size_t count)
 }
 
 /* Counts the items into about as many groups by rank, which leaves little to compare. */
-static void sort_items(const item *items, size_t count, uint32_t *ends, item *sorted)
+bool fw_sort_records(const item *items, size_t count, item *sorted, fw_error *error)
 {
+    uint32_t *ends = count ? fw_allocate(count + 2, sizeof *ends, error) : NULL;
+    if (!ends) {
+        return count == 0;
+    }
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
         least = FW_MIN(least, items[i].rank);
@@ -104,7 +99,6 @@ static void sort_items(const item *items, size_t count, uint32_t *ends, item *so
     while ((most - least) >> shift > count) {
         shift++;
     }
-    memset(ends, 0, (count + 2) * sizeof *ends);
     for (size_t i = 0; i < count; i++) {
         ends[((items[i].rank - least) >> shift) + 1]++;
     }
@@ -117,6 +111,8 @@ static void sort_items(const item *items, size_t count, uint32_t *ends, item *so
     for (size_t group = 0, start = 0; group <= count; start = ends[group++]) {
         sort_group(sorted + start, ends[group] - start);
     }
+    free(ends);
+    return true;
 }
 
 static bool sort_in_memory(fw_pile *pile, workspace *space, fw_error *error)
@@ -126,8 +122,7 @@ static bool sort_in_memory(fw_pile *pile, workspace *space, fw_error *error)
     char *records = fw_buffer_scratch(&space->records, pile->size, error);
     char *out = fw_buffer_scratch(&space->sorted, pile->size, error);
     item *items = fw_buffer_scratch(&space->items, 2 * count * sizeof *items, error);
-    uint32_t *ends = fw_buffer_scratch(&space->counts, (count + 2) * sizeof *ends, error);
-    if (!records || !out || !items || !ends || !fw_pile_read(pile, 0, pile->size, records, error)) {
+    if (!records || !out || !items || !fw_pile_read(pile, 0, pile->size, records, error)) {
         return false;
     }
     fw_pile_clear(pile);
@@ -135,8 +130,8 @@ static bool sort_in_memory(fw_pile *pile, workspace *space, fw_error *error)
         items[i] = item_of(records);
     }
     item *sorted = items + count;
-    if (count) {
-        sort_items(items, count, ends, sorted);
+    if (!fw_sort_records(items, count, sorted, error)) {
+        return false;
     }
     for (size_t i = 0; i < count; i++) {
         const char *later = sorted[FW_MIN(i + AHEAD, count - 1)].record;
@@ -290,7 +285,6 @@ static bool run(sorter *self, size_t count, fw_error *error)
     for (workspace *space = self->spaces; space < self->spaces + FW_COUNT(self->spaces); space++) {
         fw_buffer_free(&space->records);
         fw_buffer_free(&space->items);
-        fw_buffer_free(&space->counts);
         fw_buffer_free(&space->sorted);
     }
     return ok;

@@ -9,6 +9,20 @@
 
 enum { FW_BUCKET_COUNT = 128 };
 
+static inline size_t fw_bucket_of_hash(uint64_t hash)
+{
+    return hash / (UINT64_MAX / FW_BUCKET_COUNT + 1);
+}
+
+typedef struct {
+    uint64_t rank; /* rises with the order: the key's first bytes, or with no keys the hash */
+    const char *record;
+} fw_ranked_record;
+
+/* `sorted` has room for them all, which are fewer than 2^32. */
+FW_MUST_USE bool fw_sort_records(const fw_ranked_record *items, size_t count,
+                                 fw_ranked_record *sorted, fw_error *error);
+
 bool fw_pile_sorts_in_memory(const fw_pile *pile);
 
 /* An fw_record_sink that deals records with no key into an array of FW_BUCKET_COUNT piles. */

@@ -45,7 +45,8 @@ static fw_source *spool_sorted(const fw_training *training, size_t place, fw_spo
 {
     const fw_source *source = training->source;
     fw_windows windows = fw_windows_plan(source->size, WINDOW_SIZE, false, 0);
-    fw_spool_options options = {FW_SPOOL_BY_COLUMN, place, (size_t)training->settings->threads};
+    fw_spool_options options = {FW_SPOOL_BY_COLUMN, place,
+                                .threads = (size_t)training->settings->threads};
     swap(&batch->rows.children[place], moments);
     fw_spool *spool = fw_spool_create(store, &batch->rows, options, error);
     swap(&batch->rows.children[place], moments);

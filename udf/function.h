@@ -20,6 +20,7 @@ typedef struct {
      * table, to one thread at a time, and ends in `free_scratch`. */
     void **scratch;
     const fw_text *first_views; /* NULL but for `views_first` */
+    size_t spare_threads;       /* that the engine leaves idle, and the kernel may put to work */
 } fw_call;
 
 /* A group's state starts as NULL, and stays so if no row reaches it. */

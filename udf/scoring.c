@@ -1,6 +1,8 @@
 /* Functions that apply a model. In SQL the input follows the model; in Pig it follows the
  * parameters of the DEFINE. */
+#include "core/memory.h"
 #include "core/options.h"
+#include "core/pipeline.h"
 #include "learners/explain.h"
 #include "learners/labels.h"
 #include "learners/learner.h"
@@ -12,7 +14,7 @@
 
 #define PREDICTION_TYPE "struct<label:text,confidence:double,score:double>"
 
-enum { USUAL_TOP = 5 };
+enum { USUAL_TOP = 5, SLICES = 8 };
 
 static size_t input_place(const fw_call *call)
 {
@@ -106,23 +108,61 @@ static void append_probabilities(const fw_model *model, const fw_predictions *pr
 }
 
 /* The result's type says which part of the predictions is wanted. */
+static void append_wanted(const fw_model *model, const fw_predictions *predictions,
+                          fw_column *result)
+{
+    (result->type == FW_STRUCT ? append_predictions
+     : result->type == FW_MAP  ? append_probabilities
+                               : append_labels)(model, predictions, result);
+}
+
+typedef struct {
+    const fw_model_run *run;
+    fw_combine combine;
+    size_t slice_rows;
+    fw_column *result;
+    struct { /* by slot, which is below the number of slices */
+        fw_scorer *scorer;
+        fw_predictions predictions;
+    } slots[SLICES];
+} scoring;
+
+static bool score_slice(void *context, fw_step step, fw_error *error)
+{
+    scoring *self = context;
+    const fw_model_run *run = self->run;
+    fw_scorer **scorer = &self->slots[step.slot].scorer;
+    *scorer = *scorer ? *scorer : fw_borrow_scorer(run->cached, self->combine, error);
+    size_t done = step.item * self->slice_rows;
+    return *scorer && fw_scorer_run(*scorer, &run->call->arguments[input_place(run->call)],
+                                    run->first + done, FW_MIN(self->slice_rows, run->count - done),
+                                    &self->slots[step.slot].predictions, error);
+}
+
+static bool append_slice(void *context, fw_step step, __attribute__((unused)) fw_error *error)
+{
+    const scoring *self = context;
+    append_wanted(self->run->model, &self->slots[step.slot].predictions, self->result);
+    return true;
+}
+
 static bool score_run(const fw_model_run *run, fw_column *result, fw_error *error)
 {
-    fw_combine combine;
-    fw_scorer *scorer =
-        read_combine(run, &combine, error) ? fw_borrow_scorer(run->cached, combine, error) : NULL;
-    if (!scorer) {
-        return false;
+    /* A run is worth its share of the threads that the whole call is. */
+    size_t threads = (run->call->spare_threads + 1) * run->count / run->call->rows;
+    scoring self = {run, .slice_rows = threads > 1 ? run->count / SLICES + 1 : run->count,
+                    .result = result};
+    fw_pipeline pipeline = {&self, threads, (run->count + self.slice_rows - 1) / self.slice_rows,
+                            .work = score_slice, .commit = append_slice};
+    fw_step whole = {0};
+    bool ok = read_combine(run, &self.combine, error) &&
+              (threads > 1 ? fw_pipeline_run(&pipeline, error)
+                           : score_slice(&self, whole, error) && append_slice(&self, whole, error));
+    for (size_t i = 0; i < FW_COUNT(self.slots); i++) {
+        if (self.slots[i].scorer) {
+            fw_return_scorer(run->cached, self.combine, self.slots[i].scorer);
+        }
     }
-    fw_predictions predictions;
-    bool ok = fw_scorer_run(scorer, &run->call->arguments[input_place(run->call)], run->first,
-                            run->count, &predictions, error);
-    if (ok) {
-        (result->type == FW_STRUCT ? append_predictions
-         : result->type == FW_MAP  ? append_probabilities
-                                   : append_labels)(run->model, &predictions, result);
-    }
-    fw_return_scorer(run->cached, combine, scorer);
     return ok;
 }
 

@@ -10,6 +10,8 @@
 /* Below this, a group is not worth threads of its own: the engine finishes several side by side. */
 enum { ROWS_FOR_THREADS = 20000 };
 
+enum { MEMORY_FOR_LARGE_GROUPS = 256 << 20 };
+
 /* Null options give a null model. No real options are spelt like this. */
 static const char null_options[] = "\1";
 
@@ -172,7 +174,8 @@ static bool start_group(void **state, const fw_call *call, fw_text options, cons
                         fw_error *error)
 {
     fw_spool_options order = {.order = FW_SPOOL_BY_CONTENT,
-                              .threads = fw_session_threads(call->session)};
+                              .threads = fw_session_threads(call->session),
+                              .extra_memory = MEMORY_FOR_LARGE_GROUPS};
     group *self = create_group(state, call->session, options, error);
     if (self) {
         self->spool = fw_spool_create(self->shared->store, rows, order, error);

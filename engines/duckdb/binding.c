@@ -70,11 +70,16 @@ static fw_workspace *create_workspace(fw_binding *binding, fw_error *error)
 
 fw_workspace *fw_binding_enter(fw_binding *binding, fw_error *error)
 {
+    enum { CALLS_TO_BE_ALONE = 4 };
     pthread_mutex_lock(&binding->lock);
-    fw_workspace *workspace = binding->idle;
-    binding->idle = workspace ? workspace->next : NULL;
+    fw_workspace *workspace = binding->idle ? binding->idle : create_workspace(binding, error);
+    if (workspace) {
+        binding->idle = workspace->next;
+        binding->lone_calls = binding->threads_inside++ ? 0 : binding->lone_calls + 1;
+        workspace->is_alone = binding->lone_calls > CALLS_TO_BE_ALONE;
+    }
     pthread_mutex_unlock(&binding->lock);
-    return workspace ? workspace : create_workspace(binding, error);
+    return workspace;
 }
 
 void fw_binding_leave(fw_binding *binding, fw_workspace *workspace)
@@ -85,6 +90,7 @@ void fw_binding_leave(fw_binding *binding, fw_workspace *workspace)
         pthread_mutex_lock(&binding->lock);
         workspace->next = binding->idle;
         binding->idle = workspace;
+        binding->threads_inside--;
         pthread_mutex_unlock(&binding->lock);
     }
 }

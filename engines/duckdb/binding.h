@@ -13,6 +13,8 @@ typedef struct fw_workspace {
     fw_column result;
     fw_buffer views; /* fw_text: the first argument, where it is large */
     void *scratch;
+    double seconds_a_row; /* in the last call of a kernel */
+    bool is_alone;        /* no other thread has come for some calls, as over an ordered scan */
     fw_call call;
 } fw_workspace;
 
@@ -22,6 +24,8 @@ typedef struct {
     fw_column result; /* its name, if it has one, opens every message */
     pthread_mutex_t lock;
     fw_workspace *idle;
+    size_t threads_inside;
+    size_t lone_calls; /* since two threads were last inside together */
 } fw_binding;
 
 /* `result` is NULL for the type that the row declares. `prefix` may be NULL. */

@@ -1,14 +1,41 @@
 /* A kernel as a DuckDB scalar function. */
 #include "engines/duckdb/binding.h"
 
+#include "core/memory.h"
+
+#include <time.h>
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* DuckDB keeps a loader's rows in order only on one thread. A kernel is then offered the others, as
+ * far as the last chunk says that each will have more to do than it costs to start. */
+static bool call_kernel(fw_workspace *workspace, fw_error *error)
+{
+    const double least_seconds_a_thread = 150e-6;
+    fw_call *call = &workspace->call;
+    double worthwhile = workspace->seconds_a_row * (double)call->rows / least_seconds_a_thread;
+    call->spare_threads = workspace->is_alone && worthwhile >= 2
+                              ? FW_MIN((size_t)worthwhile, fw_session_threads(call->session)) - 1
+                              : 0;
+    double start = seconds_now();
+    bool ok = call->function->kernel(call, &workspace->result, error);
+    workspace->seconds_a_row =
+        (seconds_now() - start) * (double)(call->spare_threads + 1) / (double)FW_MAX(call->rows, 1);
+    return ok;
+}
+
 static void run_kernel(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output)
 {
     fw_binding *binding = duckdb_scalar_function_get_extra_info(info);
     fw_error error;
     fw_workspace *workspace = fw_binding_enter(binding, &error);
     bool ok = workspace && fw_workspace_read(workspace, input, &error) &&
-              binding->function->kernel(&workspace->call, &workspace->result, &error) &&
-              fw_column_check(&workspace->result, &error) &&
+              call_kernel(workspace, &error) && fw_column_check(&workspace->result, &error) &&
               (workspace->result.length == workspace->call.rows ||
                fw_fail(&error, FW_BAD_USAGE, "the function gave %zu rows for %zu",
                        workspace->result.length, workspace->call.rows)) &&

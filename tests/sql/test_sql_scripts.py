@@ -31,6 +31,24 @@ def test_a_script_trains_scores_and_prints(sql, reviews):
     assert float(auc) > 0.87
 
 
+def test_large_inputs_keep_their_order_and_give_one_model(sql, farrow):
+    """Enough rows for scoring to take spare threads, and for training to hoard them."""
+    farrow("dataset", "tweets", "--rows", "150000", "-o", "tweets.tsv")
+    train = "SELECT md5(farrow_train(label, text, 'passes=1 ngrams=4 words=0')) AS m FROM"
+    script = f"""
+        CREATE TABLE t AS FROM read_tsv('tweets.tsv');
+        SELECT farrow_save(farrow_train(label, text, 'passes=1'), 'model') FROM (FROM t LIMIT 2000);
+        {train} read_tsv('tweets.tsv');
+        {train} (FROM t ORDER BY text);
+        SELECT farrow_predict('model', text).score FROM read_tsv('tweets.tsv') LIMIT 30000"""
+    lines = sql(script, "--threads", "3").stdout.splitlines()
+    assert lines[3] == lines[5]
+    expected = farrow("predict", "model", "tweets.tsv").stdout.splitlines()[1:30001]
+    assert [float(line) for line in lines[7:]] == pytest.approx(
+        [float(line.split("\t")[2]) for line in expected], abs=1e-8
+    )
+
+
 def test_values_of_any_type_stay_in_their_cells(sql):
     printed = sql(
         r"""CREATE TABLE t (a INT);

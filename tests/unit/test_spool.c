@@ -46,13 +46,14 @@ static fw_column random_rows(const char *notation, size_t count)
 }
 
 /* Adds runs of `step` rows, forwards or backwards, to two spools by turns or to one. */
-static fw_source *spool_rows(const fw_column *rows, fw_spool_order order, size_t step, bool jumbled)
+static fw_source *spool_rows(const fw_column *rows, fw_spool_options options, size_t step,
+                             bool jumbled)
 {
     fw_error error;
     fw_spool_store *store = fw_spool_store_create(1 << 20, &error);
     fw_spool *spools[2];
     for (size_t i = 0; i < 2; i++) {
-        spools[i] = fw_spool_create(store, rows, (fw_spool_options){order, 0, 2}, &error);
+        spools[i] = fw_spool_create(store, rows, options, &error);
         assert_succeeds(spools[i]);
     }
     fw_spool_store_release(store);
@@ -108,7 +109,8 @@ TEST(every_type_comes_back_through_any_ranges)
                     "h:text,i:map<ulong,float>,j:list<struct<k:bytes,l:list<double>>>>",
                     12000);
     for (uint64_t size = 333; size < 1U << 24; size *= 31) {
-        fw_batch back = drain(spool_rows(&rows, FW_SPOOL_AS_ADDED, size % 1000, false), size);
+        fw_batch back =
+            drain(spool_rows(&rows, (fw_spool_options){.threads = 2}, size % 1000, false), size);
         assert_int_equal(digest(&back.rows, true), digest(&rows, true));
         fw_batch_free(&back);
     }
@@ -119,8 +121,9 @@ TEST(every_type_comes_back_through_any_ranges)
 static void check_order(const char *notation, fw_spool_order order)
 {
     fw_column rows = random_rows(notation, 400000);
-    fw_batch first = drain(spool_rows(&rows, order, 2048, false), 1 << 16);
-    fw_batch second = drain(spool_rows(&rows, order, 777, true), 1 << 20);
+    fw_spool_options options = {order, .threads = 2};
+    fw_batch first = drain(spool_rows(&rows, options, 2048, false), 1 << 16);
+    fw_batch second = drain(spool_rows(&rows, options, 777, true), 1 << 20);
     assert_int_equal(digest(&first.rows, false), digest(&rows, false));
     assert_int_equal(digest(&first.rows, true), digest(&second.rows, true));
     const fw_column *key = first.rows.children;
@@ -145,6 +148,24 @@ TEST(order_does_not_depend_on_arrival)
     check_order("struct<a:text>", FW_SPOOL_BY_COLUMN);
 }
 
+/* With no extra memory, with enough, and with some that runs out. */
+TEST(extra_memory_does_not_show_in_the_source)
+{
+    fw_column rows = random_rows("struct<a:text,b:list<long>>", 300000);
+    fw_spool_options options = {FW_SPOOL_BY_CONTENT, .threads = 2};
+    fw_batch plain = drain(spool_rows(&rows, options, 2048, false), 1 << 16);
+    for (options.extra_memory = 5 << 20; options.extra_memory < 1 << 30;
+         options.extra_memory *= 20) {
+        fw_batch back = drain(spool_rows(&rows, options, 777, false), 3333);
+        assert_int_equal(digest(&back.rows, true), digest(&plain.rows, true));
+        assert_true(
+            fw_text_equal(fw_buffer_text(&back.positions), fw_buffer_text(&plain.positions)));
+        fw_batch_free(&back);
+    }
+    fw_batch_free(&plain);
+    fw_column_free(&rows);
+}
+
 static size_t heap_size(void)
 {
     struct mallinfo2 heap = mallinfo2();
@@ -161,8 +182,8 @@ TEST(ten_thousand_spools_share_one_budget)
     size_t before = heap_size();
     for (size_t i = 0; i < 3 * SPOOLS; i++) {
         if (i < SPOOLS) {
-            spools[i] = fw_spool_create(store, &rows, (fw_spool_options){FW_SPOOL_BY_CONTENT, 0, 1},
-                                        &error);
+            spools[i] = fw_spool_create(
+                store, &rows, (fw_spool_options){FW_SPOOL_BY_CONTENT, .threads = 1}, &error);
         }
         assert_succeeds(fw_spool_add(spools[i % SPOOLS], &rows, 0, ROWS, &error));
     }
@@ -182,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_comes_back_through_any_ranges),
         cmocka_unit_test(order_does_not_depend_on_arrival),
+        cmocka_unit_test(extra_memory_does_not_show_in_the_source),
         cmocka_unit_test(ten_thousand_spools_share_one_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
