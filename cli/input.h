@@ -1,18 +1,7 @@
-/* The DATA of a command: files, folders, globs or "-", in any format that farrow reads.
- *
- * Put `fw_input_options` among the command's tables, set the last fields of `fw_input_settings`
- * (labels_required, label, inputs, threads, report), and open. The report then has the format. */
+/* The DATA of a command. */
 #pragma once
 
-#include "core/rows.h"
-#include "loaders/settings.h"
-
-FW_MUST_USE fw_stream *fw_input_open_stream(char *const *paths, size_t count,
-                                            const fw_input_settings *settings, fw_error *error);
-
-FW_MUST_USE fw_source *fw_input_open_source(char *const *paths, size_t count,
-                                            const fw_input_settings *settings,
-                                            const fw_monitor *monitor, fw_error *error);
+#include "engines/duckdb/input.h"
 
 /* Fails if `output` is one of the files that the paths name. */
 FW_MUST_USE bool fw_input_check_output(char *const *paths, size_t count, const char *output,

@@ -16,6 +16,7 @@ typedef struct {
     json_t *output;
     double rows;
     size_t failures;
+    size_t imports; /* tables that the engine holds */
     fw_buffer *report;
     fw_arena arena;
 } fw_check;

@@ -4,6 +4,7 @@
 #include "core/sql_text.h"
 #include "engines/duckdb/engine.h"
 #include "engines/duckdb/table.h"
+#include "engines/duckdb/table_import.h"
 #include "flow/check.h"
 #include "loaders/paths.h"
 #include "storefuncs/pig_schema.h"
@@ -38,23 +39,17 @@ static bool append_field(fw_buffer *sql, size_t number, fw_text field, fw_error 
                    FW_SHOW(type));
 }
 
-/* The start of a call that reads files with such a name, which carry the names of their columns. */
+static bool is_named(const char *file, const char *extension)
+{
+    return strcasestr(basename(file), extension);
+}
+
+/* DuckDB's function and options for the files with such a name that carry their columns' types. */
 static const char *reader_for(const char *file, const char **options)
 {
-    static const char *const readers[][3] = {
-        {".parquet", "read_parquet", ""},
-        {".csv", "read_csv", ", header = true, sample_size = -1"},
-        {".tsv", "read_csv", ", header = true, sample_size = -1, delim = '\t', quote = ''"},
-        {".json", "read_json", ""},
-        {".ndjson", "read_json", ""}};
-    const char *slash = strrchr(file, '/');
-    for (size_t i = 0; i < FW_COUNT(readers); i++) {
-        if (strcasestr(slash ? slash : file, readers[i][0])) {
-            *options = readers[i][2];
-            return readers[i][1];
-        }
-    }
-    return NULL;
+    bool is_json = is_named(file, ".json") || is_named(file, ".ndjson");
+    *options = is_json ? ", union_by_name = true, sample_size = -1" : ", union_by_name = true";
+    return is_named(file, ".parquet") ? "read_parquet" : is_json ? "read_json" : NULL;
 }
 
 typedef struct {
@@ -93,14 +88,20 @@ static bool read_stored_columns(fw_check *check, table *from, fw_error *error)
     return ok;
 }
 
-static bool append_table(fw_check *check, table from, fw_buffer *sql, fw_error *error)
+static bool append_table(fw_check *check, fw_engine *engine, table from, fw_buffer *sql,
+                         fw_error *error)
 {
     fw_buffer files = {0};
     bool ok = check->plan->check_only || fw_expand_path(from.path, &files, &check->arena, error);
     size_t count = FW_ITEM_COUNT(char *, files), fields = 0;
     const char *options = NULL;
-    const char *reader =
-        count && !from.columns ? reader_for(FW_ITEMS(char *, files)[0], &options) : NULL;
+    const char *first = ok && count && !from.columns ? FW_ITEMS(char *, files)[0] : NULL;
+    const char *reader = first ? reader_for(first, &options) : NULL;
+    if (first && !reader && (is_named(first, ".csv") || is_named(first, ".tsv"))) {
+        fw_buffer_free(&files);
+        return fw_engine_import_table(engine, check->imports++, from.path, from.delimiter, sql,
+                                      error);
+    }
     if (ok && count && !reader && !from.columns) {
         ok = read_stored_columns(check, &from, error);
     }
@@ -318,7 +319,7 @@ static bool define_view(fw_check *check, fw_engine *engine, const char *key, fw_
     table from = {value, table_setting(check, key, "columns", error),
                   table_setting(check, key, "delimiter", error)};
     bool ok = (strcmp(key, "query") == 0 ? take_query("", value, &sql, error)
-                                         : append_table(check, from, &sql, error)) &&
+                                         : append_table(check, engine, from, &sql, error)) &&
               fw_buffer_check(&sql, error) &&
               (check->plan->check_only ? check_syntax(engine, fw_buffer_string(&sql) + query, error)
                                        : fw_engine_execute(engine, fw_buffer_string(&sql), error));

@@ -83,9 +83,11 @@ static bool fit(const splitter *self, line *row, size_t width, fw_error *error)
         }
     }
     return fw_fail(error, FW_BAD_INPUT,
-                   "the row has %u field%s, not %zu; mend it, or use --skip-bad-rows (for quoted "
-                   "fields, use --format csv)",
-                   row->field_count, row->field_count == 1 ? "" : "s", width);
+                   "the row has %u field%s, not %zu; mend it, or use --skip-bad-rows%s",
+                   row->field_count, row->field_count == 1 ? "" : "s", width,
+                   self->parser->settings.format == FW_FORMAT_CSV
+                       ? " (a field that holds the delimiter needs quotes)"
+                       : " (for quoted fields, use --format csv)");
 }
 
 static bool gather_rows(splitter *self, fw_block *block, fw_batch *batch, fw_error *error)

@@ -1,4 +1,5 @@
 toolkit_sources += files(
+  'bare_csv.c',
   'bytes.c',
   'codecs.c',
   'column_names.c',

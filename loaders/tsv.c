@@ -29,7 +29,8 @@ static bool prepare(fw_parser *parser, fw_text sample, fw_error *error)
     self->rules = (fw_delimited_rules){
         .delimiter = (char)(width == 1 ? '\n' : self->delimiter),
         .keeps_empty = width == 1,
-        .last_takes_rest = width == 2 && strcmp(columns[1].name, fw_label_column(settings)) != 0,
+        .last_takes_rest = width == 2 && settings->format != FW_FORMAT_CSV &&
+                           strcmp(columns[1].name, fw_label_column(settings)) != 0,
     };
     if (!layout.has_header) {
         return true;

@@ -117,6 +117,23 @@ static void quote_field(fw_buffer *out, size_t start, char delimiter)
     *--to = '"';
 }
 
+/* A spreadsheet runs a text that starts like a formula, unless an apostrophe comes first. LOAD
+ * takes one apostrophe off such a field, so a text that already looks guarded needs one more. */
+static void guard_formula(fw_buffer *out, size_t start)
+{
+    fw_text text = {out->data + start, out->size - start};
+    size_t lead = 0;
+    while (lead < text.size && text.data[lead] == '\'') {
+        lead++;
+    }
+    double number;
+    if (lead < text.size && text.data[lead] && strchr("=+-@\t\r", text.data[lead]) &&
+        !fw_parse_double(text, &number) && fw_buffer_extend(out, 1)) {
+        memmove(out->data + start + 1, out->data + start, text.size);
+        out->data[start] = '\'';
+    }
+}
+
 static void append_csv(const void *untyped, const fw_column *rows, fw_buffer *out)
 {
     const settings *chosen = untyped;
@@ -125,7 +142,11 @@ static void append_csv(const void *untyped, const fw_column *rows, fw_buffer *ou
         for (size_t i = 0; i < fw_pig_size(tuple); i++) {
             fw_buffer_append(out, &chosen->delimiter, i > 0);
             size_t start = out->size;
-            fw_pig_append_value(fw_pig_item(tuple, i), out);
+            fw_pig_value field = fw_pig_item(tuple, i);
+            fw_pig_append_value(field, out);
+            if (fw_type_is_string(field.column->type) && out->size > start) {
+                guard_formula(out, start);
+            }
             quote_field(out, start, chosen->delimiter);
         }
         fw_buffer_append_string(out, chosen->line_end);

@@ -7,93 +7,124 @@
 
 #include <inttypes.h>
 
-/* The next byte, with any kind of line end as '\n'. */
-static int next_byte(fw_csv_records *records)
+enum { BLOCK_SIZE = 256 << 10 };
+
+/* Adds lines to what is left of the block. False at the end, or after a failure. */
+static bool read_on(fw_csv_records *records)
 {
-    int byte = getc_unlocked(records->file);
-    if (byte == '\r') {
-        int after = getc_unlocked(records->file);
-        if (after != '\n') {
-            ungetc(after, records->file);
-        }
-        byte = '\n';
+    fw_buffer *block = &records->block;
+    size_t left = block->size - records->used;
+    if (left) {
+        memmove(block->data, block->data + records->used, left);
     }
-    records->next_line += byte == '\n';
-    return byte;
+    block->size = left;
+    records->used = 0;
+    if (records->failure.status != FW_OK ||
+        !fw_feed_take(&records->feed, FW_MAX(left, BLOCK_SIZE), block, &records->failure)) {
+        block->size = left;
+    }
+    return block->size > left;
+}
+
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+/* Uses up the block as far as the line end at `end`, and counts it. */
+static void pass_line_end(fw_csv_records *records, const char *end)
+{
+    records->used = (size_t)(end - records->block.data) + 1 + (end[0] == '\r' && end[1] == '\n');
+    records->next_line++;
 }
 
 bool fw_csv_open(fw_csv_records *records, const char *path, const char *name, char delimiter,
                  uint64_t skip_lines, fw_error *error)
 {
-    *records = (fw_csv_records){fopen(path, "re"), name, delimiter, .next_line = 1};
-    if (!records->file) {
-        return fw_fail_errno(error, "cannot open %s", name);
+    *records = (fw_csv_records){.name = name, .delimiter = delimiter, .next_line = 1};
+    if (!fw_feed_open(&records->feed, path, &(fw_input_settings){0}, error)) {
+        return false;
     }
-    while (records->next_line <= skip_lines && next_byte(records) != EOF) {
+    if (records->feed.framed) {
+        return fw_fail(error, FW_BAD_INPUT, "%s holds binary records, not CSV", name);
+    }
+    while (records->next_line <= skip_lines &&
+           (records->used < records->block.size || read_on(records))) {
+        const char *end = records->block.data + records->used;
+        while (!is_line_end(*end)) {
+            end++;
+        }
+        pass_line_end(records, end);
     }
     return true;
 }
 
-/* Copies a quoted field, whose opening quote is copied already, and returns the byte after it. Line
- * ends within it are data, and stay as they are. */
-static int read_quoted(fw_csv_records *records)
+/* What follows the quoted text whose opening quote is at `at`; or NULL if it does not close. */
+static const char *pass_quoted(const char *at, const char *end)
 {
-    for (int byte;
-         records->text.size <= FW_LONGEST_RECORD && (byte = getc_unlocked(records->file)) != EOF;) {
-        fw_buffer_append_char(&records->text, (char)byte);
-        records->next_line += byte == '\n';
-        if (byte != '"') {
-            records->filled_count = records->field_count;
-            continue;
+    do {
+        at = memchr(at + 1, '"', (size_t)(end - at - 1));
+    } while (at && *++at == '"');
+    return at;
+}
+
+/* Counts the fields of the record that starts `lines`, which ends in a newline. Gives its line end,
+ * or NULL if a quote is still open there. */
+static const char *scan_record(fw_csv_records *records, fw_text lines)
+{
+    const char delimiter = records->delimiter;
+    records->field_count = records->filled_count = 0;
+    records->broken_quote = false;
+    for (const char *at = lines.data;; at++) {
+        records->field_count++;
+        at += at[0] == ' ' && at[1] == '"' && delimiter != ' '; /* as DuckDB allows */
+        const char *opening = *at == '"' ? at : NULL;
+        at = opening ? pass_quoted(at, lines.data + lines.size) : at;
+        if (!at) {
+            return NULL;
         }
-        byte = next_byte(records);
-        if (byte != '"') {
-            return byte;
+        bool is_filled = opening && at - opening > 2;
+        while ((*at == ' ' || *at == '\t') && *at != delimiter) {
+            at++;
         }
-        fw_buffer_append_char(&records->text, '"');
-        records->filled_count = records->field_count;
+        const char *unquoted = at;
+        while (*at != delimiter && !is_line_end(*at)) {
+            at++;
+        }
+        records->broken_quote |= opening && at > unquoted;
+        records->filled_count =
+            is_filled || at > unquoted ? records->field_count : records->filled_count;
+        if (*at != delimiter) {
+            return at;
+        }
     }
-    records->broken_quote = true;
-    return EOF;
 }
 
 static bool read_record(fw_csv_records *records)
 {
-    enum { AT_START, IN_PLAIN, AFTER_QUOTE } state = AT_START;
-    fw_buffer_clear(&records->text);
-    records->line = records->next_line;
-    records->field_count = 1;
-    records->filled_count = 0;
-    records->broken_quote = false;
-    int byte = next_byte(records);
-    bool found = byte != EOF;
-    while (byte != EOF && byte != '\n' && records->text.size <= FW_LONGEST_RECORD) {
-        fw_buffer_append_char(&records->text, (char)byte);
-        if (byte == '"' && state == AT_START) {
-            state = AFTER_QUOTE;
-            byte = read_quoted(records);
-            continue;
-        }
-        if (byte == records->delimiter) {
-            records->field_count++;
-            state = AT_START;
-        } else if (fw_text_is(fw_buffer_text(&records->text), FW_BYTE_ORDER_MARK)) {
-            records->text.size = records->filled_count = 0;
-            state = AT_START;
-        } else if (byte != ' ' && (byte != '\t' || state != AT_START)) {
-            records->broken_quote |= state == AFTER_QUOTE;
-            records->filled_count = records->field_count;
-            state = IN_PLAIN;
-        }
-        byte = next_byte(records);
+    if (records->used == records->block.size && !read_on(records)) {
+        return false;
     }
-    return found && !records->text.failed;
+    fw_text lines;
+    const char *end = NULL;
+    for (bool may_go_on = true; !end;
+         may_go_on = end || (lines.size <= FW_LONGEST_RECORD && read_on(records))) {
+        lines = fw_without_byte_order_mark(
+            fw_text_after(fw_buffer_text(&records->block), records->used));
+        end = scan_record(records, lines);
+        if (!end && !may_go_on) {
+            records->broken_quote = true;
+            end = lines.data + lines.size - 1;
+        }
+    }
+    records->text = fw_text_between(lines.data, end);
+    records->line = records->next_line;
+    records->next_line += fw_count_newlines(records->text);
+    pass_line_end(records, end);
+    return records->failure.status == FW_OK;
 }
 
 static bool is_blank(const fw_csv_records *records)
 {
     return (records->filled_count == 0 && !records->broken_quote) ||
-           fw_text_equal(fw_buffer_text(&records->text), fw_buffer_text(&records->header));
+           fw_text_equal(records->text, fw_buffer_text(&records->header));
 }
 
 bool fw_csv_next(fw_csv_records *records, bool skip_blank)
@@ -126,15 +157,23 @@ void fw_csv_take_field(fw_text *rest, char delimiter, fw_buffer *field)
     *rest = fw_text_after(*rest, FW_MIN(at + 1, rest->size));
 }
 
+bool fw_csv_check_quotes(const fw_csv_records *records, fw_error *error)
+{
+    return !records->broken_quote ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "%s:%" PRIu64 ": a quoted field does not end in a quote before the next "
+                   "delimiter; within quotes, write a quote twice",
+                   records->name, records->line);
+}
+
 bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *error)
 {
-    if (records->broken_quote) {
-        fw_error_set(error, FW_BAD_INPUT,
-                     "a quoted field does not end in a quote before the next delimiter; within "
-                     "quotes, write a quote twice");
-    } else if (records->text.size > FW_LONGEST_RECORD) {
+    if (!fw_csv_check_quotes(records, error)) {
+        return false;
+    }
+    if (records->text.size > FW_LONGEST_RECORD) {
         fw_error_set(error, FW_BAD_INPUT, "the row is longer than %d MB", FW_LONGEST_RECORD >> 20);
-    } else if (!fw_utf8_is_valid(fw_buffer_text(&records->text))) {
+    } else if (!fw_utf8_is_valid(records->text)) {
         fw_error_set(error, FW_BAD_INPUT,
                      "the text is not UTF-8; name its encoding, as in --encoding windows-1252");
     } else if (records->field_count < columns || records->filled_count > columns) {
@@ -153,65 +192,11 @@ bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *e
 
 bool fw_csv_close(fw_csv_records *records, fw_error *error)
 {
-    bool ok = records->file && fw_buffer_check(&records->text, error) &&
-              (!ferror(records->file) || fw_fail_errno(error, "cannot read %s", records->name));
-    if (records->file) {
-        fclose(records->file);
-    }
-    fw_buffer_free(&records->text);
+    fw_feed_close(&records->feed);
+    fw_buffer_free(&records->block);
     fw_buffer_free(&records->header);
-    return ok;
-}
-
-static bool is_untidy(fw_text line, const fw_csv_records *known, bool is_first)
-{
-    size_t blanks = 0;
-    while (blanks < line.size && (line.data[blanks] == known->delimiter ||
-                                  line.data[blanks] == '"' || fw_is_space(line.data[blanks]))) {
-        blanks++;
+    if (records->failure.status != FW_OK) {
+        *error = records->failure;
     }
-    return line.size && (blanks == line.size || memchr(line.data, '\r', line.size) ||
-                         (!is_first && (fw_text_starts_with(line, FW_BYTE_ORDER_MARK) ||
-                                        fw_text_equal(line, fw_buffer_text(&known->header)))));
-}
-
-/* A line that is longer than a block is judged in pieces. That can only make
- * a tidy file seem untidy, which costs some time. */
-static void look_at_block(fw_text block, const fw_csv_records *known, fw_csv_survey *survey,
-                          size_t ends[2], size_t *carried)
-{
-    while (block.size) {
-        const char *newline = memchr(block.data, '\n', block.size);
-        fw_text line = newline ? fw_text_between(block.data, newline) : block;
-        block = fw_text_after(block, line.size + (newline != NULL));
-        survey->longest_line = FW_MAX(survey->longest_line, *carried + line.size);
-        *carried = newline ? 0 : *carried + line.size;
-        bool has_return = fw_text_ends_with(line, "\r");
-        line.size -= has_return;
-        survey->untidy |= is_untidy(line, known, ends[0] + ends[1] == 0);
-        ends[has_return] += newline != NULL;
-    }
-}
-
-bool fw_csv_look_over(const char *path, const fw_csv_records *known, fw_csv_survey *survey,
-                      fw_error *error)
-{
-    enum { BLOCK = 1 << 18 };
-    *survey = (fw_csv_survey){0};
-    fw_csv_records records;
-    char *block = fw_csv_open(&records, path, known->name, known->delimiter, 0, error)
-                      ? fw_buffer_reserve(&records.text, BLOCK)
-                      : NULL;
-    size_t ends[2] = {0}; /* without a carriage return, and with one */
-    size_t carried = 0;
-    for (size_t kept = 0, size;
-         block && (size = kept + fread(block + kept, 1, BLOCK - kept, records.file)) > 0;) {
-        const char *last = size == BLOCK ? memrchr(block, '\n', size) : NULL;
-        size_t whole = last ? (size_t)(last - block) + 1 : size;
-        look_at_block((fw_text){block, whole}, known, survey, ends, &carried);
-        kept = size - whole;
-        memmove(block, block + whole, kept);
-    }
-    survey->untidy |= ends[0] && ends[1];
-    return fw_csv_close(&records, error);
+    return records->failure.status == FW_OK;
 }

@@ -2,21 +2,21 @@
  * rules, finding the line of a row or a fault, and tidying a file that it would misread. */
 #pragma once
 
-#include "core/buffer.h"
-
-#include <stdint.h>
-#include <stdio.h>
+#include "loaders/feed.h"
 
 typedef struct {
-    FILE *file;
+    fw_feed feed;
     const char *name;
     char delimiter;
+    fw_buffer block;
+    size_t used; /* of the block */
     uint64_t next_line;
     fw_buffer header; /* files that were joined repeat it; it then counts as blank */
+    fw_error failure;
 
     /* The latest record. */
     uint64_t line;
-    fw_buffer text; /* without its line end or a byte-order mark */
+    fw_text text; /* without its line end or a byte-order mark; valid until the next */
     size_t field_count;
     size_t filled_count; /* up to the last field that is not empty */
     bool broken_quote;
@@ -32,18 +32,9 @@ bool fw_csv_next(fw_csv_records *records, bool skip_blank);
 /* Replaces `field` with the first of `rest`, unquoted, and removes it from `rest`. */
 void fw_csv_take_field(fw_text *rest, char delimiter, fw_buffer *field);
 
-/* Fails, naming the line, unless the latest record is a row of so many columns. */
+/* These fail, naming the line, unless the latest record is whole; and a row of so many columns. */
+FW_MUST_USE bool fw_csv_check_quotes(const fw_csv_records *records, fw_error *error);
 FW_MUST_USE bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *error);
 
 /* False if reading failed; otherwise `error` is left alone. */
 bool fw_csv_close(fw_csv_records *records, fw_error *error);
-
-/* What a quick look at every line of a file shows. */
-typedef struct {
-    bool untidy; /* mixed line ends, blank rows that are not empty, or a header's repeat */
-    size_t longest_line;
-} fw_csv_survey;
-
-/* Reads `path`, which is the file of `known`, afresh. */
-FW_MUST_USE bool fw_csv_look_over(const char *path, const fw_csv_records *known,
-                                  fw_csv_survey *survey, fw_error *error);

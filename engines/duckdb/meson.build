@@ -4,8 +4,10 @@ cc.has_header('duckdb_extension.h', required: true)
 duckdb_sources = files(
   'aggregate.c',
   'binding.c',
+  'csv_copy.c',
   'csv_records.c',
   'engine.c',
+  'input.c',
   'library.c',
   'listing.c',
   'loaders.c',
@@ -30,6 +32,7 @@ duckdb_sources = files(
   'statement.c',
   'table.c',
   'table_csv.c',
+  'table_import.c',
   'table_typed.c',
   'vector_read.c',
   'vector_types.c',

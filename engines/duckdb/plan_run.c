@@ -198,6 +198,8 @@ static void gather_warnings(const fw_step_run *run, size_t scan_count, fw_buffer
         const fw_input_report *report = &run->input_reports[i];
         fw_session_count(session, "NaN values were read as absent", report->missing_values);
         fw_session_count(session, "corrupt records were skipped", report->skipped_rows);
+        fw_session_count(session, "inputs had bytes that are not UTF-8, which were read as U+FFFD",
+                         report->replaced_bytes);
     }
     fw_session_take_warnings(session, warnings);
     if (run->runner->engine) {

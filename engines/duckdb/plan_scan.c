@@ -2,6 +2,7 @@
 #include "engines/duckdb/plan_runner.h"
 
 #include "core/memory.h"
+#include "engines/duckdb/csv_copy.h"
 #include "engines/duckdb/scan.h"
 #include "engines/duckdb/table.h"
 #include "loaders/paths.h"
@@ -116,48 +117,60 @@ static bool define_loader(fw_step_run *run, size_t index, fw_error *error)
            fw_engine_define_scan(runner->engine, scan->name, &table, error);
 }
 
-static bool append_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
-                         fw_error *error)
+/* Appends a `const char *` for each of the scan's files. */
+static bool list_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *files,
+                       fw_error *error)
 {
-    fw_buffer files = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < scan->paths.count; i++) {
         const char *path = scan->paths.items[i];
         path = scan->in_scratch ? fw_runner_scratch_path(runner, path, error) : path;
-        ok = path && fw_expand_path(path, &files, &runner->arena, error);
+        ok = path && fw_expand_path(path, files, &runner->arena, error);
     }
-    ok = ok &&
-         (files.size || fw_fail(error, FW_IO_ERROR, "%s holds no files", scan->paths.items[0]));
+    return ok &&
+           (files->size || fw_fail(error, FW_IO_ERROR, "%s holds no files", scan->paths.items[0]));
+}
+
+static bool append_parquet(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
+                           fw_error *error)
+{
+    fw_buffer files = {0};
+    bool ok = list_files(runner, scan, &files, error);
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
-        fw_buffer_append_string(sql, i ? ", " : "[");
+        fw_buffer_append_string(sql, i ? ", " : "read_parquet([");
         fw_duckdb_append_path(sql, FW_ITEMS(const char *, files)[i]);
     }
-    fw_buffer_append_char(sql, ']');
+    fw_buffer_append_string(sql, "], hive_partitioning = false)");
     fw_buffer_free(&files);
     return ok;
 }
 
-static bool append_reader(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
-                          fw_error *error)
+/* The apostrophe that keeps a field from being a spreadsheet's formula is no part of its value. */
+static bool append_csv(fw_step_run *run, size_t index, fw_buffer *sql, fw_error *error)
 {
-    fw_buffer_append_string(sql, scan->format == FW_SCAN_CSV ? "read_csv(" : "read_parquet(");
-    if (!append_files(runner, scan, sql, error)) {
+    const fw_plan_scan *scan = run->step->scans.items[index];
+    fw_input_settings settings = scan->settings;
+    settings.report = &run->input_reports[index];
+    fw_buffer files = {0};
+    fw_csv_copy copy = {.descriptor = -1};
+    const char *path = fw_runner_scratch_path(run->runner, scan->name, error);
+    bool ok = path && list_files(run->runner, scan, &files, error) &&
+              fw_csv_copy_start(&copy, path, error);
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
+        ok = fw_csv_copy_as_pig(&copy, FW_ITEMS(const char *, files)[i], &settings, error);
+    }
+    fw_buffer_free(&files);
+    if (!fw_csv_copy_finish(&copy, ok, error)) {
         return false;
     }
-    if (scan->format == FW_SCAN_PARQUET) {
-        fw_buffer_append_string(sql, ", hive_partitioning = false)");
-        return true;
-    }
-    fw_buffer_printf(sql,
-                     ", header = %s, quote = '\"', escape = '\"', auto_detect = false, "
-                     "null_padding = true, strict_mode = false, parallel = false, "
-                     "hive_partitioning = false, delim = ",
-                     scan->settings.header == FW_HEADER_YES ? "true" : "false");
-    fw_sql_append_literal(sql, FW_DIALECT_DUCKDB, fw_text_of(scan->settings.delimiter));
-    for (size_t i = 0; i < scan->shape->child_count; i++) {
-        fw_buffer_printf(sql, "%sc%zu: 'VARCHAR'", i ? ", " : ", columns = {", i);
-    }
-    fw_buffer_append_string(sql, "})");
+    fw_buffer_append_string(sql, "(SELECT CASE WHEN starts_with(COLUMNS(*), chr(39)) THEN "
+                                 "regexp_replace(COLUMNS(*), '^''(''*[-=+@\\t\\r])', '\\1') "
+                                 "ELSE COLUMNS(*) END FROM ");
+    fw_csv_append_reader(sql, path, settings.delimiter[0], scan->shape->child_count,
+                         copy.longest_row,
+                         ", header = false, null_padding = true, strict_mode = false, "
+                         "parallel = false");
+    fw_buffer_append_char(sql, ')');
     return true;
 }
 
@@ -168,6 +181,7 @@ bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
         return define_loader(run, index, error);
     }
     run->rows_read[index] = UINT64_MAX;
+    bool is_csv = scan->format == FW_SCAN_CSV;
     fw_buffer sql = {0};
     fw_buffer_printf(&sql, "CREATE TEMPORARY MACRO %s() AS TABLE SELECT ", scan->name);
     for (size_t i = 0; i < scan->shape->child_count; i++) {
@@ -175,12 +189,12 @@ bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
     }
     if (scan->with_identity) {
         fw_buffer_printf(&sql, ", %s AS " FW_PLAN_IDENTITY,
-                         scan->format == FW_SCAN_CSV
-                             ? "row_number() OVER ()"
-                             : "(CAST(file_index AS BIGINT) << 40) + file_row_number");
+                         is_csv ? "row_number() OVER ()"
+                                : "(CAST(file_index AS BIGINT) << 40) + file_row_number");
     }
     fw_buffer_append_string(&sql, " FROM ");
-    if (!append_reader(run->runner, scan, &sql, error)) {
+    if (is_csv ? !append_csv(run, index, &sql, error)
+               : !append_parquet(run->runner, scan, &sql, error)) {
         fw_buffer_free(&sql);
         return fw_fail_within(error, "%s", scan->place);
     }
@@ -193,7 +207,7 @@ bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_colu
     fw_runner *runner = context;
     fw_buffer sql = {0};
     fw_buffer_append_string(&sql, "FROM ");
-    bool found = append_reader(runner, scan, &sql, error);
+    bool found = append_parquet(runner, scan, &sql, error);
     fw_buffer_append_string(&sql, " LIMIT 0");
     const char *query = fw_buffer_string(&sql);
     bool ok = found && fw_buffer_check(&sql, error) && fw_runner_engine(runner, error) &&

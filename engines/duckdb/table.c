@@ -2,7 +2,9 @@
 #include "engines/duckdb/table_reader.h"
 #include "loaders/delimited.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 /* A position is a part's number, then the row's within it. */
 enum { ROW_BITS = 40 };
@@ -156,31 +158,69 @@ static void destroy_reader(fw_stream *stream)
     fw_stream_destroy(reader->query);
     fw_engine_close(reader->engine);
     fw_column_free(&stream->schema);
-    fw_arena_free(&reader->arena);
+    fw_files_close(reader->files);
     free(reader);
 }
 
-static const char **copy_strings(const char *const *strings, size_t count, fw_arena *arena,
-                                 fw_error *error)
+/* DuckDB reads few of our compressions and encodings, verifies no checksum, and cannot read a pipe
+ * twice. So it is given a copy of such a file. */
+static const char *copy_feed(fw_table_reader *reader, fw_feed *feed, fw_error *error)
 {
-    const char **copies = fw_arena_allocate(arena, count, sizeof *copies, error);
-    for (size_t i = 0; copies && i < count; i++) {
-        copies[i] = fw_arena_copy(arena, fw_text_of(strings[i]), error);
-        if (!copies[i]) {
-            return NULL;
-        }
+    const char *path =
+        fw_arena_printf(&reader->files->arena, error, "%s/%zu",
+                        fw_engine_scratch_folder(reader->engine), reader->file_count);
+    int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+    bool ok = path && (descriptor >= 0 || fw_fail_errno(error, "cannot write %s", path)) &&
+              fw_feed_copy(feed, descriptor, error);
+    if (descriptor >= 0) {
+        close(descriptor);
     }
-    return copies;
+    return ok ? path : NULL;
 }
 
-fw_stream *fw_duckdb_open_table(const char *const *paths, const char *const *names, size_t count,
-                                fw_format format, const fw_input_settings *settings,
-                                fw_error *error)
+static bool list_files(fw_table_reader *reader, fw_error *error)
+{
+    fw_files *files = reader->files;
+    reader->paths = fw_arena_allocate(&files->arena, files->count, sizeof(char *), error);
+    reader->names = fw_arena_allocate(&files->arena, files->count, sizeof(char *), error);
+    bool ok = reader->paths && reader->names;
+    for (size_t i = files->sampled; ok && i < files->count; i++) {
+        fw_feed feed;
+        ok = fw_files_open_feed(files, i, &feed, error);
+        if (ok && feed.pending.size) {
+            bool is_plain = fw_bytes_plain_size(feed.bytes) && !feed.carriage_ends;
+            const char *path = is_plain ? files->files[i].path : copy_feed(reader, &feed, error);
+            reader->names[reader->file_count] = feed.name;
+            reader->paths[reader->file_count++] = path;
+            ok = path != NULL;
+        }
+        fw_feed_close(&feed);
+    }
+    return ok;
+}
+
+static bool start(fw_table_reader *reader, fw_error *error)
+{
+    if (reader->format->settle && !reader->format->settle(reader->files, error)) {
+        return false;
+    }
+    reader->settings = reader->files->settings;
+    fw_engine_settings engine = {.threads = (int64_t)reader->settings.threads,
+                                 .without_functions = true};
+    reader->engine = fw_engine_open(&engine, error);
+    fw_column *schema = &reader->stream.schema;
+    return reader->engine && list_files(reader, error) && start_part(reader, error) &&
+           (schema->child_count || fw_column_init_like(schema, &reader->query->schema, error));
+}
+
+fw_stream *fw_duckdb_open_table(fw_files *files, fw_error *error)
 {
     fw_table_reader *reader = fw_allocate(1, sizeof *reader, error);
     if (!reader) {
+        fw_files_close(files);
         return NULL;
     }
+    fw_format format = files->settings.format;
     *reader = (fw_table_reader){
         .stream = {.take = take_rows,
                    .decode = finish_rows,
@@ -189,16 +229,9 @@ fw_stream *fw_duckdb_open_table(const char *const *paths, const char *const *nam
         .format = format == FW_FORMAT_CSV    ? &fw_csv_format
                   : format == FW_FORMAT_JSON ? &fw_json_format
                                              : &fw_parquet_format,
-        .file_count = count,
-        .settings = *settings,
+        .files = files,
     };
-    reader->paths = copy_strings(paths, count, &reader->arena, error);
-    reader->names = reader->paths ? copy_strings(names, count, &reader->arena, error) : NULL;
-    fw_engine_settings engine = {.threads = (int64_t)settings->threads, .without_functions = true};
-    reader->engine = reader->names ? fw_engine_open(&engine, error) : NULL;
-    if (!reader->engine || !start_part(reader, error) ||
-        (!reader->stream.schema.child_count &&
-         !fw_column_init_like(&reader->stream.schema, &reader->query->schema, error))) {
+    if (!start(reader, error)) {
         destroy_reader(&reader->stream);
         return NULL;
     }

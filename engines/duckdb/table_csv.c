@@ -1,13 +1,9 @@
-/* CSV by DuckDB's reader, with its guessing switched off, since a guess can lose rows.
- *
- * That reader refuses mixed line ends and blank-looking rows, and a quote in a title makes it drop
- * the whole file. So it is given such a file as a tidied copy. */
-#include "core/memory.h"
-#include "engines/duckdb/csv_records.h"
+/* CSV by DuckDB's reader, with its guessing switched off, since a guess can lose rows. */
+#include "engines/duckdb/csv_copy.h"
 #include "engines/duckdb/table_reader.h"
 #include "learners/labels.h"
 #include "loaders/layout.h"
-#include "loaders/loader.h"
+#include "loaders/lines.h"
 
 typedef struct {
     const fw_table_reader *reader;
@@ -35,7 +31,7 @@ static bool read_names(csv_file *file, fw_error *error)
     if (has_header(file->reader) && !fw_csv_next(records, true)) {
         return fw_fail(error, FW_BAD_INPUT, "%s is empty", records->name);
     }
-    fw_buffer_append_text(&records->header, fw_buffer_text(&records->text));
+    fw_buffer_append_text(&records->header, records->text);
     bool ok = fw_buffer_check(&records->header, error);
     if (file->reader->settings.columns) {
         fw_text rest = fw_text_of(file->reader->settings.columns);
@@ -49,7 +45,7 @@ static bool read_names(csv_file *file, fw_error *error)
                        records->name, FW_MOST_COLUMNS);
     }
     fw_buffer field = {0};
-    fw_text rest = fw_buffer_text(&records->text);
+    fw_text rest = records->text;
     ok = ok && fw_csv_check_row(records, records->field_count, error);
     for (size_t i = 0; ok && i < records->field_count; i++) {
         fw_csv_take_field(&rest, file->delimiter, &field);
@@ -82,33 +78,6 @@ static bool next_row(csv_file *file)
     return fw_csv_next(&file->records, file->columns.child_count > 1);
 }
 
-static bool write_tidy_copy(csv_file *file, const char *path, fw_csv_survey *survey,
-                            fw_error *error)
-{
-    const fw_input_settings *settings = &file->reader->settings;
-    FILE *copy = fopen(path, "we");
-    if (!copy) {
-        return fw_fail_errno(error, "cannot write %s", path);
-    }
-    bool ok = true;
-    survey->longest_line = 0;
-    while (ok && !ferror(copy) && next_row(file)) {
-        fw_text row = fw_buffer_text(&file->records.text);
-        if (fw_csv_check_row(&file->records, file->columns.child_count, error)) {
-            survey->longest_line = FW_MAX(survey->longest_line, row.size);
-            fwrite(row.data, 1, row.size, copy);
-            fputc('\n', copy);
-        } else if (!settings->skip_bad_rows || file->records.next_line > file->records.line + 1) {
-            ok = false; /* several lines may be many good rows behind one stray quote */
-        } else if (settings->report) {
-            settings->report->skipped_rows++;
-        }
-    }
-    bool written = !ferror(copy);
-    written &= fclose(copy) == 0;
-    return ok && (written || fw_fail_errno(error, "cannot write %s", path));
-}
-
 /* The first file names the columns. DuckDB knows them by number, for it ignores a name's case. */
 static bool select_columns(fw_table_reader *reader, const csv_file *file, fw_buffer *sql,
                            fw_error *error)
@@ -128,43 +97,66 @@ static bool select_columns(fw_table_reader *reader, const csv_file *file, fw_buf
     return true;
 }
 
-static void append_reader(const csv_file *file, const char *path, bool header, size_t longest_line,
-                          fw_buffer *sql)
+/* Judges the layout as that of any table is judged, and writes it into the settings. */
+static bool settle_csv(fw_files *files, fw_error *error)
 {
-    enum { USUAL_LINE_LIMIT = 2 << 20 };
-    size_t line_limit = FW_MAX(USUAL_LINE_LIMIT, FW_MIN(longest_line, FW_LONGEST_RECORD) + 16);
-    fw_buffer_append_string(sql, " FROM read_csv(");
-    fw_duckdb_append_path(sql, path);
-    fw_buffer_append_string(sql, ", delim = ");
-    fw_sql_append_literal(sql, FW_DIALECT_DUCKDB, (fw_text){&file->delimiter, 1});
-    fw_buffer_printf(sql,
-                     ", header = %s, auto_detect = false, quote = '\"', escape = '\"', "
-                     "compression = 'none', hive_partitioning = false, max_line_size = %zu, "
-                     "buffer_size = %zu, columns = {",
-                     header ? "true" : "false", line_limit, 4 * line_limit);
-    for (size_t i = 0; i < file->columns.child_count; i++) {
-        fw_buffer_printf(sql, "%sc%zu: 'VARCHAR'", i ? ", " : "", i);
+    fw_input_settings *settings = &files->settings;
+    char delimiter;
+    if (!fw_input_delimiter(settings, ',', &delimiter, error)) {
+        return false;
     }
-    fw_buffer_append_string(sql, "})");
+    fw_text head = fw_skip_top(fw_files_sample(files), (size_t)settings->skip_lines);
+    fw_layout layout = fw_layout_judge(head, delimiter, true, settings);
+    fw_column schema = {.type = FW_STRUCT};
+    fw_buffer names = {0};
+    bool ok = fw_layout_add_columns(&layout, true, settings, &schema, error) ||
+              fw_fail_within(error, "%s", fw_files_sample_name(files));
+    for (size_t i = 0; ok && i < schema.child_count; i++) {
+        fw_buffer_printf(&names, "%s%s", i ? "," : "", schema.children[i].name);
+    }
+    if (ok && !layout.has_header) {
+        settings->columns = fw_arena_copy(&files->arena, fw_buffer_text(&names), error);
+        ok = settings->columns && fw_buffer_check(&names, error);
+    }
+    fw_column_free(&schema);
+    fw_buffer_free(&names);
+    settings->header = layout.has_header ? FW_HEADER_YES : FW_HEADER_NO;
+    settings->skip_lines += (int64_t)layout.title_lines;
+    if (settings->report) {
+        settings->report->has_header = layout.has_header;
+        settings->report->title_lines += layout.title_lines;
+        settings->report->found_decimal_commas =
+            layout.has_decimal_commas && !settings->decimal_comma;
+    }
+    settings->decimal_comma |= layout.has_decimal_commas;
+    settings->delimiter = ok ? fw_arena_copy(&files->arena, (fw_text){&delimiter, 1}, error) : NULL;
+    return settings->delimiter;
 }
 
 static bool plan_csv(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
 {
     csv_file file;
-    fw_csv_survey survey;
+    fw_csv_survey survey = {0};
     const char *path = reader->paths[part];
     bool ok = open_file(&file, reader, part, error) && select_columns(reader, &file, sql, error) &&
               fw_csv_look_over(path, &file.records, &survey, error);
+    size_t columns = file.columns.child_count;
     bool header = has_header(reader);
     if (ok &&
         (survey.untidy || reader->settings.skip_bad_rows || file.records.next_line > 1U + header)) {
-        path = fw_arena_printf(&reader->arena, error, "%s/tidy.csv",
+        fw_csv_copy copy = {.descriptor = -1};
+        path = fw_arena_printf(&reader->files->arena, error, "%s/tidy.csv",
                                fw_engine_scratch_folder(reader->engine));
+        ok = path && fw_csv_copy_start(&copy, path, error) &&
+             fw_csv_copy_table(&copy, &file.records, columns, &reader->settings, error);
+        ok = fw_csv_copy_finish(&copy, ok, error);
+        survey.longest_line = copy.longest_row;
         header = false;
-        ok = path && write_tidy_copy(&file, path, &survey, error);
     }
     if (ok) {
-        append_reader(&file, path, header, survey.longest_line, sql);
+        fw_buffer_append_string(sql, " FROM ");
+        fw_csv_append_reader(sql, path, file.delimiter, columns, survey.longest_line,
+                             header ? ", header = true" : ", header = false");
     }
     return close_file(&file, error) && ok;
 }
@@ -202,6 +194,7 @@ static uint64_t line_of_csv(const fw_table_reader *reader, size_t part, uint64_t
 
 const fw_table_format fw_csv_format = {
     .part_a_file = true,
+    .settle = settle_csv,
     .plan = plan_csv,
     .reword = reword_csv,
     .line_of = line_of_csv,

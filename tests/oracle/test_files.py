@@ -73,7 +73,7 @@ def test_awkward_text_stays_one_value_in_csv_and_json(farrow, tmp_path):
         STORE a INTO 'csv' USING CSVExcelStorage(); STORE a INTO 'json' USING JsonStorage();"""
     farrow("run", "-e", script)
     with stored(tmp_path / "csv").open(newline="") as file:
-        assert sorted(text for (text,) in csv.reader(file)) == sorted(AWKWARD)
+        assert sorted(text for (text,) in csv.reader(file)) == sorted([*AWKWARD[:-1], "'=1+1"])
     lines = stored(tmp_path / "json").read_text().splitlines()
     assert sorted(json.loads(line)["x"] for line in lines) == sorted(AWKWARD)
 

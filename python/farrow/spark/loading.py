@@ -27,6 +27,7 @@ from farrow.spark.storage import HadoopPath
 Scan = dict[str, Any]  # see engines/spark/plan_json.c
 
 NOT_FOR_HADOOP = (".lzo", ".xz", ".zst")  # so farrow decompresses these, a whole file a task
+GUARD = r"^'(?='*[-=+@\t\r])"  # what keeps a field from being a spreadsheet's formula
 
 
 def schema_of(scan: Scan) -> pa.Schema:
@@ -142,6 +143,9 @@ def read(spark: SparkSession, scan: Scan, warnings: Accumulator) -> DataFrame:
             "unescapedQuoteHandling": "STOP_AT_CLOSING_QUOTE",
         }
         rows = reader.csv(places, texts, scan["delimiter"], header=scan["header"], **excel)
+        rows = rows.select(
+            *(sql.regexp_replace(name, GUARD, "").alias(name) for name in rows.columns)
+        )
         identity = sql.monotonically_increasing_id()
     typed = (
         rows[i].cast(shapes.in_spark(column)).alias(f"c{i}") for i, column in enumerate(columns)
