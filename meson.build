@@ -88,6 +88,7 @@ toolkit = declare_dependency(
 # Each of these adds what the command needs of it.
 cli_dependencies = [toolkit]
 subdir('api')
+subdir('engines/direct')
 subdir('engines/duckdb')
 subdir('engines/spark')
 subdir('flow')

@@ -56,7 +56,7 @@ static bool start(session *run, fw_error *error)
                               .host = fw_runner_host(run->runner),
                               .seed = options->seed,
                               .memory = run->spark ? 0 : fw_runner_memory(run->runner),
-                              .shortcuts = !run->spark,
+                              .direct = !run->spark && !options->no_fetch,
                               .no_multiquery = options->no_multiquery},
         error);
     return run->script != NULL;

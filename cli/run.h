@@ -20,7 +20,7 @@ typedef struct {
     const char *file;
     const char *statements;
     fw_run_engine engine;
-    bool check, dryrun, stop_on_failure, no_multiquery, quiet, version;
+    bool check, dryrun, stop_on_failure, no_multiquery, no_fetch, quiet, version;
     int64_t seed;
     const char *master;
     fw_engine_settings duckdb;

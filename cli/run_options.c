@@ -26,6 +26,8 @@ const fw_option fw_run_option_table[] = {
      "stop at the first STORE that fails", .letter = 'F'},
     {"no_multiquery", FW_OPTION_FLAG, AT(no_multiquery), NULL, "share no work between STOREs",
      .letter = 'M'},
+    {"no_fetch", FW_OPTION_FLAG, AT(no_fetch), NULL,
+     "run every operator in the engine, and none within a loader", .letter = 'N'},
     {"seed", FW_OPTION_INTEGER, AT(seed), "S", "for RANDOM(), SAMPLE and training", .most = 0x1p53},
     {"threads", FW_OPTION_INTEGER, AT(duckdb.threads), "N", "by default, every core", .least = 1,
      .most = 4096},
@@ -34,8 +36,7 @@ const fw_option fw_run_option_table[] = {
 };
 
 /* Flags about Pig's logging, optimiser and JVM, which have nothing to act on here. */
-static const char ignored_alone[] =
-    "v verbose w warning b brief N no_fetch useHCatalog printCmdDebug";
+static const char ignored_alone[] = "v verbose w warning b brief useHCatalog printCmdDebug";
 static const char ignored_with_value[] =
     "l logfile d debug 4 log4jconf t optimizer_off P propertyFile";
 

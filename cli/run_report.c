@@ -33,8 +33,8 @@ static void record_rows(int file, const char *kind, const char *path, uint64_t r
 static void record_step(int file, const fw_step_report *report)
 {
     const fw_step *step = report->step;
-    for (size_t i = 0; i < (step->shortcut ? 1 : step->scans.count); i++) {
-        const fw_plan_scan *scan = step->shortcut ? step->shortcut->scan : step->scans.items[i];
+    for (size_t i = 0; i < step->scans.count; i++) {
+        const fw_plan_scan *scan = step->scans.items[i];
         for (size_t j = 0; !scan->in_scratch && j < scan->paths.count; j++) {
             record_rows(file, "input", scan->paths.items[j], j ? UINT64_MAX : report->rows_read[i]);
         }

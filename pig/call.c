@@ -366,17 +366,6 @@ const fw_expr *fw_expr_call(fw_script *script, fw_callee callee, fw_exprs argume
     return macro;
 }
 
-static const fw_function *random_row(void)
-{
-    fw_function_cursor cursor = {0};
-    const fw_function *row;
-    do {
-        row = fw_function_next(&cursor);
-    } while (!row->sql_name || strcmp(row->sql_name, "farrow_random") != 0 ||
-             fw_function_arity(row) != 2);
-    return row;
-}
-
 const fw_expr *fw_expr_random(fw_script *script, const fw_expr *variable)
 {
     uint64_t seed = fw_hash_pair((uint64_t)script->settings.seed, ++script->draws);
@@ -385,10 +374,5 @@ const fw_expr *fw_expr_random(fw_script *script, const fw_expr *variable)
     if (variable) {
         keys.items[0] = FW_FORM(script, FW_FORM_HASH, keys.items[0]->type, keys.items[0], variable);
     }
-    return call_of(script, random_row(), keys, fw_schema_of(FW_KIND_DOUBLE));
-}
-
-bool fw_expr_is_random(const fw_expr *expr)
-{
-    return expr->kind == FW_EXPR_CALL && expr->function == random_row();
+    return fw_expr_call_exactly(script, "(random)", keys, fw_schema_of(FW_KIND_DOUBLE));
 }

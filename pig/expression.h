@@ -71,6 +71,19 @@ static inline bool fw_expr_is(const fw_expr *expr, fw_form form)
     return expr->kind == FW_EXPR_FORM && expr->form == form;
 }
 
+static inline bool fw_expr_is_window(const fw_expr *expr)
+{
+    return expr->kind == FW_EXPR_FORM && expr->form >= FW_FORM_ROW_NUMBER &&
+           expr->form <= FW_FORM_NUMBER_WITHIN;
+}
+
+/* The column that holds its value, as a kernel is given it. */
+static inline const fw_column *fw_expr_shape(fw_script *script, const fw_expr *expr)
+{
+    return fw_schema_shape(script, expr->type,
+                           expr->keeps_names ? FW_NAMES_OF_PIG : FW_NAMES_OF_SQL);
+}
+
 static inline bool fw_expr_calls(const fw_expr *expr, const char *pig_name)
 {
     return expr->kind == FW_EXPR_CALL && expr->function->pig_name &&
@@ -162,7 +175,6 @@ const fw_expr *fw_expr_call_exactly(fw_script *script, const char *name, fw_expr
 
 /* A draw in [0, 1) for the row, and for `variable` unless that is NULL. */
 const fw_expr *fw_expr_random(fw_script *script, const fw_expr *variable);
-bool fw_expr_is_random(const fw_expr *expr);
 
 /* Refuses a name that no table has, and says what to do instead. */
 _Noreturn void fw_reject_unknown(fw_script *script, const char *what, const char *name,

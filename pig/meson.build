@@ -21,6 +21,7 @@ toolkit_sources += files(
   'parse_relation.c',
   'parse_schema.c',
   'parse_statement.c',
+  'program.c',
   'relation.c',
   'schedule.c',
   'schema.c',

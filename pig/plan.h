@@ -7,8 +7,8 @@
 #pragma once
 
 #include "loaders/loader.h"
+#include "pig/program.h"
 #include "storefuncs/storefunc.h"
-#include "udf/function.h"
 
 /* The only column of a relation with no schema: each row's fields, as a list of bytes. */
 #define FW_PLAN_ALL_FIELDS "*"
@@ -39,7 +39,8 @@ typedef enum {
     FW_SCAN_PARQUET,
 } fw_scan_format;
 
-/* One reading of a LOAD: a view with the wanted columns of `shape`, by position. */
+/* One reading of a LOAD: a view with the wanted columns of `shape`, by position. Where
+ * fw_script_settings.direct allows it, the view has the program's outputs in their place. */
 typedef struct {
     const char *name;
     const char *place;
@@ -53,14 +54,9 @@ typedef struct {
     uint64_t bytes;             /* a guess at its size */
     const fw_column *shape;     /* what the reader yields */
     const bool *wanted;
+    const fw_program *program; /* for a loader */
     bool with_identity;
 } fw_plan_scan;
-
-/* A scan's rows as a builder reads them, with no engine between. */
-typedef struct {
-    const fw_plan_scan *scan;
-    const size_t *columns; /* another of the scan's for each of the step's; cast if types differ */
-} fw_plan_shortcut;
 
 typedef enum {
     FW_STEP_SQL,     /* run `sql`, which makes or drops a table or sets a variable */
@@ -90,7 +86,7 @@ typedef struct {
         size_t count;
     } scans; /* that `sql` reads */
 
-    const char *sql;
+    const char *sql; /* NULL in a STORE or DUMP of the one scan as it is */
     bool any_order;  /* of the rows of `sql`, so that the engine need not keep one */
     fw_words models; /* the paths that its kernels read */
     const char *text;
@@ -108,7 +104,6 @@ typedef struct {
     bool in_scratch;
     fw_row_order order;
     size_t parallel;
-    const fw_plan_shortcut *shortcut; /* instead of `sql`, or NULL */
 } fw_step;
 
 /* What a STORE step says of its job. The runner adds the rows and its own settings. */

@@ -25,6 +25,16 @@ static fw_relation *over(fw_script *script, fw_relation *input, fw_relation rela
     return fw_relation_make(script, relation);
 }
 
+bool fw_relation_is_row_wise(const fw_relation *relation)
+{
+    bool row_wise = relation->kind == FW_RELATION_FILTER || relation->kind == FW_RELATION_PROJECT;
+    for (size_t i = 0; row_wise && i < relation->exprs.count; i++) {
+        const fw_expr *column = relation->exprs.items[i];
+        row_wise = !fw_expr_is(column, FW_FORM_EXPLODE) && !fw_expr_is_window(column);
+    }
+    return row_wise;
+}
+
 fw_exprs fw_relation_columns(fw_script *script, const fw_relation *relation)
 {
     fw_exprs columns = {0};

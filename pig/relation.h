@@ -81,6 +81,16 @@ static inline size_t fw_relation_width(const fw_relation *relation)
     return relation->row->fields.count ? relation->row->fields.count : 1;
 }
 
+/* Whether it makes at most one row of each of its input's, from that row alone. */
+bool fw_relation_is_row_wise(const fw_relation *relation);
+
+/* Whether it is an ORDER that no reader in the open batch would notice. */
+static inline bool fw_relation_is_left_out(const fw_relation *relation)
+{
+    return relation->kind == FW_RELATION_ORDER && relation->usage.readers &&
+           relation->usage.order < relation->sorted_for;
+}
+
 fw_exprs fw_relation_columns(fw_script *script, const fw_relation *relation);
 
 /* The row as one tuple. */

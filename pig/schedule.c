@@ -14,24 +14,40 @@ void fw_schedule_print(fw_script *script, const char *text)
     fw_schedule(script, (fw_step){.kind = FW_STEP_PRINT, .text = text}, NULL);
 }
 
-static bool needs_engine(const fw_sink *sink) { return sink->relation && !sink->step.shortcut; }
+/* Training reads its rows several times over, so where it can it reads their file, and shares no
+ * table with other readers. */
+static bool reads_by_itself(fw_script *script, const fw_sink *sink)
+{
+    if (!script->settings.direct || !sink->step.store || !sink->step.store->builds_model) {
+        return false;
+    }
+    const fw_relation *source = fw_program_source(script, sink->relation);
+    return source && !source->inputs.count && !source->scan->is_pipe &&
+           fw_program_scan(script, sink->relation, NULL);
+}
 
 static void add_steps(fw_script *script, fw_sink *const *sinks, size_t count)
 {
+    fw_query *queries = fw_new(script, count, sizeof *queries);
     fw_usage_reset(script);
     for (size_t i = 0; i < count; i++) {
-        if (needs_engine(sinks[i])) {
+        queries[i] = (fw_query){.script = script, .step = sinks[i]->step};
+        if (reads_by_itself(script, sinks[i])) {
+            fw_query_rows(&queries[i], sinks[i]->relation);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (sinks[i]->relation && !queries[i].step.scans.count) {
             fw_usage_demand(script, sinks[i]->relation,
                             sinks[i]->step.kind == FW_STEP_DUMP ? FW_ORDER_SEEN : FW_ORDER_KEPT);
         }
     }
     fw_usage_propagate(script);
     for (size_t i = 0; i < count; i++) {
-        fw_query query = {.script = script, .step = sinks[i]->step};
-        if (needs_engine(sinks[i])) {
-            query.step.sql = fw_sql_select(&query, sinks[i]->relation);
+        if (sinks[i]->relation && !queries[i].step.scans.count) {
+            fw_query_rows(&queries[i], sinks[i]->relation);
         }
-        fw_plan_add(script, query.step, sinks[i]->place);
+        fw_plan_add(script, queries[i].step, sinks[i]->place);
     }
 }
 
@@ -55,7 +71,10 @@ const char *fw_relation_explain(fw_script *script, fw_relation *relation)
 {
     size_t first = script->plan.steps.count;
     fw_sink dump = {{.kind = FW_STEP_DUMP}, relation, script->place};
+    bool direct = script->settings.direct;
+    script->settings.direct = false; /* so that the SQL shows every operator */
     add_steps(script, (fw_sink *[]){&dump}, 1);
+    script->settings.direct = direct;
     fw_words lines = {0};
     for (size_t i = first; i < script->plan.steps.count; i++) {
         const fw_step *step = &script->plan.steps.items[i];

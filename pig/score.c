@@ -129,7 +129,7 @@ static size_t store_input(fw_script *script, fw_relation *input, const char *pat
                               .path = path,
                               .in_scratch = true,
                               .shape = fw_schema_row_shape(script, row)}};
-    feed.step.sql = fw_sql_select(&feed, input);
+    fw_query_rows(&feed, input);
     return fw_plan_add(script, feed.step, place);
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     fw_script_host host;
     int64_t seed;
     uint64_t memory;    /* that the engine may use; 0 if it needs no help to stay within it */
-    bool shortcuts;     /* the runner can follow an fw_plan_shortcut */
+    bool direct;        /* the runner can run a program (program.h) within a scan */
     bool no_multiquery; /* each STORE is a batch of its own */
 } fw_script_settings;
 

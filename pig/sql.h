@@ -27,14 +27,23 @@ const char *fw_sql_expression(fw_query *query, const fw_expr *expr);
 
 /* ---- sql_relation.c. These add to the plan any steps that must come first. ---- */
 
-/* A query for all of the relation's columns. */
-const char *fw_sql_select(fw_query *query, fw_relation *relation);
+/* Has the query's STORE or DUMP read all of the relation's columns. */
+void fw_query_rows(fw_query *query, fw_relation *relation);
 
 /* The name of the variable that holds a scalar. */
 const char *fw_sql_scalar(fw_query *query, fw_relation *relation);
 
 /* Adds the step to the open batch, and returns its number. */
 size_t fw_plan_add(fw_script *script, fw_step step, fw_place place);
+
+/* ---- program.c ---- */
+
+/* The loader's scan that the relation comes from, a row at a time and through no table; or NULL. */
+fw_relation *fw_program_source(fw_script *script, fw_relation *relation);
+
+/* A reading of that scan with a program for the flagged columns, or all if `columns` is NULL. NULL
+ * where no program can compute them. */
+fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bool *columns);
 
 /* ---- usage.c ---- */
 

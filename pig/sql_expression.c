@@ -97,7 +97,7 @@ static bool same_shape(const fw_column *a, const fw_column *b)
 
 static const char *kernel_name(fw_script *script, const fw_function *function)
 {
-    const char *name = function->pig_name ? function->pig_name : function->sql_name;
+    const char *name = function->pig_name;
     fw_text letters = {name + (*name == '('), 0};
     while (fw_is_letter(letters.data[letters.size]) || letters.data[letters.size] == '_') {
         letters.size++;
@@ -113,9 +113,7 @@ static const char *kernel_for(fw_script *script, const fw_expr *call)
         FW_NEW(script, fw_column, {.type = FW_STRUCT, .child_count = call->operands.count});
     arguments->children = fw_new(script, call->operands.count, sizeof(fw_column));
     for (size_t i = 0; i < call->operands.count; i++) {
-        const fw_expr *argument = call->operands.items[i];
-        arguments->children[i] = *fw_schema_shape(
-            script, argument->type, argument->keeps_names ? FW_NAMES_OF_PIG : FW_NAMES_OF_SQL);
+        arguments->children[i] = *fw_expr_shape(script, call->operands.items[i]);
     }
     fw_plan_kernel kernel = {kernel_name(script, call->function),
                              fw_place_name(script, call->place), call->function, arguments,
@@ -197,8 +195,7 @@ static const char *call(fw_query *query, const fw_expr *expr)
     if (!expr->function->kernel || (eager && query->lambdas > 1)) {
         script->place = expr->place;
         fw_reject(
-            script, "%s cannot run here: %s",
-            expr->function->pig_name ? expr->function->pig_name : "RANDOM",
+            script, "%s cannot run here: %s", expr->function->pig_name,
             expr->function->kernel
                 ? "on Spark it cannot be applied within a bag of bags; FLATTEN the outer one first"
                 : "it is not written for this engine");

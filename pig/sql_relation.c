@@ -15,8 +15,7 @@ static bool any_within(fw_words paths, const char *folder)
 
 static bool reads(const fw_step *step, const char *folder)
 {
-    bool found = any_within(step->models, folder) ||
-                 (step->shortcut && any_within(step->shortcut->scan->paths, folder));
+    bool found = any_within(step->models, folder);
     for (size_t i = 0; i < step->scans.count; i++) {
         found |= any_within(step->scans.items[i]->paths, folder);
     }
@@ -106,20 +105,40 @@ static const char *pass_on(fw_query *query, const fw_relation *relation, const c
                        source);
 }
 
+static void add_scan(fw_query *query, fw_plan_scan *scan, fw_relation *source)
+{
+    fw_script *script = query->script;
+    scan->name = new_name(script, "load");
+    if (source->inputs.count) {
+        scan->paths = (fw_words){0};
+        FW_ADD(script, scan->paths,
+               (source->command ? fw_plan_stream : fw_plan_score)(query, source));
+        scan->in_scratch = true;
+    }
+    for (size_t i = 0; scan->program && i < scan->program->instructions.count; i++) {
+        const fw_instruction *all = scan->program->instructions.items;
+        if (all[i].function && all[i].function->reads_path) {
+            FW_ADD(script, query->step.models, all[all[i].operands.items[0]].text.data);
+        }
+    }
+    FW_ADD(script, query->step.scans, scan);
+}
+
+/* Reads the relation straight from a scan, or gives NULL where that cannot compute it. */
 static const char *scan(fw_query *query, fw_relation *relation)
 {
     fw_script *script = query->script;
-    fw_plan_scan *reading = FW_NEW(script, fw_plan_scan, *relation->scan);
-    reading->name = new_name(script, "load");
-    reading->wanted = relation->usage.columns;
-    reading->with_identity = relation->usage.identity;
-    if (relation->inputs.count) {
-        reading->paths = (fw_words){0};
-        FW_ADD(script, reading->paths,
-               (relation->command ? fw_plan_stream : fw_plan_score)(query, relation));
-        reading->in_scratch = true;
+    fw_plan_scan *reading = fw_program_scan(script, relation, relation->usage.columns);
+    if (!reading && relation->kind != FW_RELATION_SCAN) {
+        return NULL;
     }
-    FW_ADD(script, query->step.scans, reading);
+    fw_relation *source = reading ? fw_program_source(script, relation) : relation;
+    if (!reading) {
+        reading = FW_NEW(script, fw_plan_scan, *relation->scan);
+        reading->wanted = relation->usage.columns;
+    }
+    reading->with_identity = relation->usage.identity;
+    add_scan(query, reading, source);
     return pass_on(query, relation, FW_PLAN_IDENTITY,
                    fw_sql_form(script, FW_FORM_SCAN, NULL, FW_WORDS(reading->name)));
 }
@@ -224,11 +243,12 @@ static const char *with_suffix(fw_query *query, const fw_relation *relation, con
 
 static const char *select_of(fw_query *query, fw_relation *relation)
 {
-    const char *source =
-        relation->kind == FW_RELATION_SCAN ? NULL : source_of(query, relation->inputs.items[0]);
+    const char *scanned = scan(query, relation);
+    if (scanned) {
+        return scanned;
+    }
+    const char *source = source_of(query, relation->inputs.items[0]);
     switch (relation->kind) {
-    case FW_RELATION_SCAN:
-        return scan(query, relation);
     case FW_RELATION_PROJECT:
         return project(query, relation, source);
     case FW_RELATION_FILTER:
@@ -245,12 +265,12 @@ static const char *select_of(fw_query *query, fw_relation *relation)
         return fw_sql_form(query->script, FW_FORM_LIMIT, NULL,
                            FW_WORDS(pass_on(query, relation, FW_PLAN_IDENTITY, source),
                                     fw_sql_expression(query, relation->exprs.items[0])));
+    case FW_RELATION_SCAN:
     case FW_RELATION_ORDER:
         break;
     }
-    return relation->usage.order < relation->sorted_for
-               ? pass_on(query, relation, FW_PLAN_IDENTITY, source)
-               : with_suffix(query, relation, source, "ORDER BY");
+    return fw_relation_is_left_out(relation) ? pass_on(query, relation, FW_PLAN_IDENTITY, source)
+                                             : with_suffix(query, relation, source, "ORDER BY");
 }
 
 static const char *statement(fw_query *query, fw_form form, const char *name, const char *select)
@@ -309,16 +329,13 @@ static const char *save(fw_query *reader, fw_relation *relation, fw_form form)
 /* Whether the operator would only hand on its input's columns. */
 static bool changes_nothing(const fw_relation *relation)
 {
-    if (relation->kind == FW_RELATION_ORDER) {
-        return relation->usage.order < relation->sorted_for;
-    }
     bool same = relation->kind == FW_RELATION_PROJECT;
     for (size_t i = 0; same && i < relation->exprs.count; i++) {
         const fw_expr *column = relation->exprs.items[i];
         same =
             !relation->usage.columns[i] || (column->kind == FW_EXPR_COLUMN && column->index == i);
     }
-    return same;
+    return same || fw_relation_is_left_out(relation);
 }
 
 static const char *source_of(fw_query *query, fw_relation *relation)
@@ -335,11 +352,25 @@ const char *fw_sql_scalar(fw_query *query, fw_relation *relation)
     return save(query, relation, FW_FORM_SET_VARIABLE);
 }
 
-const char *fw_sql_select(fw_query *query, fw_relation *relation)
+static const char *select_all(fw_query *query, fw_relation *relation)
 {
     fw_script *script = query->script;
     const char *source = source_of(query, relation);
     fw_words columns = printed(query, fw_relation_columns(script, relation));
     return with_clauses(
         query, fw_format_text(script, "SELECT %s FROM %s", fw_join(script, columns, ", "), source));
+}
+
+void fw_query_rows(fw_query *query, fw_relation *relation)
+{
+    fw_script *script = query->script;
+    bool engine_writes = query->step.kind == FW_STEP_STORE && !query->step.store;
+    fw_plan_scan *reading = script->settings.direct && !engine_writes && !relation->usage.as_table
+                                ? fw_program_scan(script, relation, NULL)
+                                : NULL;
+    if (reading) {
+        add_scan(query, reading, fw_program_source(script, relation));
+    } else {
+        query->step.sql = select_all(query, relation);
+    }
 }

@@ -1,19 +1,6 @@
 /* STORE. Before a classifier builder the script's shuffling is taken out of the plan, as training
- * shuffles by itself, and rows that are a file's own are read from it directly. */
+ * shuffles by itself. */
 #include "pig/schedule.h"
-
-#include "pig/sql.h"
-
-static bool passes_rows_on(const fw_relation *relation)
-{
-    return relation->kind == FW_RELATION_FILTER ||
-           (relation->kind == FW_RELATION_PROJECT &&
-            !fw_relation_has_form(relation, FW_FORM_EXPLODE) &&
-            !fw_relation_has_form(relation, FW_FORM_ROW_NUMBER) &&
-            !fw_relation_has_form(relation, FW_FORM_RANK) &&
-            !fw_relation_has_form(relation, FW_FORM_DENSE_RANK) &&
-            !fw_relation_has_form(relation, FW_FORM_NUMBER_WITHIN));
-}
 
 /* Whether `value`, over the rows of `relation`, is only a draw of RANDOM. */
 static bool is_random(const fw_relation *relation, const fw_expr *value)
@@ -28,14 +15,14 @@ static bool is_random(const fw_relation *relation, const fw_expr *value)
         }
         relation = relation->inputs.items[0];
     }
-    return fw_expr_is_random(value);
+    return fw_expr_calls(value, "(random)");
 }
 
 /* The relation with its last ORDER left out if that is at random, and otherwise with its ties
  * settled, so that training is repeatable. */
 static fw_relation *for_training(fw_script *script, fw_relation *relation)
 {
-    if (passes_rows_on(relation)) {
+    if (fw_relation_is_row_wise(relation)) {
         fw_relation *input = for_training(script, relation->inputs.items[0]);
         if (input == relation->inputs.items[0]) {
             return relation;
@@ -61,7 +48,7 @@ static fw_relation *for_training(fw_script *script, fw_relation *relation)
 
 static fw_row_order order_of(const fw_relation *relation)
 {
-    while (passes_rows_on(relation) || relation->kind == FW_RELATION_LIMIT) {
+    while (fw_relation_is_row_wise(relation) || relation->kind == FW_RELATION_LIMIT) {
         relation = relation->inputs.items[0];
     }
     if (relation->kind == FW_RELATION_ORDER && relation->sorted_for == FW_ORDER_KEPT) {
@@ -87,42 +74,6 @@ static fw_relation *without_random_columns(fw_script *script, fw_relation *relat
         }
     }
     return fw_relation_project(script, relation, kept);
-}
-
-/* The scan whose column this one is, after at most one cast; or NULL. */
-static const fw_relation *trace_column(const fw_relation *relation, size_t *index)
-{
-    for (size_t casts = 0; relation->kind == FW_RELATION_PROJECT && passes_rows_on(relation);) {
-        const fw_expr *value = relation->exprs.items[*index];
-        if (fw_expr_calls(value, "(cast)") && casts++ == 0) {
-            value = value->operands.items[0];
-        }
-        if (value->kind != FW_EXPR_COLUMN) {
-            return NULL;
-        }
-        *index = value->index;
-        relation = relation->inputs.items[0];
-    }
-    return relation->kind == FW_RELATION_SCAN ? relation : NULL;
-}
-
-static const fw_plan_shortcut *find_shortcut(fw_script *script, const fw_relation *relation)
-{
-    size_t *columns = fw_new(script, fw_relation_width(relation), sizeof *columns);
-    fw_plan_shortcut shortcut = {.columns = columns};
-    for (size_t i = 0; i < fw_relation_width(relation); i++) {
-        columns[i] = i;
-        const fw_relation *source = trace_column(relation, &columns[i]);
-        for (size_t j = 0; j < i; j++) {
-            source = columns[j] == columns[i] ? NULL : source;
-        }
-        if (!source || source->command || source->scan->format != FW_SCAN_LOADER ||
-            source->scan->is_pipe) {
-            return NULL;
-        }
-        shortcut.scan = source->scan;
-    }
-    return FW_NEW(script, fw_plan_shortcut, shortcut);
 }
 
 /* NULL for Parquet. */
@@ -180,7 +131,6 @@ void fw_schedule_store(fw_script *script, fw_relation *relation, const char *pat
     }
     if (step.store && step.store->builds_model) {
         relation = without_random_columns(script, for_training(script, relation));
-        step.shortcut = script->settings.shortcuts ? find_shortcut(script, relation) : NULL;
         row = relation->row;
     }
     bool short_names = !step.store || step.store->builds_model;

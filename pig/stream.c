@@ -97,7 +97,7 @@ const char *fw_plan_stream(fw_query *query, fw_relation *stream)
                               .path = folder,
                               .in_scratch = true,
                               .shape = fw_schema_row_shape(script, input->row)}};
-    feed.step.sql = fw_sql_select(&feed, input);
+    fw_query_rows(&feed, input);
     fw_step run = {.kind = FW_STEP_SHELL,
                    .in_scratch = true,
                    .text = shell_program(script, stream->command, folder)};

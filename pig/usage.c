@@ -86,7 +86,7 @@ static fw_order_need order_of_inputs(const fw_relation *relation)
     case FW_RELATION_AGGREGATE:
         return fw_relation_has_form(relation, FW_FORM_COLLECT) ? FW_ORDER_KEPT : FW_ORDER_IGNORED;
     case FW_RELATION_ORDER:
-        return need < relation->sorted_for ? need : FW_ORDER_IGNORED;
+        return fw_relation_is_left_out(relation) ? need : FW_ORDER_IGNORED;
     case FW_RELATION_JOIN:
     case FW_RELATION_DISTINCT:
         break;
@@ -117,8 +117,7 @@ static void use_passed_columns(fw_script *script, fw_relation *relation)
             use_column(relation, i);
         }
     }
-    bool left_out = relation->kind == FW_RELATION_ORDER && usage->order < relation->sorted_for;
-    for (size_t i = 0; !left_out && i < relation->exprs.count; i++) {
+    for (size_t i = 0; !fw_relation_is_left_out(relation) && i < relation->exprs.count; i++) {
         use_expression(script, relation, relation->exprs.items[i]);
     }
 }
@@ -154,7 +153,7 @@ static bool holds_rows(const fw_relation *relation)
     fw_relation_kind kind = relation->kind;
     return kind == FW_RELATION_AGGREGATE || kind == FW_RELATION_JOIN ||
            kind == FW_RELATION_DISTINCT ||
-           (kind == FW_RELATION_ORDER && relation->usage.order >= relation->sorted_for) ||
+           (kind == FW_RELATION_ORDER && !fw_relation_is_left_out(relation)) ||
            fw_relation_has_form(relation, FW_FORM_NUMBER_WITHIN) ||
            fw_relation_has_form(relation, FW_FORM_RANK) ||
            fw_relation_has_form(relation, FW_FORM_DENSE_RANK);

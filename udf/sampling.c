@@ -141,6 +141,19 @@ static bool random_by_key(const fw_call *call, fw_column *result, fw_error *erro
     return for_each_draw(call, give_draw, result, error);
 }
 
+/* Pig's RANDOM(), from a row's identity and the call's seed. */
+static bool random_by_identity(const fw_call *call, fw_column *result, fw_error *error)
+{
+    const uint64_t *identities = FW_ITEMS(const uint64_t, call->arguments[0].values);
+    const uint64_t *seeds = FW_ITEMS(const uint64_t, call->arguments[1].values);
+    double *draws = fw_buffer_extend(&result->values, call->rows * sizeof *draws);
+    for (size_t row = 0; draws && row < call->rows; row++) {
+        draws[row] = fw_hash_to_unit(fw_hash_pair(identities[row], seeds[row]));
+    }
+    result->length = call->rows;
+    return fw_column_check(result, error);
+}
+
 static bool sample_by_key(const fw_call *call, fw_column *result, fw_error *error)
 {
     return for_each_draw(call, keep_at_rate, result, error);
@@ -332,6 +345,11 @@ const fw_function fw_sampling_functions[] = {
      .help = "The rate at which `farrow_sample` keeps exactly `size` of the group's keys."},
     {RATE_FOR_SIZE, .arguments = {"long", "any", "long"}, .help = ""},
 
+    {.pig_name = "(random)",
+     .arguments = {"long", "long"},
+     .result = "double",
+     .kernel = random_by_identity,
+     .help = ""},
     {.pig_name = "RandomByKey",
      .parameters = {"seed=0"},
      .arguments = {"text", "any"},

@@ -20,7 +20,6 @@ duckdb_sources = files(
   'plan_pairs.c',
   'plan_run.c',
   'plan_scan.c',
-  'plan_shortcut.c',
   'plan_store.c',
   'query.c',
   'register.c',
@@ -49,6 +48,7 @@ duckdb_symbols = custom_target(
 duckdb_engine = declare_dependency(
   link_with: static_library(
     'duckdb_engine',
+    direct_sources,
     duckdb_sources,
     duckdb_symbols,
     dependencies: toolkit,

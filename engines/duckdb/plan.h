@@ -13,7 +13,7 @@ typedef struct {
     bool survived;           /* the run goes on in spite of the failure */
     double seconds;
     uint64_t rows;             /* stored or dumped */
-    const uint64_t *rows_read; /* for each of its scans or its shortcut; UINT64_MAX if unknown */
+    const uint64_t *rows_read; /* for each of its scans; UINT64_MAX if unknown */
     fw_text notes;             /* a builder's "name\tvalue" lines */
     fw_text warnings;          /* "count\twarning" lines */
 } fw_step_report;

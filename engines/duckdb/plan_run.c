@@ -27,6 +27,7 @@ fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error)
         free(runner);
         return NULL;
     }
+    fw_session_limit_threads(runner->session, (size_t)settings->engine.threads);
     return runner;
 }
 
@@ -220,7 +221,12 @@ static void blame(const fw_step *step, const fw_plan *plan, fw_error *error)
         placed |= fw_text_starts_with(message, plan->kernels.items[i]->place);
     }
     for (size_t i = 0; i < step->scans.count; i++) {
-        placed |= fw_text_starts_with(message, step->scans.items[i]->place);
+        const fw_plan_scan *scan = step->scans.items[i];
+        placed |= fw_text_starts_with(message, scan->place);
+        for (size_t j = 0; scan->program && j < scan->program->instructions.count; j++) {
+            const char *place = scan->program->instructions.items[j].place;
+            placed |= place && fw_text_starts_with(message, place);
+        }
     }
     if (!placed) {
         fw_error_prefix(error, "%s", step->place);
@@ -237,7 +243,7 @@ static bool can_go_on_without(const fw_runner *runner, const fw_step *step, cons
 
 static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step, fw_error *error)
 {
-    size_t scan_count = step->shortcut ? 1 : step->scans.count;
+    size_t scan_count = step->scans.count;
     fw_step_run run = {.runner = runner, .step = step};
     run.rows_read = fw_arena_allocate(&runner->arena, scan_count + 1, sizeof *run.rows_read, error);
     run.input_reports =

@@ -1,6 +1,7 @@
 /* What the files plan_*.c share. */
 #pragma once
 
+#include "engines/direct/reading.h"
 #include "engines/duckdb/plan.h"
 
 struct fw_runner {
@@ -35,17 +36,20 @@ FW_MUST_USE const char *fw_runner_scratch_path(fw_runner *runner, const char *na
 
 /* ---- plan_scan.c ---- */
 
+/* How to read the step's scan of this number, which is a loader's, as rows with the given names. */
+FW_MUST_USE fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *names,
+                                          fw_error *error);
+
 /* Makes the step's scan of this number readable in SQL. */
 FW_MUST_USE bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error);
 FW_MUST_USE bool fw_runner_describe_parquet(void *runner, const fw_plan_scan *scan,
                                             fw_column *shape, fw_error *error);
 
-/* ---- plan_store.c, plan_shortcut.c ---- */
+/* ---- plan_store.c ---- */
 
 FW_MUST_USE bool fw_runner_check_output(const fw_step *step, fw_error *error);
 FW_MUST_USE bool fw_runner_store(fw_step_run *run, fw_error *error);
 FW_MUST_USE bool fw_runner_dump(fw_step_run *run, fw_error *error);
-FW_MUST_USE fw_source *fw_runner_open_shortcut(fw_step_run *run, fw_error *error);
 
 /* ---- plan_pairs.c ---- */
 

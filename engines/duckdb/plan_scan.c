@@ -6,50 +6,8 @@
 #include "engines/duckdb/scan.h"
 #include "engines/duckdb/table.h"
 #include "loaders/paths.h"
-#include "loaders/reader.h"
 
 #include <stdio.h>
-
-typedef struct {
-    const fw_plan_scan *scan;
-    fw_words paths;
-    fw_input_settings settings;
-    _Atomic uint64_t *rows;
-} scan_context;
-
-/* A loader's stream under the plan's names, with its rows counted. */
-typedef struct {
-    fw_stream stream;
-    fw_stream *loaded;
-    _Atomic uint64_t *rows;
-} counted_stream;
-
-static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
-{
-    fw_stream *loaded = ((counted_stream *)stream)->loaded;
-    return loaded->take(loaded, batch, finished, error);
-}
-
-static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
-{
-    counted_stream *counted = (counted_stream *)stream;
-    bool ok = counted->loaded->decode(counted->loaded, batch, error);
-    *counted->rows += batch->rows.length;
-    return ok;
-}
-
-static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
-{
-    const fw_stream *loaded = ((const counted_stream *)stream)->loaded;
-    loaded->locate(loaded, position, place);
-}
-
-static void destroy(fw_stream *stream)
-{
-    fw_stream_destroy(((counted_stream *)stream)->loaded);
-    fw_column_free(&stream->schema);
-    free(stream);
-}
 
 static bool name_by_position(fw_column *column, char letter, fw_error *error)
 {
@@ -69,52 +27,42 @@ static bool name_by_position(fw_column *column, char letter, fw_error *error)
     return true;
 }
 
-static fw_stream *open_scan(void *data, fw_error *error)
+fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *names,
+                              fw_error *error)
 {
-    const scan_context *context = data;
-    counted_stream *counted = fw_allocate(1, sizeof *counted, error);
-    if (!counted) {
+    fw_runner *runner = run->runner;
+    const fw_plan_scan *scan = run->step->scans.items[index];
+    fw_reading *reading = fw_arena_allocate(&runner->arena, 1, sizeof *reading, error);
+    const char **path = fw_arena_allocate(&runner->arena, 1, sizeof *path, error);
+    if (!reading || !path) {
         return NULL;
     }
-    counted->stream =
-        (fw_stream){.take = take, .decode = decode, .locate = locate, .destroy = destroy};
-    counted->rows = context->rows;
-    *counted->rows = 0;
-    counted->loaded = fw_load_stream(context->scan->loader, context->paths.items,
-                                     context->paths.count, &context->settings, error);
-    if (counted->loaded) {
-        fw_load_project(counted->loaded, context->scan->wanted);
-        counted->stream.size = counted->loaded->size;
+    *reading = (fw_reading){*scan, names, runner->session, &run->rows_read[index]};
+    reading->scan.settings.report = &run->input_reports[index];
+    reading->scan.settings.threads = (size_t)runner->settings.engine.threads;
+    if (scan->in_scratch) {
+        *path = fw_runner_scratch_path(runner, scan->paths.items[0], error);
+        reading->scan.paths.items = path;
     }
-    if (!counted->loaded ||
-        !fw_column_init_like(&counted->stream.schema, &counted->loaded->schema, error) ||
-        !name_by_position(&counted->stream.schema, 'c', error)) {
-        fw_error_prefix(error, "%s", context->scan->place);
-        destroy(&counted->stream);
+    return reading->scan.paths.items[0] ? reading : NULL;
+}
+
+static fw_stream *open_scan(void *reading, fw_error *error)
+{
+    fw_stream *stream = fw_reading_stream(reading, error);
+    if (stream && !name_by_position(&stream->schema, 'c', error)) {
+        fw_stream_destroy(stream);
         return NULL;
     }
-    return &counted->stream;
+    return stream;
 }
 
 static bool define_loader(fw_step_run *run, size_t index, fw_error *error)
 {
-    fw_runner *runner = run->runner;
     const fw_plan_scan *scan = run->step->scans.items[index];
-    scan_context *context = fw_arena_allocate(&runner->arena, 1, sizeof *context, error);
-    const char **path = fw_arena_allocate(&runner->arena, 1, sizeof *path, error);
-    if (!context || !path) {
-        return false;
-    }
-    *context = (scan_context){scan, scan->paths, scan->settings, &run->rows_read[index]};
-    context->settings.report = &run->input_reports[index];
-    context->settings.threads = (size_t)runner->settings.engine.threads;
-    if (scan->in_scratch) {
-        *path = fw_runner_scratch_path(runner, scan->paths.items[0], error);
-        context->paths.items = path;
-    }
-    fw_scan table = {context, open_scan, .position = scan->with_identity ? FW_PLAN_IDENTITY : NULL};
-    return context->paths.items[0] &&
-           fw_engine_define_scan(runner->engine, scan->name, &table, error);
+    fw_scan table = {fw_runner_reading(run, index, NULL, error), open_scan,
+                     .position = scan->with_identity ? FW_PLAN_IDENTITY : NULL};
+    return table.context && fw_engine_define_scan(run->runner->engine, scan->name, &table, error);
 }
 
 /* Appends a `const char *` for each of the scan's files. */

@@ -35,14 +35,24 @@ static bool take_names(fw_column *column, const fw_column *named, fw_error *erro
     return ok;
 }
 
-static fw_stream *query(const fw_step_run *run, fw_error *error)
+static fw_stream *open_rows(fw_step_run *run, fw_error *error)
 {
+    if (!run->step->sql) {
+        const fw_reading *reading = fw_runner_reading(run, 0, run->step->shape, error);
+        return reading ? fw_reading_stream(reading, error) : NULL;
+    }
     fw_stream *rows = fw_engine_query(run->runner->engine, run->step->sql, error);
     if (rows && !take_names(&rows->schema, run->step->shape, error)) {
         fw_stream_destroy(rows);
         return NULL;
     }
     return rows;
+}
+
+static const fw_monitor *monitor_of(const fw_step_run *run)
+{
+    fw_runner *runner = run->runner;
+    return fw_session_monitor(run->step->sql ? fw_engine_session(runner->engine) : runner->session);
 }
 
 static bool print_rows(fw_step_run *run, const fw_column *rows, fw_buffer *lines, fw_error *error)
@@ -60,13 +70,14 @@ static bool print_rows(fw_step_run *run, const fw_column *rows, fw_buffer *lines
 
 bool fw_runner_dump(fw_step_run *run, fw_error *error)
 {
-    fw_stream *rows = query(run, error);
+    fw_stream *rows = open_rows(run, error);
     fw_batch batch = {0};
     fw_buffer lines = {0};
     bool finished = false;
     bool ok = rows && fw_batch_init(&batch, &rows->schema, error);
     while (ok && (ok = rows->take(rows, &batch, &finished, error)) && !finished) {
-        ok = rows->decode(rows, &batch, error) && print_rows(run, &batch.rows, &lines, error);
+        ok = fw_monitor_report(monitor_of(run), "running", -1, error) &&
+             rows->decode(rows, &batch, error) && print_rows(run, &batch.rows, &lines, error);
     }
     fw_buffer_free(&lines);
     fw_batch_free(&batch);
@@ -159,6 +170,28 @@ static bool store_parquet(fw_step_run *run, fw_error *error)
     return ok;
 }
 
+typedef struct {
+    fw_step_run *run;
+    fw_store_job job;
+} storing;
+
+static bool store_source(void *context, const fw_source *source, fw_error *error)
+{
+    storing *self = context;
+    self->job.source = source;
+    return fw_store(self->run->step->store, &self->job, &self->run->outcome, error);
+}
+
+static bool train_on_scan(fw_step_run *run, fw_store_job job, fw_error *error)
+{
+    const fw_reading *reading = fw_runner_reading(run, 0, run->step->shape, error);
+    bool ok = reading && fw_reading_as_source(reading, store_source, &(storing){run, job}, error);
+    if (ok && !reading->scan.program->drops_rows) {
+        run->rows_read[0] = run->outcome.rows;
+    }
+    return ok;
+}
+
 bool fw_runner_store(fw_step_run *run, fw_error *error)
 {
     const fw_step *step = run->step;
@@ -171,16 +204,12 @@ bool fw_runner_store(fw_step_run *run, fw_error *error)
     job.seed = runner->settings.seed;
     job.threads = (size_t)runner->settings.engine.threads;
     job.session = runner->session;
-    job.monitor = step->shortcut ? runner->settings.engine.monitor
-                                 : fw_session_monitor(fw_engine_session(runner->engine));
-    fw_source *source = job.path && step->shortcut ? fw_runner_open_shortcut(run, error) : NULL;
-    job.source = source;
-    job.stream = job.path && !step->shortcut ? query(run, error) : NULL;
-    bool ok = (job.source || job.stream) && fw_store(step->store, &job, &run->outcome, error);
-    if (source) {
-        run->rows_read[0] = run->outcome.rows;
+    job.monitor = monitor_of(run);
+    if (step->store->builds_model && !step->sql) {
+        return train_on_scan(run, job, error);
     }
-    fw_source_destroy(source);
+    job.stream = job.path ? open_rows(run, error) : NULL;
+    bool ok = job.stream && fw_store(step->store, &job, &run->outcome, error);
     fw_stream_destroy(job.stream);
     return ok;
 }

@@ -1,0 +1,1 @@
+direct_sources = files('machine.c', 'operations.c', 'reading.c')
