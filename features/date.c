@@ -68,8 +68,9 @@ static bool parse_one_way(fw_text text, bool day_first, double *seconds)
     bool parsed = parse(copy, day_first, &fields, locale);
     freelocale(locale);
     long offset = fields.tm_gmtoff; /* timegm clears it */
+    int day = fields.tm_mday;       /* and makes 31 February a day of March */
     *seconds = (double)(timegm(&fields) - offset);
-    return parsed;
+    return parsed && fields.tm_mday == day;
 }
 
 bool fw_parse_date(fw_text text, fw_date_order order, double *seconds)

@@ -193,7 +193,8 @@ static bool classify_dates(const fw_column *column, const fw_census *census, fw_
                    name, name, name);
 }
 
-/* A few strays among numbers are more likely slips than categories, so the user must say. */
+/* A few strays among numbers, or a minority among fractions, are more likely slips than categories,
+ * so the user must say. */
 static bool check_strays(const fw_column *column, const fw_census *census, fw_error *error)
 {
     size_t numbers = FW_ITEM_COUNT(double, census->numbers);
@@ -201,8 +202,10 @@ static bool check_strays(const fw_column *column, const fw_census *census, fw_er
         (numbers || census->distinct > ENOUGH_TO_JUDGE)) {
         return fw_cell_fail_number(column, census->first_not_number, error);
     }
-    return (census->not_numbers * 20 > numbers && fw_type_is_string(column->type)) ||
-           census->leading_zeros || fw_cell_fail_number(column, census->first_not_number, error);
+    bool are_measures = !census->integers_only && numbers > census->not_numbers;
+    bool are_few = census->not_numbers * 20 <= numbers || !fw_type_is_string(column->type);
+    return (!are_few && !are_measures) || census->leading_zeros ||
+           fw_cell_fail_number(column, census->first_not_number, error);
 }
 
 static bool classify(const fw_survey *survey, const fw_column *column, const fw_census *census,

@@ -7,7 +7,9 @@
 #include "learners/problem.h"
 #include "learners/scorer.h"
 
-enum { ROWS_TO_JUDGE = 20 };
+#include <math.h>
+
+enum { ROWS_TO_JUDGE = 20, TERMS_OF_A_TOTAL = 6 };
 
 static bool is_named(const fw_column *schema, size_t place, const char *name)
 {
@@ -156,6 +158,32 @@ static bool adopt_inputs(fw_problem *problem, fw_error *error)
     return ok;
 }
 
+/* A spreadsheet's last row of totals would be a class of its own, or wreck a regression. */
+static bool check_for_totals(const fw_problem *problem, fw_error *error)
+{
+    const fw_column *labels = &problem->sample.rows.children[problem->label_place];
+    const uint64_t *positions = FW_ITEMS(const uint64_t, problem->sample.positions);
+    size_t last = 0, terms = 0;
+    double sum = 0, value = 0;
+    for (size_t row = 0; row < labels->length; row++) {
+        if (fw_cell_number(labels, row, &value) != FW_CELL_PRESENT || value < 0) {
+            return true;
+        }
+        sum += value;
+        terms += value > 0;
+        last = positions[row] > positions[last] ? row : last;
+    }
+    if (terms < TERMS_OF_A_TOTAL || fw_cell_number(labels, last, &value) != FW_CELL_PRESENT ||
+        fabs(sum - 2 * value) > value / 1e4) {
+        return true;
+    }
+    fw_error_set(error, FW_BAD_INPUT,
+                 "the last row's label is the sum of the others, so it looks like a spreadsheet's "
+                 "row of totals; remove that row, or move it if it is data");
+    error->row = last + 1;
+    return fw_source_blame(problem->source, &problem->sample, error);
+}
+
 bool fw_problem_survey(fw_problem *problem, fw_error *error)
 {
     const fw_column *schema = &problem->source->schema;
@@ -165,6 +193,7 @@ bool fw_problem_survey(fw_problem *problem, fw_error *error)
     problem->input_places = fw_allocate(most, sizeof *problem->input_places, error);
     problem->sample_inputs = fw_allocate(most, sizeof *problem->sample_inputs, error);
     bool ok = problem->fields && problem->input_places && problem->sample_inputs &&
+              (!problem->sample_is_whole || check_for_totals(problem, error)) &&
               fw_check_named_columns(&problem->settings->features, schema, error) &&
               (problem->initial ? adopt_inputs(problem, error) : find_inputs(problem, error));
     if (ok) {

@@ -108,6 +108,13 @@ bool fw_layout_add_columns(const fw_layout *layout, bool quoting, const fw_input
     if (settings->columns) {
         return add_named(fw_text_of(settings->columns), ',', true, settings, schema, error);
     }
+    if (layout->has_header && !layout->header_is_known && layout->width == 2 &&
+        settings->labels_required && settings->header == FW_HEADER_AUTO) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "the first row, '%.*s', seems to be a header with no column '%s'; name the "
+                       "label's column with --label, or if it is a row, give --header no",
+                       FW_SHOW(layout->header), fw_label_column(settings));
+    }
     return layout->has_header
                ? add_named(layout->header, layout->delimiter, quoting, settings, schema, error)
                : add_unnamed(layout, settings, schema, error);

@@ -4,6 +4,7 @@
 
 #include "core/memory.h"
 #include "core/utf8.h"
+#include "loaders/decimal_comma.h"
 #include "loaders/formats.h"
 #include "loaders/lines.h"
 
@@ -196,31 +197,6 @@ static void copy_column(const splitter *self, size_t field, fw_column *column)
     column->length += count;
     if (any_empty && !self->rules->keeps_empty) {
         mark_nulls(column, count);
-    }
-}
-
-bool fw_has_decimal_comma(fw_text text)
-{
-    char spelling[2 * FW_NUMBER_SIZE];
-    text = fw_text_trim(text);
-    const char *comma = text.size <= sizeof spelling ? memchr(text.data, ',', text.size) : NULL;
-    if (!comma || comma + 1 == text.data + text.size) {
-        return false;
-    }
-    memcpy(spelling, text.data, text.size);
-    spelling[comma - text.data] = '.';
-    double value;
-    return fw_parse_double((fw_text){spelling, text.size}, &value);
-}
-
-void fw_rewrite_decimal_commas(fw_column *column, size_t first_row)
-{
-    bool is_whole = !column->offsets.failed && !column->values.failed;
-    for (size_t row = first_row; is_whole && row < column->length; row++) {
-        fw_text value = fw_column_text(column, row);
-        if (fw_has_decimal_comma(value)) {
-            *(char *)memchr(value.data, ',', value.size) = '.';
-        }
     }
 }
 

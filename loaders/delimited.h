@@ -14,11 +14,5 @@ typedef struct {
     fw_text header;       /* a line that is passed over wherever it recurs; or empty */
 } fw_delimited_rules;
 
-/* Whether a text is a number with a decimal comma, such as "-0,5" or "1,5e3". */
-bool fw_has_decimal_comma(fw_text text);
-
-/* Puts a point for the comma in each such value from `first_row` on. The column owns its bytes. */
-void fw_rewrite_decimal_commas(fw_column *column, size_t first_row);
-
 /* A loader's `parse`, for a parser whose state starts with the rules. */
 bool fw_parse_delimited(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error);

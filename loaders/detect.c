@@ -4,21 +4,9 @@
 #include "loaders/frames.h"
 #include "loaders/layout.h"
 #include "loaders/lines.h"
+#include "loaders/paths.h"
 
 enum { MOST_LINES = 100 };
-
-/* Whether the name ends in `extension`, before any that a compressor added. */
-static bool has_extension(const char *path, const char *extension)
-{
-    static const char *const compressed[] = {".gz", ".bz2", ".xz", ".zst", ".lzo"};
-    fw_text name = fw_text_of(path);
-    for (size_t i = 0; i < FW_COUNT(compressed); i++) {
-        name.size -= fw_text_ends_with(name, compressed[i]) ? strlen(compressed[i]) : 0;
-    }
-    fw_text wanted = fw_text_of(extension);
-    return name.size > wanted.size &&
-           fw_text_equal_folded(fw_text_after(name, name.size - wanted.size), wanted);
-}
 
 static bool seems_json(fw_text head)
 {
@@ -95,7 +83,7 @@ static double merit(const fw_layout *layout)
 static void detect_table(fw_text head, const char *name, fw_input_settings *settings)
 {
     static const char *const separators[] = {";", ",", "|"};
-    bool named_csv = settings->format == FW_FORMAT_CSV || has_extension(name, ".csv");
+    bool named_csv = settings->format == FW_FORMAT_CSV || fw_has_extension(name, ".csv");
     fw_layout tabs = fw_layout_judge(head, '\t', false, settings);
     const char *best = ",";
     double best_merit = 0;
@@ -123,7 +111,8 @@ static fw_format detect_other_than_table(fw_text head, const char *name,
                                          const fw_input_settings *settings)
 {
     if (settings->schema) {
-        return has_extension(settings->schema, ".thrift") ? FW_FORMAT_THRIFT : FW_FORMAT_PROTOBUF;
+        return fw_has_extension(settings->schema, ".thrift") ? FW_FORMAT_THRIFT
+                                                             : FW_FORMAT_PROTOBUF;
     }
     if (fw_text_starts_with(head, "PAR1\x15")) {
         return FW_FORMAT_PARQUET;
@@ -131,7 +120,7 @@ static fw_format detect_other_than_table(fw_text head, const char *name,
     if (settings->delimiter || settings->columns || settings->header != FW_HEADER_AUTO) {
         return FW_FORMAT_AUTO;
     }
-    if (seems_json(head) || has_extension(name, ".jsonl") || has_extension(name, ".ndjson")) {
+    if (seems_json(head) || fw_has_extension(name, ".jsonl") || fw_has_extension(name, ".ndjson")) {
         return FW_FORMAT_JSON;
     }
     tally counts = {0};
@@ -141,9 +130,9 @@ static fw_format detect_other_than_table(fw_text head, const char *name,
     if (counts.labelled_lines * 2 >= counts.lines && counts.labelled_lines) {
         return FW_FORMAT_FASTTEXT;
     }
-    if (has_extension(name, ".svm") || has_extension(name, ".libsvm") ||
-        (seems_libsvm(&counts, settings) && !has_extension(name, ".tsv") &&
-         !has_extension(name, ".csv"))) {
+    if (fw_has_extension(name, ".svm") || fw_has_extension(name, ".libsvm") ||
+        (seems_libsvm(&counts, settings) && !fw_has_extension(name, ".tsv") &&
+         !fw_has_extension(name, ".csv"))) {
         return FW_FORMAT_LIBSVM;
     }
     return FW_FORMAT_AUTO;

@@ -26,16 +26,13 @@ static fw_text find_label(fw_text text)
 
 static bool check_label(const fw_parser *parser, fw_text word, fw_text after, fw_error *error)
 {
-    if (!parser->settings.labels_required) {
-        return true;
-    }
-    if (word.size < sizeof prefix) {
+    if (word.size < sizeof prefix && parser->settings.labels_required) {
         return fw_fail(error, FW_BAD_INPUT,
                        "no labels found: no word starts with %s; if a tab follows the label, use "
                        "--format tsv",
                        prefix);
     }
-    return !memchr(word.data, ',', word.size - (after.size > 0)) ||
+    return !word.size || !memchr(word.data, ',', word.size - (after.size > 0)) ||
            fw_fail(error, FW_BAD_INPUT,
                    "the label '%.*s' has a comma in it, so it may have taken a word of the text; "
                    "put a space after each label",

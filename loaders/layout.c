@@ -1,7 +1,7 @@
 #include "loaders/layout.h"
 
 #include "core/memory.h"
-#include "loaders/delimited.h"
+#include "loaders/decimal_comma.h"
 #include "loaders/formats.h"
 #include "loaders/lines.h"
 
@@ -157,8 +157,9 @@ static size_t count_spaces(fw_text field)
 /* What the rows from `first` on hold in one column. */
 typedef struct {
     size_t distinct, filled, numbers, with_spaces;
-    size_t with_points, with_commas;
-    size_t with_sure_commas; /* which cannot be marking thousands */
+    size_t local, surely_local; /* see loaders/decimal_comma.h */
+    size_t plain;               /* numbers that are not local */
+    size_t with_points;         /* of those */
 } contents;
 
 static contents survey_column(const table *self, size_t first, size_t column)
@@ -175,12 +176,12 @@ static contents survey_column(const table *self, size_t first, size_t column)
         found.distinct += match == found.distinct;
         found.filled += field.size > 0;
         found.numbers += is_number(field);
-        found.with_points += is_number(field) && memchr(field.data, '.', field.size);
-        if (fw_has_decimal_comma(field)) {
-            found.with_commas++;
-            found.with_sure_commas +=
-                field.size < 5 || field.data[field.size - 4] != ',' || field.data[0] == '0';
-        }
+        fw_locality locality = fw_judge_number(field);
+        bool is_plain = locality == FW_NOT_LOCAL && is_number(field);
+        found.local += locality != FW_NOT_LOCAL;
+        found.surely_local += locality == FW_SURELY_LOCAL;
+        found.plain += is_plain;
+        found.with_points += is_plain && memchr(field.data, '.', field.size);
         found.with_spaces += count_spaces(field) > 0;
     }
     return found;
@@ -197,10 +198,29 @@ static bool recurs(const table *self, size_t row, size_t column)
     return false;
 }
 
+/* Whether a field is, or ends in, a word that often names a column of labels or of texts. */
+static bool is_usual_name(fw_text field)
+{
+    fw_text words = FW_TEXT_LITERAL(
+        "author body category class comment content description emotion genre intent label labels "
+        "lang language message polarity query question rating review sentence sentiment subject "
+        "tag target text title topic tweet type utterance");
+    size_t start = field.size;
+    while (start && fw_is_letter(field.data[start - 1])) {
+        start--;
+    }
+    bool found = false;
+    for (fw_text word; !found && fw_text_next_item(&words, ' ', &word);) {
+        found = fw_text_equal_folded(word, fw_text_after(field, start));
+    }
+    return found;
+}
+
 /* Whether a row with no known name is a header all the same. A wider table is of no use without
  * one. With two columns, one of them must show it: a word above numbers, or a value that stands
- * alone above a few that repeat. */
-static bool seems_header(const table *self, size_t row, size_t width)
+ * alone above a few that repeat. Less will do for one who `is_wary` of a false class: a usual name,
+ * or one word above phrases. */
+static bool seems_header(const table *self, size_t row, size_t width, bool is_wary)
 {
     fw_text rest = self->records[row].text;
     for (fw_text field; fw_next_field(&rest, self->delimiter, self->quoting, &field);) {
@@ -220,8 +240,14 @@ static bool seems_header(const table *self, size_t row, size_t width)
         if (rows.numbers == below || (below >= ENOUGH_LINES && rows.distinct * 4 <= below)) {
             return true;
         }
+        fw_text name = field_at(self, row, column);
+        bool is_word_above_phrases = !count_spaces(name) && rows.with_spaces * 4 > below * 3;
+        if (is_wary && (is_usual_name(name) || (below > 1 && is_word_above_phrases))) {
+            return true;
+        }
     }
-    return width > 2;
+    return width > 2 || (width == 2 && is_usual_name(field_at(self, row, 0)) &&
+                         is_usual_name(field_at(self, row, 1)));
 }
 
 /* The header's row, or self->count. */
@@ -245,15 +271,15 @@ static size_t find_header(const table *self, const fw_input_settings *settings, 
             return row;
         }
         fullest = line->filled_count;
-        first_full =
-            first_full == self->count && fullest >= FW_MIN(layout->width, 2) ? row : first_full;
+        first_full = first_full == self->count && fullest * 2 > layout->width ? row : first_full;
     }
-    if (first_full == self->count || settings->header == FW_HEADER_YES) {
-        return settings->header == FW_HEADER_YES ? 0 : self->count;
+    bool seems = first_full < self->count &&
+                 seems_header(self, first_full, layout->width, settings->labels_required);
+    if (settings->header == FW_HEADER_YES) {
+        return seems && layout->width > 2 ? first_full : 0;
     }
     /* Given names replace a header only where it is certainly one. */
-    return !settings->columns && seems_header(self, first_full, layout->width) ? first_full
-                                                                               : self->count;
+    return seems && !settings->columns ? first_full : self->count;
 }
 
 static bool repeats_given_names(const table *self, const fw_input_settings *settings)
@@ -279,17 +305,18 @@ static bool label_is_second(const table *self)
     return second.distinct * 2 <= first.distinct;
 }
 
-/* Some column must be all numbers, one with a sure decimal comma, and none may have a point. */
+/* Some column of numbers must have a sure decimal comma. None may have a decimal point, nor read
+ * only as 1.234 does, for then it may have been pasted in from elsewhere. */
 static bool has_decimal_commas(const table *self, size_t first, size_t width)
 {
     bool found = false;
     for (size_t column = 0; column < FW_MIN(width, MOST_SURVEYED); column++) {
         contents rows = survey_column(self, first, column);
-        bool is_numeric = rows.numbers + rows.with_commas == rows.filled;
-        if (is_numeric && rows.with_points) {
+        bool is_numeric = (rows.plain + rows.local) * 2 > rows.filled;
+        if (is_numeric && (rows.with_points || (rows.numbers > rows.plain && !rows.surely_local))) {
             return false;
         }
-        found |= is_numeric && rows.with_sure_commas;
+        found |= is_numeric && rows.surely_local;
     }
     return found;
 }

@@ -3,6 +3,7 @@ toolkit_sources += files(
   'bytes.c',
   'codecs.c',
   'column_names.c',
+  'decimal_comma.c',
   'delimited.c',
   'detect.c',
   'fasttext.c',

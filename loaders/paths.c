@@ -94,3 +94,16 @@ bool fw_expand_path(const char *path, fw_buffer *files, fw_arena *arena, fw_erro
     return is_pattern ? add_matches(path, files, arena, error)
                       : add_copy(path, files, arena, error);
 }
+
+bool fw_has_extension(const char *path, const char *extension)
+{
+    static const char *const compressed[] = {".gz", ".bz2", ".xz", ".zst", ".lzo"};
+    fw_text name = fw_text_of(path);
+    for (size_t i = 0; i < FW_COUNT(compressed); i++) {
+        name.size -= fw_text_ends_with(name, compressed[i]) ? strlen(compressed[i]) : 0;
+    }
+    fw_text wanted = fw_text_of(extension);
+    return name.size > wanted.size &&
+           fw_text_equal_folded((fw_text){name.data + name.size - wanted.size, wanted.size},
+                                wanted);
+}

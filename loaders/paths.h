@@ -8,3 +8,6 @@
  * matches of a glob (with Hadoop's {a,b} too), or what a folder and its folders hold. */
 FW_MUST_USE bool fw_expand_path(const char *path, fw_buffer *files, fw_arena *arena,
                                 fw_error *error);
+
+/* Whether a name ends in `extension`, in any letter case, before any that a compressor added. */
+bool fw_has_extension(const char *path, const char *extension);

@@ -19,11 +19,14 @@ const fw_passage *fw_passage_of(fw_script *script, const char *name, fw_text tex
     size_t mark = fw_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     text = (fw_text){text.data + mark, text.size - mark};
     if (text.size && memchr(text.data, '\0', text.size)) {
-        fw_reject(script, "%s is not UTF-8 text: it holds a zero byte", name);
+        fw_reject(script, "%s is not UTF-8 text: it holds a zero byte; save it as UTF-8", name);
     }
-    return FW_NEW(
-        script, fw_passage,
-        {.name = fw_keep(script, fw_text_of(name)), .text = {fw_keep(script, text), text.size}});
+    char *kept = (char *)fw_keep(script, text);
+    for (char *at = kept; (at = strchr(at, '\r')); at++) {
+        *at = at[1] == '\n' ? '\r' : '\n'; /* or a comment would run on to the end */
+    }
+    return FW_NEW(script, fw_passage,
+                  {.name = fw_keep(script, fw_text_of(name)), .text = {kept, text.size}});
 }
 
 static const fw_parameter *find_in(fw_parameters parameters, fw_text name)

@@ -44,6 +44,7 @@ bool fw_csv_look_over(const char *path, const fw_csv_records *known, fw_csv_surv
             ends[has_return] += has_return || rest.size || !feed.ended; /* the last may be ours */
         }
         survey->untidy |= ends[0] && ends[1];
+        survey->ends_in_crlf = ends[1];
     }
     fw_feed_close(&feed);
     fw_buffer_free(&block);
@@ -68,7 +69,7 @@ static bool flush(fw_csv_copy *copy, fw_error *error)
 /* Ends the row that began at `start` in the copy's buffer. */
 static bool end_row(fw_csv_copy *copy, size_t start, fw_error *error)
 {
-    copy->longest_row = FW_MAX(copy->longest_row, copy->rows.size - start);
+    copy->survey.longest_line = FW_MAX(copy->survey.longest_line, copy->rows.size - start);
     fw_buffer_append_char(&copy->rows, '\n');
     return copy->rows.size < BLOCK_SIZE || flush(copy, error);
 }
@@ -121,10 +122,10 @@ bool fw_csv_copy_finish(fw_csv_copy *copy, bool ok, fw_error *error)
 }
 
 void fw_csv_append_reader(fw_buffer *sql, const char *path, char delimiter, size_t columns,
-                          size_t longest_row, const char *options)
+                          fw_csv_survey survey, const char *options)
 {
     enum { USUAL_LINE_LIMIT = 2 << 20, LINE_END = 16 };
-    size_t line_limit = FW_MAX(USUAL_LINE_LIMIT, longest_row + LINE_END);
+    size_t line_limit = FW_MAX(USUAL_LINE_LIMIT, survey.longest_line + LINE_END);
     fw_buffer_append_string(sql, "read_csv(");
     fw_duckdb_append_path(sql, path);
     fw_buffer_append_string(sql, ", delim = ");
@@ -132,8 +133,8 @@ void fw_csv_append_reader(fw_buffer *sql, const char *path, char delimiter, size
     fw_buffer_printf(sql,
                      "%s, auto_detect = false, quote = '\"', escape = '\"', compression = 'none', "
                      "hive_partitioning = false, max_line_size = %zu, buffer_size = %zu, "
-                     "columns = {",
-                     options, line_limit, 4 * line_limit);
+                     "new_line = '%s', columns = {",
+                     options, line_limit, 4 * line_limit, survey.ends_in_crlf ? "\\r\\n" : "\\n");
     for (size_t i = 0; i < columns; i++) {
         fw_buffer_printf(sql, "%sc%zu: 'VARCHAR'", i ? ", " : "", i);
     }

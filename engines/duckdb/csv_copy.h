@@ -8,6 +8,7 @@
 /* What a quick look at every line of a file shows. */
 typedef struct {
     bool untidy; /* mixed line ends, blank rows that are not empty, or a header's repeat */
+    bool ends_in_crlf;
     size_t longest_line;
 } fw_csv_survey;
 
@@ -19,7 +20,7 @@ typedef struct {
     const char *path;
     int descriptor;
     fw_buffer rows; /* not yet written */
-    size_t longest_row;
+    fw_csv_survey survey;
 } fw_csv_copy;
 
 /* Either way, end with fw_csv_copy_finish. */
@@ -39,4 +40,4 @@ FW_MUST_USE bool fw_csv_copy_finish(fw_csv_copy *copy, bool ok, fw_error *error)
 /* Appends a call of read_csv that guesses nothing, with further `options`, which start with a
  * comma. It gives text columns c0, c1, ... */
 void fw_csv_append_reader(fw_buffer *sql, const char *path, char delimiter, size_t columns,
-                          size_t longest_row, const char *options);
+                          fw_csv_survey survey, const char *options);

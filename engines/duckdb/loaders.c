@@ -52,6 +52,8 @@ static void count_warnings(void *context)
     fw_session *session = request->session;
     fw_input_report *report = &request->report;
     fw_session_count(session, "bad rows were skipped", atomic_exchange(&report->skipped_rows, 0));
+    fw_session_count(session, "lines above a header were passed over",
+                     atomic_exchange(&report->title_lines, 0));
     fw_session_count(session, "values were NaN, and were read as absent",
                      atomic_exchange(&report->missing_values, 0));
     fw_session_count(session, "inputs had bytes that are not UTF-8, which were read as U+FFFD",

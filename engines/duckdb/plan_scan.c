@@ -114,8 +114,7 @@ static bool append_csv(fw_step_run *run, size_t index, fw_buffer *sql, fw_error 
     fw_buffer_append_string(sql, "(SELECT CASE WHEN starts_with(COLUMNS(*), chr(39)) THEN "
                                  "regexp_replace(COLUMNS(*), '^''(''*[-=+@\\t\\r])', '\\1') "
                                  "ELSE COLUMNS(*) END FROM ");
-    fw_csv_append_reader(sql, path, settings.delimiter[0], scan->shape->child_count,
-                         copy.longest_row,
+    fw_csv_append_reader(sql, path, settings.delimiter[0], scan->shape->child_count, copy.survey,
                          ", header = false, null_padding = true, strict_mode = false, "
                          "parallel = false");
     fw_buffer_append_char(sql, ')');

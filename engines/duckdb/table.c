@@ -1,6 +1,6 @@
 #include "core/memory.h"
 #include "engines/duckdb/table_reader.h"
-#include "loaders/delimited.h"
+#include "loaders/decimal_comma.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

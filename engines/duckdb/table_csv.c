@@ -150,12 +150,12 @@ static bool plan_csv(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_er
         ok = path && fw_csv_copy_start(&copy, path, error) &&
              fw_csv_copy_table(&copy, &file.records, columns, &reader->settings, error);
         ok = fw_csv_copy_finish(&copy, ok, error);
-        survey.longest_line = copy.longest_row;
+        survey = copy.survey;
         header = false;
     }
     if (ok) {
         fw_buffer_append_string(sql, " FROM ");
-        fw_csv_append_reader(sql, path, file.delimiter, columns, survey.longest_line,
+        fw_csv_append_reader(sql, path, file.delimiter, columns, survey,
                              header ? ", header = true" : ", header = false");
     }
     return close_file(&file, error) && ok;

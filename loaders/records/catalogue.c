@@ -129,9 +129,8 @@ void fw_catalogue_read(fw_catalogue *catalogue, const char *path)
         !fw_file_read(path, &content, catalogue->error);
     free(resolved);
     if (!catalogue->failed && catalogue->files.count > known) {
-        fw_text name = fw_text_of(path);
-        (fw_text_ends_with(name, ".proto") ? fw_read_proto_file
-         : fw_text_ends_with(name, ".thrift")
+        (fw_has_extension(path, ".proto") ? fw_read_proto_file
+         : fw_has_extension(path, ".thrift")
              ? fw_read_thrift_file
              : fw_read_descriptor_set)(catalogue, path, fw_buffer_text(&content));
     }

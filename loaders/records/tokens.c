@@ -17,7 +17,9 @@ static fw_text after_spaces_and_comments(fw_text rest)
         if (rest.size && fw_is_space(rest.data[0])) {
             rest = fw_text_after(rest, 1);
         } else if (fw_text_starts_with(rest, "//") || fw_text_starts_with(rest, "#")) {
-            rest = after(rest, 1, "\n");
+            while (rest.size && rest.data[0] != '\n' && rest.data[0] != '\r') {
+                rest = fw_text_after(rest, 1);
+            }
         } else if (fw_text_starts_with(rest, "/*")) {
             rest = after(rest, 2, "*/");
         } else {
