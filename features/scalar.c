@@ -1,15 +1,11 @@
 /* Numbers, codes, categories and times to features. */
+#include "features/scalar.h"
+
 #include "features/cell.h"
 #include "features/emitter.h"
 
 #include <math.h>
 #include <stdio.h>
-
-/* What is hashed with a field's seed. Bins, hours and weekdays add their own number. */
-enum { MISSING = 0, SCORE = 1, RANK = 2, BIN = 100, HOUR = 200, WEEKDAY = 300 };
-
-/* In standard deviations. A wild value is told by its bin, and must not swamp the rest. */
-static const double MOST_EXTREME = 10;
 
 static const fw_text NO_DETAIL = {"", 0};
 
@@ -27,8 +23,8 @@ static uint64_t emit_indicator(fw_emitter *emitter, uint64_t hash, const char *f
 
 static uint64_t emit_missing(fw_emitter *emitter)
 {
-    return emit_indicator(emitter, fw_hash_pair(field_of(emitter)->seed, MISSING), "%c is missing",
-                          NO_DETAIL);
+    return emit_indicator(emitter, fw_hash_pair(field_of(emitter)->seed, FW_HASH_MISSING),
+                          "%c is missing", NO_DETAIL);
 }
 
 static fw_text describe_bin(const fw_emitter *emitter, uint32_t bin)
@@ -47,21 +43,17 @@ static fw_text describe_bin(const fw_emitter *emitter, uint32_t bin)
 static uint64_t emit_number(fw_emitter *emitter, double value)
 {
     const fw_field *field = field_of(emitter);
-    double score = (value - field->centre) / field->spread;
-    score = score > MOST_EXTREME ? MOST_EXTREME : score;
-    score = score > -MOST_EXTREME ? score : -MOST_EXTREME;
-    fw_emit(emitter, fw_slot_of(emitter, fw_hash_pair(field->seed, SCORE)), (float)score, "%c",
-            NO_DETAIL);
+    fw_emit(emitter, fw_slot_of(emitter, fw_hash_pair(field->seed, FW_HASH_SCORE)),
+            fw_standard_score(field, value), "%c", NO_DETAIL);
     uint32_t bin = 0;
     for (uint32_t i = 0; i < field->edge_count; i++) {
         bin += field->edges[i] <= value;
     }
-    if (field->edge_count > 1) { /* a trend that skew cannot hide, and that all the bins share */
-        float rank = 3 * ((float)bin / (float)field->edge_count - 0.5F);
-        fw_emit(emitter, fw_slot_of(emitter, fw_hash_pair(field->seed, RANK)), rank, "rank of %c",
-                NO_DETAIL);
+    if (field->edge_count > 1) {
+        fw_emit(emitter, fw_slot_of(emitter, fw_hash_pair(field->seed, FW_HASH_RANK)),
+                fw_bin_rank(field, bin), "rank of %c", NO_DETAIL);
     }
-    uint64_t hash = fw_hash_pair(field->seed, BIN + bin);
+    uint64_t hash = fw_hash_pair(field->seed, FW_HASH_BIN + bin);
     return field->edge_count ? emit_indicator(emitter, hash, "%c in %d", describe_bin(emitter, bin))
                              : hash;
 }
@@ -84,9 +76,9 @@ static uint64_t emit_time(fw_emitter *emitter, double seconds)
     int64_t weekday = hour_of_week / 24;
     uint64_t seed = field_of(emitter)->seed;
     char room[FW_NUMBER_SIZE];
-    emit_indicator(emitter, fw_hash_pair(seed, WEEKDAY + weekday), "%c on %d",
+    emit_indicator(emitter, fw_hash_pair(seed, FW_HASH_WEEKDAY + weekday), "%c on %d",
                    fw_text_of(weekdays[weekday]));
-    return emit_indicator(emitter, fw_hash_pair(seed, HOUR + hour), "%c at hour %d",
+    return emit_indicator(emitter, fw_hash_pair(seed, FW_HASH_HOUR + hour), "%c at hour %d",
                           fw_format_integer(hour, room));
 }
 

@@ -25,6 +25,7 @@ toolkit_sources += files(
   'linear/run.c',
   'linear/scaling.c',
   'linear/supply.c',
+  'linear/tabular.c',
   'linear/trials.c',
   'linear/tuning.c',
   'linear/validation.c',
@@ -51,7 +52,10 @@ toolkit_sources += files(
   'trees/plan.c',
   'trees/sweep.c',
   'trees/sweep_avx2.c',
+  'trees/sweep_avx512.c',
+  'trees/sweep_compile.c',
   'trees/xgboost_import.c',
   'trees/xgboost_trees.c',
   'windows.c',
 )
+tiered_sources += files('linear/tabular_kernel.c', 'link.c', 'trees/sweep_descend.c')

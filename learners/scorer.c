@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "learners/labels.h"
+#include "learners/link.h"
 #include "learners/trees/trees.h"
 
 #include <math.h>
@@ -19,14 +20,14 @@ struct fw_scorer {
     size_t output_count;
     double total_weight;
     bool has_probabilities;
+    fw_link_kernel *apply_link;
 
     const fw_column **columns;      /* by the model's inputs */
     const fw_column **part_columns; /* by one part's */
     void **scratch;                 /* by part */
-    double *member_probabilities;   /* by class */
-    double *member_margins;         /* by output */
-    fw_buffer slice_margins;
-    fw_buffer votes; /* uint32_t[row][class] */
+    fw_buffer slice_margins;        /* float[row][member][output] */
+    fw_buffer member_margins;       /* double[row][output], and then probabilities[row][class] */
+    fw_buffer votes;                /* uint32_t[row][class] */
     fw_buffer labels, confidence, scores, probabilities, margins;
 };
 
@@ -44,14 +45,12 @@ fw_scorer *fw_scorer_create(const fw_model *model, fw_combine combine, fw_error 
         .output_count = fw_output_count(model->classes.count),
         .total_weight = fw_model_total_weight(model),
         .has_probabilities = link == FW_LINK_LOGISTIC || link == FW_LINK_ONE_VS_REST,
+        .apply_link = FW_TIER_FOR(fw_apply_link, fw_cpu_detect()),
         .columns = fw_allocate(model->inputs.count, sizeof(fw_column *), error),
         .part_columns = fw_allocate(model->inputs.count, sizeof(fw_column *), error),
         .scratch = fw_allocate(model->part_count, sizeof(void *), error),
-        .member_probabilities = fw_allocate(model->classes.count, sizeof(double), error),
-        .member_margins = fw_allocate(fw_output_count(model->classes.count), sizeof(double), error),
     };
-    if (!scorer->columns || !scorer->part_columns || !scorer->scratch ||
-        !scorer->member_probabilities || !scorer->member_margins) {
+    if (!scorer->columns || !scorer->part_columns || !scorer->scratch) {
         fw_scorer_destroy(scorer);
         return NULL;
     }
@@ -68,17 +67,15 @@ void fw_scorer_destroy(fw_scorer *scorer)
             scorer->model->parts[i].family->free_scratch(scorer->scratch[i]);
         }
     }
-    fw_buffer *buffers[] = {&scorer->slice_margins, &scorer->votes,  &scorer->labels,
-                            &scorer->confidence,    &scorer->scores, &scorer->probabilities,
-                            &scorer->margins};
+    fw_buffer *buffers[] = {&scorer->slice_margins, &scorer->member_margins, &scorer->votes,
+                            &scorer->labels,        &scorer->confidence,     &scorer->scores,
+                            &scorer->probabilities, &scorer->margins};
     for (size_t i = 0; i < FW_COUNT(buffers); i++) {
         fw_buffer_free(buffers[i]);
     }
     free(scorer->columns);
     free(scorer->part_columns);
     free(scorer->scratch);
-    free(scorer->member_probabilities);
-    free(scorer->member_margins);
     free(scorer);
 }
 
@@ -132,7 +129,9 @@ bool fw_model_bind(const fw_model *model, const fw_column *input, const fw_colum
 
 /* ---- From margins to predictions ---- */
 
-static size_t greatest(const double *values, size_t count)
+/* The functions that take counts of classes are inlined twice, once for the usual case of two. */
+
+FW_KERNEL size_t greatest(const double *values, size_t count)
 {
     size_t best = 0;
     for (size_t i = 1; i < count; i++) {
@@ -141,75 +140,71 @@ static size_t greatest(const double *values, size_t count)
     return best;
 }
 
-/* From one margin a class, or with two classes from the second's alone. */
-static void apply_link(fw_link link, const double *margins, size_t class_count,
-                       double *probabilities)
-{
-    if (class_count == 2) {
-        double odds_against = exp(-fabs(margins[0]));
-        double likelier = 1 / (1 + odds_against);
-        probabilities[margins[0] > 0] = likelier;
-        probabilities[margins[0] <= 0] = odds_against * likelier;
-        return;
-    }
-    double top = margins[greatest(margins, class_count)];
-    double total = 0;
-    for (size_t i = 0; i < class_count; i++) {
-        probabilities[i] = link == FW_LINK_ONE_VS_REST && top > -500 ? 1 / (1 + exp(-margins[i]))
-                                                                     : exp(margins[i] - top);
-        total += probabilities[i];
-    }
-    for (size_t i = 0; i < class_count; i++) {
-        probabilities[i] /= total;
-    }
-}
-
-static size_t winner(const double *margins, size_t class_count)
+FW_KERNEL size_t winner(const double *margins, size_t class_count)
 {
     return class_count == 2 ? margins[0] > 0 : greatest(margins, class_count);
 }
 
+/* One member's share of some rows. */
+typedef struct {
+    const fw_part *part;
+    const float *raw_margins; /* the first row's */
+    double weight;
+    size_t first;
+    size_t count;
+} member_slice;
+
 /* Adds a member's margins to the model's, whose classes may be more or in another order. */
-static void add_margins(const fw_scorer *scorer, const fw_part *part, const double *own,
-                        double weight, double *margins)
+FW_KERNEL void add_margins(member_slice slice, size_t own_classes, size_t classes,
+                           const double *own, double *restrict margins)
 {
-    if (scorer->output_count == 1) {
-        margins[0] += part->class_count && part->classes[0] ? -weight * own[0] : weight * own[0];
+    const fw_part *part = slice.part;
+    if (fw_output_count(classes) == 1) {
+        margins[0] += (own_classes && part->classes[0] ? -slice.weight : slice.weight) * own[0];
         return;
     }
-    double unseen = part->class_count < scorer->class_count ? UNSEEN_MARGIN : 0;
-    for (size_t i = 0; unseen != 0 && i < scorer->class_count; i++) {
-        margins[i] += weight * unseen;
+    double unseen = own_classes < classes ? UNSEEN_MARGIN : 0;
+    for (size_t i = 0; unseen != 0 && i < classes; i++) {
+        margins[i] += slice.weight * unseen;
     }
-    for (size_t i = 0; i < part->class_count; i++) {
-        double margin = part->class_count > 2 ? own[i] : ((double)i - 0.5) * own[0];
-        margins[part->classes[i]] += weight * (margin - unseen);
+    for (size_t i = 0; i < own_classes; i++) {
+        double margin = own_classes > 2 ? own[i] : ((double)i - 0.5) * own[0];
+        margins[part->classes[i]] += slice.weight * (margin - unseen);
     }
 }
 
-static void add_member(fw_scorer *scorer, const fw_part *part, const float *margins, double weight,
-                       size_t row)
+FW_KERNEL void add_member(fw_scorer *scorer, member_slice slice, size_t own_classes, size_t classes)
 {
-    double *own = scorer->member_margins;
-    for (size_t i = 0; i < fw_output_count(part->class_count); i++) {
-        /* Values near the limit of a float can overflow a sum. */
-        own[i] = isfinite(margins[i]) ? margins[i]
-                                      : (isnan(margins[i]) ? 0 : copysign(1e38, margins[i]));
+    const fw_part *part = slice.part;
+    size_t outputs = fw_output_count(own_classes), stride = part->member_count * outputs;
+    double *own = FW_ITEMS(double, scorer->member_margins);
+    double *margins = FW_ITEMS(double, scorer->margins) + slice.first * fw_output_count(classes);
+    for (size_t row = 0; row < slice.count; row++) {
+        for (size_t i = 0; i < outputs; i++) { /* values near a float's limit can overflow a sum */
+            float margin = slice.raw_margins[row * stride + i];
+            own[row * outputs + i] =
+                isfinite(margin) ? margin : (isnan(margin) ? 0 : copysign(1e38, margin));
+        }
+        add_margins(slice, own_classes, classes, own + row * outputs,
+                    margins + row * fw_output_count(classes));
     }
-    add_margins(scorer, part, own, weight,
-                FW_ITEMS(double, scorer->margins) + row * scorer->output_count);
-    if (!part->class_count || scorer->combine == FW_COMBINE_AVERAGE) {
+    if (!own_classes || scorer->combine == FW_COMBINE_AVERAGE) {
         return;
     }
-    if (scorer->combine == FW_COMBINE_VOTE) {
-        FW_ITEMS(uint32_t, scorer->votes)
-        [row * scorer->class_count + part->classes[winner(own, part->class_count)]]++;
+    for (size_t row = 0; scorer->combine == FW_COMBINE_VOTE && row < slice.count; row++) {
+        uint32_t *votes = FW_ITEMS(uint32_t, scorer->votes) + (slice.first + row) * classes;
+        votes[part->classes[winner(own + row * outputs, own_classes)]]++;
     }
-    if (scorer->has_probabilities) {
-        double *probabilities = FW_ITEMS(double, scorer->probabilities) + row * scorer->class_count;
-        apply_link(part->link, own, part->class_count, scorer->member_probabilities);
-        for (size_t i = 0; i < part->class_count; i++) {
-            probabilities[part->classes[i]] += weight * scorer->member_probabilities[i];
+    if (!scorer->has_probabilities) {
+        return;
+    }
+    double *given = own + slice.count * outputs;
+    double *probabilities = FW_ITEMS(double, scorer->probabilities) + slice.first * classes;
+    scorer->apply_link(part->link, own, slice.count, own_classes, given);
+    for (size_t row = 0; row < slice.count; row++) {
+        for (size_t i = 0; i < own_classes; i++) {
+            probabilities[row * classes + part->classes[i]] +=
+                slice.weight * given[row * own_classes + i];
         }
     }
 }
@@ -218,24 +213,30 @@ static bool add_part(fw_scorer *scorer, size_t part_number, size_t first, size_t
                      fw_error *error)
 {
     const fw_part *part = &scorer->model->parts[part_number];
-    size_t outputs = fw_output_count(part->class_count);
+    size_t outputs = fw_output_count(part->class_count), most_rows = FW_MIN(count, SLICE_ROWS);
     for (size_t i = 0; i < part->input_count; i++) {
         scorer->part_columns[i] = scorer->columns[part->inputs[i]];
     }
+    float *margins = fw_buffer_scratch(
+        &scorer->slice_margins, most_rows * part->member_count * outputs * sizeof *margins, error);
+    if (!margins ||
+        !fw_buffer_scratch(&scorer->member_margins,
+                           most_rows * (outputs + part->class_count) * sizeof(double), error)) {
+        return false;
+    }
     for (size_t done = 0; done < count; done += SLICE_ROWS) {
-        fw_inputs slice = {scorer->part_columns, first + done, FW_MIN(count - done, SLICE_ROWS)};
-        float *margins =
-            fw_buffer_scratch(&scorer->slice_margins,
-                              slice.count * part->member_count * outputs * sizeof *margins, error);
-        if (!margins ||
-            !part->family->margins(part, slice, &scorer->scratch[part_number], margins, error)) {
+        fw_inputs inputs = {scorer->part_columns, first + done, FW_MIN(count - done, SLICE_ROWS)};
+        if (!part->family->margins(part, inputs, &scorer->scratch[part_number], margins, error)) {
             return false;
         }
         for (size_t member = 0; member < part->member_count; member++) {
-            double weight = part->member_weights[member] / scorer->total_weight;
-            for (size_t row = 0; row < slice.count; row++) {
-                add_member(scorer, part, margins + (row * part->member_count + member) * outputs,
-                           weight, done + row);
+            member_slice slice = {part, margins + member * outputs,
+                                  part->member_weights[member] / scorer->total_weight, done,
+                                  inputs.count};
+            if (part->class_count == 2 && scorer->class_count == 2) {
+                add_member(scorer, slice, 2, 2);
+            } else {
+                add_member(scorer, slice, part->class_count, scorer->class_count);
             }
         }
     }
@@ -264,28 +265,55 @@ static void fill_nan(double *values, size_t count)
     }
 }
 
-static void decide(fw_scorer *scorer, size_t row, bool is_null)
+FW_KERNEL void decide(fw_scorer *scorer, size_t rows, size_t classes)
 {
-    double *margins = FW_ITEMS(double, scorer->margins) + row * scorer->output_count;
-    double *probabilities = FW_ITEMS(double, scorer->probabilities) + row * scorer->class_count;
-    fill_nan(margins, is_null ? scorer->output_count : 0);
-    if (is_null || !scorer->has_probabilities) {
-        fill_nan(probabilities, scorer->class_count);
+    for (size_t row = 0; row < rows; row++) {
+        const double *margins = FW_ITEMS(double, scorer->margins) + row * fw_output_count(classes);
+        const double *probabilities = FW_ITEMS(double, scorer->probabilities) + row * classes;
+        size_t label = !scorer->has_probabilities ? winner(margins, classes)
+                       : classes == 2             ? probabilities[1] > probabilities[0]
+                                                  : greatest(probabilities, classes);
+        if (scorer->combine == FW_COMBINE_VOTE) {
+            label = elect(scorer, row, probabilities, label);
+        }
+        FW_ITEMS(int32_t, scorer->labels)[row] = (int32_t)label;
+        FW_ITEMS(double, scorer->confidence)[row] = probabilities[label];
+        FW_ITEMS(double, scorer->scores)[row] = classes == 2 ? probabilities[1] : NAN;
+    }
+}
+
+static void give_no_class(fw_scorer *scorer, size_t row, double score)
+{
+    FW_ITEMS(int32_t, scorer->labels)[row] = -1;
+    FW_ITEMS(double, scorer->confidence)[row] = NAN;
+    FW_ITEMS(double, scorer->scores)[row] = score;
+}
+
+static void conclude(fw_scorer *scorer, const fw_column *input, size_t first, size_t rows)
+{
+    size_t classes = scorer->class_count;
+    double *margins = FW_ITEMS(double, scorer->margins);
+    double *probabilities = FW_ITEMS(double, scorer->probabilities);
+    if (!scorer->has_probabilities) {
+        fill_nan(probabilities, rows * classes);
     } else if (scorer->combine == FW_COMBINE_AVERAGE) {
-        apply_link(scorer->model->parts[0].link, margins, scorer->class_count, probabilities);
+        scorer->apply_link(scorer->model->parts[0].link, margins, rows, classes, probabilities);
     }
-    if (is_null || scorer->class_count == 0) {
-        FW_ITEMS(int32_t, scorer->labels)[row] = -1;
-        FW_ITEMS(double, scorer->confidence)[row] = NAN;
-        FW_ITEMS(double, scorer->scores)[row] = margins[0];
-        return;
+    if (classes == 2) {
+        decide(scorer, rows, 2);
+    } else if (classes) {
+        decide(scorer, rows, classes);
     }
-    size_t label = scorer->has_probabilities ? greatest(probabilities, scorer->class_count)
-                                             : winner(margins, scorer->class_count);
-    label = scorer->combine == FW_COMBINE_VOTE ? elect(scorer, row, probabilities, label) : label;
-    FW_ITEMS(int32_t, scorer->labels)[row] = (int32_t)label;
-    FW_ITEMS(double, scorer->confidence)[row] = probabilities[label];
-    FW_ITEMS(double, scorer->scores)[row] = scorer->class_count == 2 ? probabilities[1] : NAN;
+    for (size_t row = 0; classes == 0 && row < rows; row++) {
+        give_no_class(scorer, row, margins[row]);
+    }
+    for (size_t row = 0; (input->validity.size || input->type == FW_NULL) && row < rows; row++) {
+        if (fw_column_is_null(input, first + row)) {
+            fill_nan(margins + row * scorer->output_count, scorer->output_count);
+            fill_nan(probabilities + row * classes, classes);
+            give_no_class(scorer, row, NAN);
+        }
+    }
 }
 
 static bool zero(fw_buffer *buffer, size_t size, fw_error *error)
@@ -309,8 +337,8 @@ bool fw_scorer_run(fw_scorer *scorer, const fw_column *input, size_t first, size
     for (size_t i = 0; ok && i < scorer->model->part_count; i++) {
         ok = add_part(scorer, i, first, count, error);
     }
-    for (size_t row = 0; ok && row < count; row++) {
-        decide(scorer, row, fw_column_is_null(input, first + row));
+    if (ok) {
+        conclude(scorer, input, first, count);
     }
     *predictions = (fw_predictions){
         .count = ok ? count : 0,

@@ -9,6 +9,7 @@ unit_tests = [
   'library',
   'libsvm',
   'linear_kernels',
+  'link',
   'metrics',
   'number',
   'options',

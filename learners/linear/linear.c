@@ -3,11 +3,13 @@
 #include "core/memory.h"
 #include "learners/linear/kernels.h"
 #include "learners/linear/packed_table.h"
+#include "learners/linear/tabular.h"
 
 static const size_t MOST_WEIGHTS = (size_t)1 << 31;
 
 typedef struct {
     const fw_kernels *kernels;
+    fw_tabular tabular;
     fw_feature_workspace workspace;
     fw_vectors vectors;
     float sums[];
@@ -27,8 +29,15 @@ static bool compute_margins(const fw_part *part, fw_inputs inputs, void **memory
         }
         scratch->kernels = fw_kernels_for(fw_cpu_detect());
     }
-    fw_selection rows = {inputs.columns, inputs.first, inputs.count, NULL};
-    if (!fw_featurise(&linear->featuriser, rows, &scratch->workspace, &scratch->vectors, error)) {
+    fw_tabular *tabular = &scratch->tabular;
+    if (!tabular->linear && !fw_tabular_init(tabular, linear, error)) {
+        return false;
+    }
+    if (tabular->rest.field_count == 0) {
+        return fw_tabular_margins(tabular, inputs, margins, error);
+    }
+    fw_selection rows = fw_tabular_rest(tabular, inputs);
+    if (!fw_featurise(&tabular->rest, rows, &scratch->workspace, &scratch->vectors, error)) {
         return false;
     }
     const float *intercepts = fw_linear_intercepts(linear);
@@ -41,12 +50,13 @@ static bool compute_margins(const fw_part *part, fw_inputs inputs, void **memory
             margins[i * width + k] = scratch->sums[k] + intercepts[k];
         }
     }
-    return true;
+    return fw_tabular_add(tabular, inputs, margins, error);
 }
 
 static void free_scratch(void *memory)
 {
     scoring_scratch *scratch = memory;
+    fw_tabular_free(&scratch->tabular);
     fw_feature_workspace_free(&scratch->workspace);
     fw_vectors_free(&scratch->vectors);
     free(scratch);

@@ -1,6 +1,5 @@
 /* Forests as a family of models: their margins, and their part of the model file, which
  * docs/trees.md lays out. */
-#include "core/cpu.h"
 #include "core/memory.h"
 #include "learners/trees/sweep.h"
 #include "learners/trees/trees.h"
@@ -11,19 +10,19 @@
 typedef struct {
     float *features;
     float *sums;
-    uint8_t *planes;
+    int8_t *planes;
 } workspace;
 
 static workspace *create_workspace(const fw_forest *forest, fw_error *error)
 {
     enum { HEAD = 64 };
     size_t floats = (forest->feature_count + fw_forest_sum_count(forest)) * FW_TREE_BLOCK;
-    size_t planes = forest->sweep ? forest->sweep->plane_bytes : 0;
+    size_t planes = forest->sweep->plane_bytes;
     workspace *space = fw_allocate_table(1, HEAD + floats * sizeof(float) + planes, error);
     if (space) {
         space->features = (void *)((char *)space + HEAD);
         space->sums = space->features + forest->feature_count * FW_TREE_BLOCK;
-        space->planes = (uint8_t *)(space->features + floats);
+        space->planes = (int8_t *)(space->features + floats);
     }
     return space;
 }
@@ -36,12 +35,10 @@ static void sum_trees(const fw_forest *forest, const workspace *space, size_t co
                 FW_ITEMS(const float, forest->starts)[output];
         }
     }
-#if FW_HAS_X86_KERNELS
-    if (forest->sweep && count >= FW_SWEEP_LEAST_ROWS) {
-        fw_sweep_avx2(forest, space->features, count, space->planes, space->sums);
+    if (count >= FW_SWEEP_LEAST_ROWS) {
+        fw_sweep_run(forest, space->features, count, space->planes, space->sums);
         return;
     }
-#endif
     for (size_t i = 0; i < fw_forest_tree_count(forest); i++) {
         const fw_tree *tree = &FW_ITEMS(const fw_tree, forest->trees)[i];
         float *sums = space->sums + (size_t)tree->output * FW_TREE_BLOCK;

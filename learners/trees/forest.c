@@ -1,6 +1,5 @@
 #include "learners/trees/forest.h"
 
-#include "core/cpu.h"
 #include "core/memory.h"
 #include "learners/trees/sweep.h"
 
@@ -115,9 +114,6 @@ bool fw_forest_finish(fw_forest *forest, fw_error *error)
         !fw_buffer_check(&forest->nodes, error) || !fw_buffer_check(&forest->sets, error) ||
         !fw_forest_number_features(forest, error) || !check_trees(forest, error)) {
         return false;
-    }
-    if (fw_cpu_detect() < FW_CPU_AVX2) {
-        return true;
     }
     forest->sweep = fw_sweep_compile(forest, error);
     return forest->sweep != NULL;

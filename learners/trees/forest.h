@@ -59,7 +59,7 @@ typedef struct {
 
     /* Set by fw_forest_finish. */
     size_t feature_count;
-    struct fw_sweep *sweep; /* NULL where the processor cannot run it */
+    struct fw_sweep *sweep;
 } fw_forest;
 
 static inline size_t fw_forest_sum_count(const fw_forest *forest)
@@ -96,6 +96,6 @@ FW_MUST_USE bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error);
 
 void fw_forest_destroy(fw_forest *forest);
 
-/* The portable kernel: adds one tree's leaves to the sums of at most a block of rows. */
+/* For few rows or a large tree: adds one tree's leaves to the sums of at most a block of rows. */
 void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features, size_t count,
                   float *sums);

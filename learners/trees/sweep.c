@@ -1,215 +1,95 @@
-/* Lays a forest out for the vector kernel. */
+/* The sweep of a block, and its portable kernels. */
 #include "learners/trees/sweep.h"
 
-#include "core/memory.h"
-
-/* A distinct test of one feature. Those of categories have no threshold, and come first. */
-typedef struct {
-    uint32_t feature;
-    bool has_set;
-    float threshold;
-    uint32_t scale;
-    uint32_t rank;
-} cut;
-
-typedef struct {
-    const fw_forest *forest;
-    fw_sweep *sweep;
-    fw_buffer cuts;
-
-    const fw_node *nodes; /* of the tree in hand */
-    float leaves[FW_SWEEP_LEAVES];
-    uint32_t leaf_count, set_count;
-} compiler;
-
-static cut cut_of(const fw_node *node)
+/* A group of searches goes down a level together, so that their loads overlap. */
+static void rank(const fw_scale *scale, const float *values, size_t count, int8_t *planes)
 {
-    return (cut){node->feature, node->has_set, node->has_set ? 0 : node->threshold, 0, 0};
-}
-
-static int compare_cuts(const void *first, const void *second)
-{
-    const cut *a = first, *b = second;
-    if (a->feature != b->feature) {
-        return a->feature < b->feature ? -1 : 1;
-    }
-    if (a->has_set != b->has_set) {
-        return a->has_set ? -1 : 1;
-    }
-    return (a->threshold > b->threshold) - (a->threshold < b->threshold);
-}
-
-static const uint32_t *set_of(const fw_forest *forest, const fw_node *node)
-{
-    return (const uint32_t *)(const void *)fw_buffer_text(&forest->sets).data + node->set;
-}
-
-static bool fits_in_bytes(const fw_forest *forest, const fw_tree *tree)
-{
-    const fw_node *nodes = fw_forest_root(forest, tree);
-    for (size_t i = 0; i < tree->node_count; i++) {
-        const uint32_t *set = nodes[i].has_set ? set_of(forest, &nodes[i]) : NULL;
-        if (set && (set[0] > 256 / 32 || fw_set_has(set, FW_SWEEP_OTHER_CODE) ||
-                    fw_set_has(set, FW_SWEEP_MISSING_CODE))) {
-            return false;
-        }
-    }
-    return tree->node_count < 2 * FW_SWEEP_LEAVES;
-}
-
-static void collect_cuts(compiler *c)
-{
-    for (size_t t = 0; t < fw_forest_tree_count(c->forest); t++) {
-        const fw_tree *tree = &FW_ITEMS(const fw_tree, c->forest->trees)[t];
-        const fw_node *nodes = fw_forest_root(c->forest, tree);
-        size_t count = fits_in_bytes(c->forest, tree) ? tree->node_count : 0;
-        for (size_t i = 0; i < count; i++) {
-            if (fw_node_is_split(&nodes[i])) {
-                FW_PUSH(cut, &c->cuts, cut_of(&nodes[i]));
+    enum { GROUP = 8, LEVELS = 8 };
+    for (size_t first = 0; first < count; first += GROUP) {
+        size_t nodes[GROUP] = {1, 1, 1, 1, 1, 1, 1, 1};
+        for (size_t level = 0; level < LEVELS; level++) {
+            for (size_t i = 0; i < GROUP; i++) {
+                nodes[i] = 2 * nodes[i] + (values[first + i] >= scale->heap[nodes[i]]);
             }
         }
-    }
-    cut *cuts = FW_ITEMS(cut, c->cuts);
-    size_t count = FW_ITEM_COUNT(cut, c->cuts), distinct = 0;
-    if (count > 0) {
-        qsort(cuts, count, sizeof *cuts, compare_cuts);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (distinct == 0 || compare_cuts(&cuts[distinct - 1], &cuts[i]) != 0) {
-            cuts[distinct++] = cuts[i];
+        for (size_t i = 0; i < GROUP; i++) {
+            planes[first + i] = (int8_t)((int)nodes[i] - 256 + INT8_MIN);
         }
     }
-    c->cuts.size = distinct * sizeof *cuts;
-}
-
-static void make_scales(compiler *c)
-{
-    cut *next = FW_ITEMS(cut, c->cuts);
-    for (size_t left = FW_ITEM_COUNT(cut, c->cuts); left > 0;) {
-        const cut first = *next;
-        fw_scale scale = {.feature = first.feature};
-        for (size_t i = 0; i < FW_COUNT(scale.thresholds); i++) {
-            scale.thresholds[i] = NAN;
-        }
-        for (uint32_t rank = 0; left > 0 && rank < FW_SWEEP_THRESHOLDS &&
-                                next->feature == first.feature && next->has_set == first.has_set;
-             rank++, next++, left--) {
-            next->scale = (uint32_t)FW_ITEM_COUNT(fw_scale, c->sweep->scales);
-            next->rank = rank;
-            scale.thresholds[rank] = next->threshold;
-            scale.threshold_count += !first.has_set;
-        }
-        FW_PUSH(fw_scale, &c->sweep->scales, scale);
+    for (size_t row = 0; row < count; row++) {
+        int8_t lowest_if_missing = planes[row];
+        planes[FW_TREE_BLOCK + row] = (int8_t)(isnan(values[row]) ? INT8_MAX : lowest_if_missing);
     }
 }
 
-static uint32_t repeated(uint32_t byte) { return byte * 0x01010101U; }
-
-/* Returns the plane of its answers. */
-static uint32_t add_set(compiler *c, const fw_node *node, uint32_t codes)
+static void answer(const fw_sweep_set *set, int8_t *planes)
 {
-    size_t plane = 2 * FW_ITEM_COUNT(fw_scale, c->sweep->scales) + c->set_count++;
-    c->sweep->plane_bytes = FW_MAX(c->sweep->plane_bytes, (plane + 1) * FW_TREE_BLOCK);
-    fw_sweep_set laid_out = {codes, (uint32_t)(plane * FW_TREE_BLOCK), {0}};
-    const uint32_t *set = set_of(c->forest, node);
-    memcpy(laid_out.bits, set + 1, set[0] * sizeof *set);
-    laid_out.bits[FW_SWEEP_MISSING_CODE / 8] |= node->missing_goes_right ? 0x80 : 0;
-    FW_PUSH(fw_sweep_set, &c->sweep->sets, laid_out);
-    return laid_out.answers;
+    for (size_t row = 0; row < FW_TREE_BLOCK; row++) {
+        uint8_t code = (uint8_t)planes[set->codes + row];
+        planes[set->answers + row] = (int8_t)((set->bits[code / 8] >> code % 8 & 1) - 1);
+    }
 }
 
-/* Numbers the leaves from left to right, and adds the splits parent first. */
-static void add_subtree(compiler *c, uint32_t index)
+static void add_leaves(const fw_leaf_group *groups, __attribute__((unused)) size_t leaf_count,
+                       const uint8_t *places, size_t count, float *restrict sums)
 {
-    const fw_node *node = &c->nodes[index];
-    if (!fw_node_is_split(node)) {
-        c->leaves[c->leaf_count++] = node->value;
-        return;
+    for (size_t row = 0; row < count; row++) {
+        sums[row] += groups[places[row] / 32].values[places[row] % 32];
     }
-    cut wanted = cut_of(node);
-    const cut *found =
-        bsearch(&wanted, c->cuts.data, FW_ITEM_COUNT(cut, c->cuts), sizeof wanted, compare_cuts);
-    uint32_t plane = 2 * found->scale * FW_TREE_BLOCK;
-    fw_sweep_split split = {
-        .plane = node->has_set ? add_set(c, node, plane)
-                               : plane + node->missing_goes_right * FW_TREE_BLOCK,
-        .rank = repeated(node->has_set ? 0 : (found->rank + 1) ^ 0x80),
-        .here = repeated(c->leaf_count),
+}
+
+static const fw_sweep_kernels *kernels_for(fw_cpu_level level)
+{
+    static const fw_sweep_kernels portable = {rank, answer, fw_sweep_descend_portable, add_leaves};
+    static const fw_sweep_kernels *const by_level[FW_CPU_AVX512 + 1] = {
+        [FW_CPU_PORTABLE] = &portable,
+#if FW_HAS_X86_KERNELS
+        [FW_CPU_AVX2] = &fw_sweep_avx2,
+        [FW_CPU_AVX512] = &fw_sweep_avx512,
+#endif
     };
-    size_t place = FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits);
-    FW_PUSH(fw_sweep_split, &c->sweep->splits, split);
-    add_subtree(c, node->left);
-    if (!c->sweep->splits.failed) {
-        FW_ITEMS(fw_sweep_split, c->sweep->splits)[place].right = repeated(c->leaf_count);
-    }
-    add_subtree(c, node->left + 1);
+    return by_level[level];
 }
 
-static void add_leaves(compiler *c)
+static void code_categories(const float *values, size_t count, uint8_t *codes)
 {
-    for (size_t first = 0; first < c->leaf_count; first += 16) {
-        fw_leaf_group group = {0};
-        for (size_t i = 0; i < 16 && first + i < c->leaf_count; i++) {
-            const uint8_t *bytes = (const uint8_t *)&c->leaves[first + i];
-            for (size_t byte = 0; byte < 4; byte++) {
-                group.bytes[byte][i] = bytes[byte];
-            }
+    for (size_t row = 0; row < count; row++) {
+        float value = values[row];
+        uint8_t unlisted = isnan(value) ? FW_SWEEP_MISSING_CODE : FW_SWEEP_OTHER_CODE;
+        codes[row] = value >= 0 && value < FW_SWEEP_OTHER_CODE ? (uint8_t)value : unlisted;
+    }
+}
+
+void fw_sweep_run(const fw_forest *forest, const float *features, size_t count, int8_t *planes,
+                  float *sums)
+{
+    const fw_sweep *sweep = forest->sweep;
+    const fw_sweep_kernels *kernels = kernels_for(sweep->level);
+    for (size_t i = 0; i < FW_ITEM_COUNT(fw_scale, sweep->scales); i++) {
+        const fw_scale *scale = &FW_ITEMS(const fw_scale, sweep->scales)[i];
+        const float *values = features + (size_t)scale->feature * FW_TREE_BLOCK;
+        if (scale->threshold_count > 0) {
+            kernels->rank(scale, values, count, planes + 2 * i * FW_TREE_BLOCK);
+        } else {
+            code_categories(values, count, (uint8_t *)planes + 2 * i * FW_TREE_BLOCK);
         }
-        FW_PUSH(fw_leaf_group, &c->sweep->groups, group);
     }
-}
-
-static void add_tree(compiler *c, const fw_tree *tree)
-{
-    fw_sweep_tree laid_out = {
-        .first_split = (uint32_t)FW_ITEM_COUNT(fw_sweep_split, c->sweep->splits),
-        .first_set = (uint32_t)FW_ITEM_COUNT(fw_sweep_set, c->sweep->sets),
-        .first_group = (uint32_t)FW_ITEM_COUNT(fw_leaf_group, c->sweep->groups),
-    };
-    if (fits_in_bytes(c->forest, tree)) {
-        c->nodes = fw_forest_root(c->forest, tree);
-        c->leaf_count = c->set_count = 0;
-        add_subtree(c, 0);
-        add_leaves(c);
-        laid_out.split_count = c->leaf_count - 1;
-        laid_out.set_count = c->set_count;
-        laid_out.group_count = (c->leaf_count + 15) / 16;
-    }
-    FW_PUSH(fw_sweep_tree, &c->sweep->trees, laid_out);
-}
-
-fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
-{
-    fw_sweep *sweep = fw_allocate(1, sizeof *sweep, error);
-    if (!sweep) {
-        return NULL;
-    }
-    compiler c = {.forest = forest, .sweep = sweep};
-    collect_cuts(&c);
-    make_scales(&c);
-    sweep->plane_bytes = 2 * FW_ITEM_COUNT(fw_scale, sweep->scales) * FW_TREE_BLOCK;
-    for (size_t i = 0; i < fw_forest_tree_count(forest) && !c.cuts.failed; i++) {
-        add_tree(&c, &FW_ITEMS(const fw_tree, forest->trees)[i]);
-    }
-    bool failed = c.cuts.failed || sweep->scales.failed || sweep->trees.failed ||
-                  sweep->splits.failed || sweep->sets.failed || sweep->groups.failed;
-    fw_buffer_free(&c.cuts);
-    if (failed) {
-        fw_sweep_destroy(sweep);
-        (void)fw_fail_memory(error);
-        return NULL;
-    }
-    return sweep;
-}
-
-void fw_sweep_destroy(fw_sweep *sweep)
-{
-    if (sweep) {
-        fw_buffer_free(&sweep->scales);
-        fw_buffer_free(&sweep->trees);
-        fw_buffer_free(&sweep->splits);
-        fw_buffer_free(&sweep->sets);
-        fw_buffer_free(&sweep->groups);
-        free(sweep);
+    for (size_t t = 0; t < fw_forest_tree_count(forest); t++) {
+        const fw_tree *original = &FW_ITEMS(const fw_tree, forest->trees)[t];
+        const fw_sweep_tree *tree = &FW_ITEMS(const fw_sweep_tree, sweep->trees)[t];
+        float *tree_sums = sums + (size_t)original->output * FW_TREE_BLOCK;
+        if (tree->leaf_count == 0) {
+            fw_tree_walk(forest, original, features, count, tree_sums);
+            continue;
+        }
+        for (size_t i = 0; i < tree->set_count; i++) {
+            kernels->answer(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i],
+                            planes);
+        }
+        _Alignas(64) uint8_t places[FW_TREE_BLOCK];
+        const fw_sweep_patch *patches = (const void *)fw_buffer_text(&sweep->patches).data;
+        kernels->descend(patches + tree->first_patch, tree->patch_count, planes, places);
+        kernels->add_leaves(FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group,
+                            tree->leaf_count, places, count, tree_sums);
     }
 }

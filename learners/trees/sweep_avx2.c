@@ -1,16 +1,13 @@
-/* The vector kernel that learners/trees/sweep.h describes. */
-#include "core/cpu.h"
+/* The kernels of learners/trees/sweep.h for AVX2. */
 #include "learners/trees/sweep.h"
 
 #if FW_HAS_X86_KERNELS
 
 #include <immintrin.h>
 
-enum { VECTORS = FW_TREE_BLOCK / 32 };
-
 #define KERNEL FW_TARGET_AVX2 static inline __attribute__((always_inline))
 
-KERNEL __m256i load(const uint8_t *bytes) { return _mm256_load_si256((const void *)bytes); }
+KERNEL __m256i load(const void *bytes) { return _mm256_load_si256(bytes); }
 
 KERNEL __m256i load_table(const uint8_t *sixteen)
 {
@@ -69,7 +66,8 @@ KERNEL __m256i rank_finely(const fw_scale *scale, const float *values, const uin
     return _mm256_add_epi32(counts, _mm256_load_si256((const void *)coarse));
 }
 
-KERNEL void rank_values(const fw_scale *scale, const float *values, size_t count, uint8_t *planes)
+FW_TARGET_AVX2 static void rank(const fw_scale *scale, const float *values, size_t count,
+                                int8_t *planes)
 {
     _Alignas(32) uint32_t coarse[FW_TREE_BLOCK];
     for (size_t row = 0; row < count; row += 32) {
@@ -78,8 +76,8 @@ KERNEL void rank_values(const fw_scale *scale, const float *values, size_t count
     for (size_t row = 0; row < count; row += 32) {
         __m256i ranks[4], missing[4];
         for (size_t i = 0; i < 4; i++) {
-            __m256i rank = rank_finely(scale, values + row + 8 * i, coarse + row + 8 * i);
-            ranks[i] = _mm256_sub_epi32(rank, _mm256_set1_epi32(128));
+            __m256i fine = rank_finely(scale, values + row + 8 * i, coarse + row + 8 * i);
+            ranks[i] = _mm256_sub_epi32(fine, _mm256_set1_epi32(128));
             __m256 value = _mm256_load_ps(values + row + 8 * i);
             missing[i] = _mm256_castps_si256(_mm256_cmp_ps(value, value, _CMP_UNORD_Q));
         }
@@ -90,23 +88,14 @@ KERNEL void rank_values(const fw_scale *scale, const float *values, size_t count
     }
 }
 
-KERNEL void code_categories(const float *values, size_t count, uint8_t *codes)
-{
-    for (size_t row = 0; row < count; row++) {
-        float value = values[row];
-        uint8_t unlisted = isnan(value) ? FW_SWEEP_MISSING_CODE : FW_SWEEP_OTHER_CODE;
-        codes[row] = value >= 0 && value < FW_SWEEP_OTHER_CODE ? (uint8_t)value : unlisted;
-    }
-}
-
 /* ---- One tree ---- */
 
-KERNEL void answer_set(const fw_sweep_set *set, uint8_t *planes)
+FW_TARGET_AVX2 static void answer(const fw_sweep_set *set, int8_t *planes)
 {
     const __m256i single_bits = _mm256_set1_epi64x((long long)0x8040201008040201U);
     const __m256i low = load_table(set->bits), high = load_table(set->bits + 16);
-    const uint8_t *all_codes = planes + set->codes;
-    uint8_t *answers = planes + set->answers;
+    const int8_t *all_codes = planes + set->codes;
+    int8_t *answers = planes + set->answers;
     for (size_t row = 0; row < FW_TREE_BLOCK; row += 32) {
         __m256i codes = load(all_codes + row);
         __m256i index = _mm256_and_si256(_mm256_srli_epi16(codes, 3), _mm256_set1_epi8(15));
@@ -119,46 +108,24 @@ KERNEL void answer_set(const fw_sweep_set *set, uint8_t *planes)
     }
 }
 
-KERNEL void find_leaves(const fw_sweep *sweep, const fw_sweep_tree *tree, uint8_t *planes,
-                        __m256i leaves[VECTORS])
-{
-    for (size_t i = 0; i < tree->set_count; i++) {
-        answer_set(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i], planes);
-    }
-    __m256i places[VECTORS] = {0};
-    for (size_t s = tree->first_split; s < (size_t)tree->first_split + tree->split_count; s++) {
-        const fw_sweep_split *split = &FW_ITEMS(const fw_sweep_split, sweep->splits)[s];
-        __m256i rank = _mm256_set1_epi32((int)split->rank);
-        __m256i here = _mm256_set1_epi32((int)split->here);
-        __m256i right = _mm256_set1_epi32((int)split->right);
-        for (size_t i = 0; i < VECTORS; i++) {
-            __m256i stays = _mm256_cmpgt_epi8(rank, load(planes + split->plane + 32 * i));
-            __m256i moves = _mm256_andnot_si256(stays, _mm256_cmpeq_epi8(places[i], here));
-            places[i] = _mm256_blendv_epi8(places[i], right, moves);
-        }
-    }
-    for (size_t i = 0; i < VECTORS; i++) {
-        leaves[i] = places[i];
-    }
-}
-
 KERNEL void add_eight(float *sums, __m256i values)
 {
     _mm256_store_ps(sums, _mm256_add_ps(_mm256_load_ps(sums), _mm256_castsi256_ps(values)));
 }
 
 /* Looks the values of 32 leaves up a byte at a time, which is quicker than gathering them. */
-KERNEL void add_values(const fw_leaf_group *groups, size_t group_count, __m256i leaves, float *sums)
+KERNEL void add_values(const fw_leaf_group *groups, size_t leaf_count, __m256i leaves, float *sums)
 {
     /* This order undoes that of the unpacking below. */
     leaves = _mm256_permutevar8x32_epi32(leaves, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
     __m256i bytes[4] = {0};
-    for (const fw_leaf_group *group = groups; group < groups + group_count; group++) {
-        /* An index outside the group gets its top bit set, and so looks up zero. */
+    for (size_t first = 0; first < leaf_count; first += 16) {
+        /* An index outside these sixteen gets its top bit set, and so looks up zero. */
         __m256i index = _mm256_adds_epu8(leaves, _mm256_set1_epi8(0x70));
         for (size_t i = 0; i < 4; i++) {
-            bytes[i] =
-                _mm256_or_si256(bytes[i], _mm256_shuffle_epi8(load_table(group->bytes[i]), index));
+            bytes[i] = _mm256_or_si256(
+                bytes[i],
+                _mm256_shuffle_epi8(load_table(&groups[first / 32].bytes[i][first % 32]), index));
         }
         leaves = _mm256_sub_epi8(leaves, _mm256_set1_epi8(16));
     }
@@ -172,35 +139,14 @@ KERNEL void add_values(const fw_leaf_group *groups, size_t group_count, __m256i 
     add_eight(sums + 24, _mm256_unpackhi_epi16(low, high));
 }
 
-FW_TARGET_AVX2 void fw_sweep_avx2(const fw_forest *forest, const float *features, size_t count,
-                                  uint8_t *planes, float *sums)
+FW_TARGET_AVX2 static void add_leaves(const fw_leaf_group *groups, size_t leaf_count,
+                                      const uint8_t *places, size_t count, float *sums)
 {
-    const fw_sweep *sweep = forest->sweep;
-    for (size_t i = 0; i < FW_ITEM_COUNT(fw_scale, sweep->scales); i++) {
-        const fw_scale *scale = &FW_ITEMS(const fw_scale, sweep->scales)[i];
-        const float *values = features + (size_t)scale->feature * FW_TREE_BLOCK;
-        if (scale->threshold_count > 0) {
-            rank_values(scale, values, count, planes + 2 * i * FW_TREE_BLOCK);
-        } else {
-            code_categories(values, count, planes + 2 * i * FW_TREE_BLOCK);
-        }
-    }
-    for (size_t t = 0; t < fw_forest_tree_count(forest); t++) {
-        const fw_tree *original = &FW_ITEMS(const fw_tree, forest->trees)[t];
-        const fw_sweep_tree *tree = &FW_ITEMS(const fw_sweep_tree, sweep->trees)[t];
-        float *tree_sums = sums + (size_t)original->output * FW_TREE_BLOCK;
-        if (tree->group_count == 0) {
-            fw_tree_walk(forest, original, features, count, tree_sums);
-            continue;
-        }
-        __m256i leaves[VECTORS];
-        find_leaves(sweep, tree, planes, leaves);
-        const fw_leaf_group *groups =
-            FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group;
-        for (size_t i = 0; 32 * i < count; i++) {
-            add_values(groups, tree->group_count, leaves[i], tree_sums + 32 * i);
-        }
+    for (size_t row = 0; row < count; row += 32) {
+        add_values(groups, leaf_count, load(places + row), sums + row);
     }
 }
+
+const fw_sweep_kernels fw_sweep_avx2 = {rank, answer, fw_sweep_descend_avx2, add_leaves};
 
 #endif

@@ -119,3 +119,21 @@ def test_the_libraries_export_just_the_header(root, build, library, flags):
     declared = set(re.findall(r"\b(farrow_\w+)\(", (root / "include/farrow.h").read_text()))
     command = ["nm", "-g", "--defined-only", "--just-symbols", *flags, build / "api" / library]
     assert set(subprocess.check_output(command, text=True).split()) == declared
+
+
+@pytest.mark.parametrize("cpu", ["portable", "avx2", ""])
+@pytest.mark.parametrize("beside", [{}, {"text": ["a fine film", "a dull one", ""] * 200}])
+def test_numbers_score_as_their_features_explain(monkeypatch, cpu, beside):
+    """Scoring takes numbers a column at a time, and explaining hashes each one."""
+    monkeypatch.setenv("FARROW_CPU", cpu)
+    a, b, c = np.random.default_rng(0).normal(size=(3, 600))
+    rows = {"a": np.where(c > 1, np.nan, a), "b": np.exp(3 * b).astype("f4"), "c": c > 0, **beside}
+    model = farrow.train(rows, a + b > 0, ensemble=2, kinds={"c": "number"})
+    rows["a"][:3] = 1e300, -1e300, np.nan
+    (margins,) = model.outputs(rows, ["margins"])
+    assert margins == pytest.approx(model.explain(rows)["margin"].to_numpy(), abs=1e-4)
+    spelt = {**rows, "a": [repr(value) for value in rows["a"].tolist()]}
+    assert (model.outputs(spelt, ["margins"])[0] == margins).all()
+    rows["b"][300] = np.inf
+    with pytest.raises(farrow.FarrowError, match="row 301"):
+        model.predict(rows)

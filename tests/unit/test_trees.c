@@ -1,7 +1,6 @@
-/* Random forests of every shape, scored by both kernels and by a plain walk. */
-#include "core/cpu.h"
+/* Random forests of every shape, scored by every kernel and by a plain walk. */
 #include "core/random.h"
-#include "learners/trees/forest.h"
+#include "learners/trees/sweep.h"
 #include "learners/trees/trees.h"
 #include "tests/unit/harness.h"
 
@@ -122,7 +121,7 @@ static void check_against_a_plain_walk(uint64_t seed)
     static float expected[ROWS][OUTPUTS], found[ROWS][OUTPUTS];
     fw_part part = make_part(seed);
     const fw_forest *forest = part.body;
-    assert_int_equal(forest->sweep != NULL, fw_cpu_detect() >= FW_CPU_AVX2);
+    assert_int_equal(forest->sweep->level, fw_cpu_detect());
     make_rows(seed);
     for (size_t row = 0; row < ROWS; row++) {
         memcpy(expected[row], forest->starts.data, sizeof expected[row]);
@@ -139,10 +138,12 @@ static void check_against_a_plain_walk(uint64_t seed)
     fw_tree_family.free_body(part.body);
 }
 
-TEST(both_kernels_give_a_plain_walks_sums_to_the_bit)
+TEST(all_kernels_give_a_plain_walks_sums_to_the_bit)
 {
     for (uint64_t seed = 0; seed < 5; seed++) {
         unsetenv("FARROW_CPU");
+        check_against_a_plain_walk(seed);
+        setenv("FARROW_CPU", "avx2", 1);
         check_against_a_plain_walk(seed);
         setenv("FARROW_CPU", "portable", 1);
         check_against_a_plain_walk(seed);
@@ -194,7 +195,7 @@ TEST(a_stored_forest_scores_alike_and_a_damaged_one_is_refused_or_harmless)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_kernels_give_a_plain_walks_sums_to_the_bit),
+        cmocka_unit_test(all_kernels_give_a_plain_walks_sums_to_the_bit),
         cmocka_unit_test(a_stored_forest_scores_alike_and_a_damaged_one_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
