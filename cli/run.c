@@ -77,6 +77,10 @@ static bool set_parameters(session *run, fw_error *error)
         ok = fw_script_set_parameter(run->script, FW_ITEMS(const char *, options->parameters)[i],
                                      error);
     }
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, options->properties); i++) {
+        ok = fw_script_set_property(run->script, FW_ITEMS(const char *, options->properties)[i],
+                                    error);
+    }
     return ok;
 }
 

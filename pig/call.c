@@ -4,6 +4,7 @@
 
 #include "core/hash.h"
 #include "core/memory.h"
+#include "pig/properties.h"
 #include "pig/sql.h"
 
 enum { NO_FIT = 1 << 24, COST_OF_PARSING = 100, COST_OF_WILDCARD = 1 };
@@ -191,9 +192,8 @@ static const fw_schema *with_untyped_label(fw_script *script, const fw_schema *t
 static const fw_expr *call_of(fw_script *script, const fw_function *row, fw_exprs arguments,
                               const fw_schema *result)
 {
-    return fw_expr_make(
-        script,
-        (fw_expr){.kind = FW_EXPR_CALL, .function = row, .operands = arguments, .type = result});
+    fw_expr call = {.kind = FW_EXPR_CALL, .function = row, .operands = arguments, .type = result};
+    return fw_expr_in_default_zone(script, fw_expr_make(script, call));
 }
 
 static const fw_expr *call_row(fw_script *script, const fw_function *row, fw_exprs arguments)
@@ -232,6 +232,13 @@ static bool arguments_for(fw_script *script, const fw_function *row, fw_callee c
 {
     size_t count = 0;
     for (; count < FW_MAX_PARAMETERS && row->parameters[count]; count++) {
+        if (strstr(row->parameters[count], "...") && count < callee.arguments.count) {
+            fw_words rest = {callee.arguments.items + count, callee.arguments.count - count};
+            const char *joined = fw_join(script, rest, ",");
+            FW_ADD(script, *arguments, fw_expr_constant(script, FW_KIND_CHARARRAY, joined));
+            callee.arguments.count = count;
+            continue;
+        }
         const char *equals = strchr(row->parameters[count], '=');
         if (count >= callee.arguments.count && !equals) {
             return false;
@@ -307,9 +314,11 @@ static _Noreturn void reject_function(fw_script *script, const char *name)
     fw_suggestion suggestion = {.wanted = name};
     row_cursor cursor = {0};
     for (const fw_function *row; (row = next_row(script, &cursor));) {
-        fw_suggest(&suggestion, row->pig_name);
+        if (row->pig_name && fw_is_letter(*row->pig_name)) {
+            fw_suggest(&suggestion, row->pig_name);
+        }
     }
-    fw_suggest(&suggestion, "RANDOM");
+    fw_suggest_special_forms(&suggestion);
     fw_reject_unknown(script, "function", name, &suggestion);
 }
 

@@ -84,6 +84,13 @@ typedef struct {
     const fw_alias *latest; /* what @ stands for */
 } fw_names;
 
+/* See properties.h. */
+typedef struct {
+    const char *import_path; /* or NULL */
+    int zone_offset;         /* minutes east of UTC */
+    bool stores_short_names;
+} fw_properties;
+
 struct fw_script {
     fw_script_settings settings;
     fw_arena arena;
@@ -96,9 +103,9 @@ struct fw_script {
     size_t nesting;
 
     fw_names names;
+    fw_properties properties;
     FW_ARRAY(const fw_function *) registered; /* tables */
     const char *unusable_code;                /* the last jar or script that was registered */
-    const char *import_path;
     const char *directory;                    /* after a cd, else NULL */
     FW_ARRAY(struct fw_relation *) relations; /* each after its inputs */
     FW_ARRAY(struct fw_sink *) sinks;         /* of the open batch */

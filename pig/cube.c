@@ -9,6 +9,9 @@ typedef FW_ARRAY(uint32_t) subtotals;
 
 static subtotals combine(fw_script *script, subtotals earlier, fw_cube_part part, size_t first)
 {
+    if (fw_schema_is_open(fw_expr_tuple(script, part.dimensions)->type)) {
+        fw_reject(script, "CUBE and ROLLUP need one or more known fields");
+    }
     size_t count = part.dimensions.count;
     uint64_t own = part.rollup || count > MOST_DIMENSIONS ? count + 1 : UINT64_C(1) << count;
     if (first + count > MOST_DIMENSIONS || own * earlier.count > MOST_SUBTOTALS) {
@@ -36,8 +39,23 @@ static const fw_expr *never_null(fw_script *script, const fw_expr *dimension)
                    fw_expr_constant(script, kind, "unknown"));
 }
 
-static const fw_expr *bag_of_subtotals(fw_script *script, fw_exprs dimensions, subtotals all)
+static fw_exprs dimensions_of(fw_script *script, fw_cube_parts parts)
 {
+    fw_exprs dimensions = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        fw_exprs_extend(script, &dimensions, parts.items[i].dimensions);
+    }
+    return dimensions;
+}
+
+const fw_expr *fw_expr_subtotals(fw_script *script, fw_cube_parts parts)
+{
+    subtotals all = {0};
+    FW_ADD(script, all, 0);
+    for (size_t i = 0, first = 0; i < parts.count; first += parts.items[i++].dimensions.count) {
+        all = combine(script, all, parts.items[i], first);
+    }
+    fw_exprs dimensions = dimensions_of(script, parts);
     fw_exprs tuples = {0};
     for (size_t i = 0; i < all.count; i++) {
         fw_exprs values = {0};
@@ -63,16 +81,10 @@ static bool is_among(const fw_expr *value, fw_exprs list)
 
 fw_relation *fw_relation_cube(fw_script *script, fw_relation *input, fw_cube_parts parts)
 {
-    subtotals all = {0};
-    FW_ADD(script, all, 0);
-    fw_exprs dimensions = {0};
-    for (size_t i = 0; i < parts.count; i++) {
-        all = combine(script, all, parts.items[i], dimensions.count);
-        fw_exprs_extend(script, &dimensions, parts.items[i].dimensions);
-    }
+    fw_exprs dimensions = dimensions_of(script, parts);
     fw_items items = {0};
     FW_ADD(script, items,
-           {bag_of_subtotals(script, dimensions, all), .flatten = true,
+           {fw_expr_subtotals(script, parts), .flatten = true,
             .declared = fw_expr_tuple(script, dimensions)->type->fields, .place = script->place});
     fw_exprs fields = fw_expr_fields(script, fw_relation_row(script, input));
     for (size_t i = 0; i < fields.count; i++) {

@@ -176,6 +176,10 @@ const fw_expr *fw_expr_call_exactly(fw_script *script, const char *name, fw_expr
 /* A draw in [0, 1) for the row, and for `variable` unless that is NULL. */
 const fw_expr *fw_expr_random(fw_script *script, const fw_expr *variable);
 
+/* special_forms.c: a call as a script writes it, which may be to a function in no table. */
+const fw_expr *fw_expr_invoke(fw_script *script, fw_callee callee, fw_exprs arguments);
+void fw_suggest_special_forms(fw_suggestion *suggestion);
+
 /* Refuses a name that no table has, and says what to do instead. */
 _Noreturn void fw_reject_unknown(fw_script *script, const char *what, const char *name,
                                  const fw_suggestion *suggestion);

@@ -29,6 +29,11 @@ fw_token fw_next_token(fw_text text, fw_token token);
 /* Whether it is this keyword or symbol; `spellings` may be several, with spaces between. */
 bool fw_token_is(fw_token token, const char *spellings);
 
+static inline bool fw_word_is(const char *word, const char *spellings)
+{
+    return fw_token_is((fw_token){FW_TOKEN_WORD, fw_text_of(word)}, spellings);
+}
+
 typedef struct {
     fw_script *script;
     const fw_passage *passage;

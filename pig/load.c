@@ -43,8 +43,7 @@ static void measure_file(fw_plan_scan *scan, const char *path)
     scan->is_pipe |=
         strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
     const char *dot = strrchr(path, '.');
-    bool packed = dot && fw_token_is((fw_token){FW_TOKEN_WORD, fw_text_of(dot)},
-                                     ".gz .bz2 .xz .zst .lzo .parquet");
+    bool packed = dot && fw_word_is(dot, ".gz .bz2 .xz .zst .lzo .parquet");
     scan->bytes += (uint64_t)status.st_size * (packed ? COMPRESSION : 1);
 }
 
@@ -183,16 +182,16 @@ static fw_relation *load_pig_storage(loading *load)
     bool with_schema = true;
     fw_fields fields = {0};
     for (size_t i = 0; i < options.count; i++) {
-        fw_token option = {FW_TOKEN_WORD, fw_text_of(options.items[i])};
-        if (fw_token_is(option, "-tagFile -tagsource -tagPath")) {
-            bool path = fw_token_is(option, "-tagPath");
+        const char *option = options.items[i];
+        if (fw_word_is(option, "-tagFile -tagsource -tagPath")) {
+            bool path = fw_word_is(option, "-tagPath");
             set_option(load, fw_text_of(path ? "tag_path" : "tag_file"), "true");
             FW_ADD(script, fields,
                    {path ? "INPUT_FILE_PATH" : "INPUT_FILE_NAME", fw_schema_of(FW_KIND_BYTEARRAY)});
-        } else if (!fw_token_is(option, "-schema -noschema -overwrite true false")) {
-            fw_reject(script, "PigStorage has no option %s", options.items[i]);
+        } else if (!fw_word_is(option, "-schema -noschema -overwrite true false")) {
+            fw_reject(script, "PigStorage has no option %s", option);
         }
-        with_schema &= !fw_token_is(option, "-noschema");
+        with_schema &= !fw_word_is(option, "-noschema");
     }
     const fw_schema *saved = with_schema ? saved_schema(load) : NULL;
     for (size_t i = 0; saved && i < saved->fields.count; i++) {
@@ -280,8 +279,8 @@ static fw_relation *load_csv(loading *load)
         fw_reject_as_reported(script);
     }
     scan->settings.delimiter = fw_keep(script, (fw_text){&delimiter, 1});
-    fw_token header = {FW_TOKEN_WORD, fw_text_of(argument(load, 3, ""))};
-    scan->settings.header = fw_token_is(header, "SKIP_INPUT_HEADER") ? FW_HEADER_YES : FW_HEADER_NO;
+    bool has_header = fw_word_is(argument(load, 3, ""), "SKIP_INPUT_HEADER");
+    scan->settings.header = has_header ? FW_HEADER_YES : FW_HEADER_NO;
     fw_fields texts = {0};
     while (texts.count < (load->declared ? load->declared->fields.count : CSV_FIELDS)) {
         FW_ADD(script, texts, {NULL, fw_schema_of(FW_KIND_CHARARRAY)});

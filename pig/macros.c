@@ -116,6 +116,15 @@ static void bind(fw_script *script, const fw_macro *macro, fw_words declared, fw
     }
 }
 
+static bool was_assigned(const fw_script *script, fw_parameter output, size_t first_alias)
+{
+    bool found = false;
+    for (size_t i = first_alias; !found && i < script->names.aliases.count; i++) {
+        found = strcmp(script->names.aliases.items[i].name, output.value) == 0;
+    }
+    return found;
+}
+
 /* macro_call : name '(' [ macro_argument { ',' macro_argument } ] ')' */
 void fw_parse_macro_call(fw_reader *reader, fw_parameters outputs)
 {
@@ -142,7 +151,15 @@ void fw_parse_macro_call(fw_reader *reader, fw_parameters outputs)
     fw_passage *expansion = FW_NEW(script, fw_passage, macro->body);
     expansion->caller = place;
     expansion->scope = ++script->serial;
+    size_t earlier = script->names.aliases.count;
     fw_parse_statements(script, fw_parameters_apply(script, expansion, bound));
+    script->place = place;
+    for (size_t i = 0; i < outputs.count && !script->has_quit; i++) {
+        if (!was_assigned(script, outputs.items[i], earlier)) {
+            fw_reject(script, "%s returns %s, but never assigns $%s", name, macro->outputs.items[i],
+                      macro->outputs.items[i]);
+        }
+    }
 }
 
 /* As given, or else beside the importing script, or else along pig.import.search.path. */
@@ -157,7 +174,8 @@ static const char *find_import(fw_reader *reader, const char *path)
                fw_format_text(script, "%.*s/%s", (int)(slash - reader->passage->name),
                               reader->passage->name, path));
     }
-    fw_text folders = script->import_path ? fw_text_of(script->import_path) : (fw_text){0};
+    const char *search = script->properties.import_path;
+    fw_text folders = search ? fw_text_of(search) : (fw_text){0};
     for (fw_text folder; fw_text_next_item(&folders, ',', &folder);) {
         FW_ADD(script, candidates, fw_format_text(script, "%s/%s", fw_keep(script, folder), path));
     }

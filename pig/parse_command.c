@@ -2,6 +2,7 @@
 #include "pig/parser.h"
 
 #include "pig/parameters.h"
+#include "pig/properties.h"
 #include "pig/schedule.h"
 #include "pig/sql.h"
 
@@ -120,14 +121,7 @@ static void set(fw_reader *reader)
     if (words.count != 2) {
         fw_reject(script, "SET takes a name and a value");
     }
-    if (strcmp(words.items[0], "pig.datetime.default.tz") == 0 &&
-        !fw_token_is((fw_token){FW_TOKEN_WORD, fw_text_of(words.items[1])}, "UTC GMT +00:00")) {
-        fw_reject(script, "the default time zone is always UTC; name another in the call, as in "
-                          "ToDate(text, pattern, zone)");
-    }
-    if (strcmp(words.items[0], "pig.import.search.path") == 0) {
-        script->import_path = words.items[1];
-    }
+    fw_apply_property(script, words.items[0], words.items[1]);
     fw_schedule(script, (fw_step){.kind = FW_STEP_SET, .words = words}, NULL);
 }
 

@@ -48,6 +48,16 @@ fw_callee fw_parse_function_name(fw_reader *reader)
                                               : (fw_callee){.name = fw_name_without_package(name)};
 }
 
+/* Pig reads the digits of the delimiter '\\u0059' as decimal, and scripts rely on it to get a
+ * semicolon [StorageUtil.parseFieldDel]. */
+static const char *as_delimiter(fw_script *script, const char *text)
+{
+    int64_t code = 0;
+    bool is_decimal = fw_text_starts_with(fw_text_of(text), "\\u") &&
+                      fw_parse_integer(fw_text_of(text + 2), &code) && code > 0 && code < 128;
+    return is_decimal ? fw_format_text(script, "\\u%04x", (unsigned)code) : text;
+}
+
 /* function_clause : function_name [ '(' [ string { ',' string } ] ')' ] */
 fw_callee fw_parse_function_clause(fw_reader *reader)
 {
@@ -59,6 +69,9 @@ fw_callee fw_parse_function_clause(fw_reader *reader)
             FW_ADD(reader->script, callee.arguments, fw_take_string(reader, "text in quotes"));
         } while (fw_accept(reader, ","));
         fw_expect(reader, ")");
+        if (fw_word_is(callee.name, "PigStorage PigStreaming CSVExcelStorage")) {
+            callee.arguments.items[0] = as_delimiter(reader->script, callee.arguments.items[0]);
+        }
     }
     reader->script->place = start;
     return callee;
@@ -72,23 +85,6 @@ static bool at_call(fw_reader reader)
         }
     }
     return false;
-}
-
-static const fw_expr *arity(fw_script *script, fw_exprs arguments)
-{
-    const fw_expr *tuple = fw_expr_tuple(script, arguments);
-    const fw_expr *size = fw_schema_is_open(tuple->type)
-                              ? FW_FORM(script, FW_FORM_LENGTH, fw_schema_of(FW_KIND_LONG), tuple)
-                              : fw_expr_long(script, (int64_t)arguments.count);
-    return FW_FORM(script, FW_FORM_CAST, fw_schema_of(FW_KIND_INT), size);
-}
-
-static const fw_expr *unique_id(fw_script *script, fw_exprs arguments)
-{
-    (void)arguments;
-    const fw_schema *text = fw_schema_of(FW_KIND_CHARARRAY);
-    return FW_CALL(script, "CONCAT", fw_expr_constant(script, FW_KIND_CHARARRAY, "0-"),
-                   fw_expr_convert(script, fw_expr_identity(script), text));
 }
 
 /* TOP(order, count, position, bag) as a nested ORDER and LIMIT, for which no bag need be built. */
@@ -109,15 +105,6 @@ static const fw_expr *top_as_limit(fw_script *script, const fw_expr *top)
                    fw_expr_long(script, count));
 }
 
-/* Functions of the row's shape or identity, which a kernel cannot see. */
-static const struct {
-    const char *name;
-    const fw_expr *(*build)(fw_script *script, fw_exprs arguments);
-} special_forms[] = {
-    {"TOTUPLE", fw_expr_tuple}, {"TOBAG", fw_expr_bag},  {"TOMAP", fw_expr_map},
-    {"ARITY", arity},           {"UniqueID", unique_id},
-};
-
 /* call : function_name '(' arguments ')' */
 static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
 {
@@ -133,12 +120,7 @@ static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
     if (strcmp(callee.name, "RANDOM") == 0 && arguments.count == 0) {
         return fw_expr_random(script, scope->outer ? scope->row : NULL);
     }
-    for (size_t i = 0; i < FW_COUNT(special_forms); i++) {
-        if (strcmp(callee.name, special_forms[i].name) == 0) {
-            return special_forms[i].build(script, arguments);
-        }
-    }
-    const fw_expr *value = fw_expr_call(script, callee, arguments);
+    const fw_expr *value = fw_expr_invoke(script, callee, arguments);
     return scope->grouped && fw_expr_calls(value, "TOP") ? top_as_limit(script, value) : value;
 }
 

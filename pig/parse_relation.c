@@ -47,10 +47,10 @@ static const fw_schema *declared_schema(fw_reader *reader)
 static void hints(fw_reader *reader)
 {
     if (fw_accept(reader, "USING")) {
-        fw_token hint = {FW_TOKEN_WORD, fw_text_of(fw_take_string(reader, "a hint in quotes"))};
-        if (!fw_token_is(hint, "replicated repl skewed merge merge-sparse bloom hash default "
-                               "collected regular")) {
-            fw_reject(reader->script, "there is no strategy called %s", hint.text.data);
+        const char *hint = fw_take_string(reader, "a hint in quotes");
+        if (!fw_word_is(hint, "replicated repl skewed merge merge-sparse bloom hash default "
+                              "collected regular")) {
+            fw_reject(reader->script, "there is no strategy called %s", hint);
         }
     }
     if (fw_accept(reader, "PARTITION")) {
@@ -241,9 +241,6 @@ static fw_relation *cube(fw_reader *reader)
         }
         fw_expect(reader, "(");
         part.dimensions = fw_parse_arguments_until(reader, &scope, ")");
-        if (fw_schema_is_open(fw_expr_tuple(reader->script, part.dimensions)->type)) {
-            fw_reject(reader->script, "CUBE and ROLLUP need one or more known fields");
-        }
         FW_ADD(reader->script, parts, part);
     } while (fw_accept(reader, ","));
     return fw_relation_cube(reader->script, input, parts);

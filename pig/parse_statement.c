@@ -119,6 +119,9 @@ static bool define(fw_reader *reader)
 {
     fw_script *script = reader->script;
     fw_mark(reader);
+    if (fw_at(reader, "LOAD STORE FOREACH FILTER GROUP COGROUP JOIN ORDER SPLIT UNION")) {
+        fw_reject_token(reader, "a name that is not an operator's");
+    }
     fw_definition definition = {.name = fw_take_word(reader, "a name")};
     if (fw_at(reader, "(")) {
         fw_parse_macro(reader, definition.name);

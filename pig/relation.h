@@ -179,6 +179,8 @@ typedef struct {
 } fw_cube_part;
 typedef FW_ARRAY(fw_cube_part) fw_cube_parts;
 
+/* A bag of a tuple for each subtotal that the row counts towards. */
+const fw_expr *fw_expr_subtotals(fw_script *script, fw_cube_parts parts);
 fw_relation *fw_relation_cube(fw_script *script, fw_relation *input, fw_cube_parts parts);
 
 /* ---- LOAD and STREAM (load.c, stream.c) ---- */

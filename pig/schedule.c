@@ -4,7 +4,7 @@
 
 fw_sink *fw_schedule(fw_script *script, fw_step step, fw_relation *relation)
 {
-    fw_sink *sink = FW_NEW(script, fw_sink, {step, relation, script->place});
+    fw_sink *sink = FW_NEW(script, fw_sink, {step, relation, .place = script->place});
     FW_ADD(script, script->sinks, sink);
     return sink;
 }
@@ -70,7 +70,7 @@ void fw_schedule_close_batch(fw_script *script)
 const char *fw_relation_explain(fw_script *script, fw_relation *relation)
 {
     size_t first = script->plan.steps.count;
-    fw_sink dump = {{.kind = FW_STEP_DUMP}, relation, script->place};
+    fw_sink dump = {{.kind = FW_STEP_DUMP}, relation, .place = script->place};
     bool direct = script->settings.direct;
     script->settings.direct = false; /* so that the SQL shows every operator */
     add_steps(script, (fw_sink *[]){&dump}, 1);

@@ -9,6 +9,7 @@ typedef struct fw_sink {
     fw_step step;          /* all but its SQL */
     fw_relation *relation; /* or NULL */
     fw_place place;
+    const fw_schema *row; /* of a STORE, with the names that it writes */
 } fw_sink;
 
 fw_sink *fw_schedule(fw_script *script, fw_step step, fw_relation *relation);

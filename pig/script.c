@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "pig/parameters.h"
 #include "pig/parser.h"
+#include "pig/properties.h"
 #include "pig/schedule.h"
 
 fw_script *fw_script_create(const fw_script_settings *settings, fw_error *error)
@@ -78,6 +79,15 @@ static void assign_parameter(fw_script *script, request *input)
     fw_parameter_assign(script, input->name);
 }
 
+static void assign_property(fw_script *script, request *input)
+{
+    fw_text value = fw_text_of(input->name);
+    fw_text name;
+    if (fw_text_next_item(&value, '=', &name) && value.data) {
+        fw_apply_property(script, fw_keep(script, name), fw_keep(script, value));
+    }
+}
+
 static void substitute(fw_script *script, request *input)
 {
     input->passage = fw_parameters_apply(script, fw_passage_of(script, input->name, input->text),
@@ -103,6 +113,11 @@ bool fw_script_set_parameters(fw_script *script, const char *name, fw_text lines
 bool fw_script_set_parameter(fw_script *script, const char *assignment, fw_error *error)
 {
     return attempt(script, assign_parameter, &(request){.name = assignment}, FW_BAD_USAGE, error);
+}
+
+bool fw_script_set_property(fw_script *script, const char *assignment, fw_error *error)
+{
+    return attempt(script, assign_property, &(request){.name = assignment}, FW_BAD_USAGE, error);
 }
 
 bool fw_script_substitute(fw_script *script, const char *name, fw_text text, fw_text *substituted,

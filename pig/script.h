@@ -50,6 +50,9 @@ FW_MUST_USE bool fw_script_set_parameters(fw_script *script, const char *name, f
 FW_MUST_USE bool fw_script_set_parameter(fw_script *script, const char *assignment,
                                          fw_error *error);
 
+/* What SET does, for one "name=value" of the command line. */
+FW_MUST_USE bool fw_script_set_property(fw_script *script, const char *assignment, fw_error *error);
+
 /* Gives the text with its parameters filled in, which lasts as long as the script. */
 FW_MUST_USE bool fw_script_substitute(fw_script *script, const char *name, fw_text text,
                                       fw_text *substituted, fw_error *error);

@@ -133,12 +133,15 @@ void fw_schedule_store(fw_script *script, fw_relation *relation, const char *pat
         relation = without_random_columns(script, for_training(script, relation));
         row = relation->row;
     }
-    bool short_names = !step.store || step.store->builds_model;
-    step.shape =
-        fw_schema_row_shape(script, short_names ? fw_schema_with_short_names(script, row) : row);
+    if (!step.store || step.store->builds_model || script->properties.stores_short_names) {
+        row = fw_schema_with_short_names(script, row);
+    }
+    step.shape = fw_schema_row_shape(script, row);
     step.order = order_of(relation);
     check_store(script, &step);
-    FW_ADD(script, script->stored, fw_schedule(script, step, relation));
+    fw_sink *sink = fw_schedule(script, step, relation);
+    sink->row = row;
+    FW_ADD(script, script->stored, sink);
     if (script->settings.no_multiquery) {
         fw_schedule_close_batch(script);
     }
@@ -166,11 +169,8 @@ const fw_schema *fw_stored_schema(fw_script *script, const char *path)
         return NULL;
     }
     const fw_step *step = &sink->step;
-    if (!step->store) {
-        return fw_schema_with_short_names(script, sink->relation->row);
-    }
-    bool kept = strcmp(step->store->pig_name, "JsonStorage") == 0 ||
+    bool kept = !step->store || strcmp(step->store->pig_name, "JsonStorage") == 0 ||
                 strcmp(step->store->pig_name, "BinStorage") == 0 ||
                 (step->words.count > 1 && strstr(step->words.items[1], "-schema"));
-    return kept && !fw_schema_is_open(sink->relation->row) ? sink->relation->row : NULL;
+    return kept && !fw_schema_is_open(sink->row) ? sink->row : NULL;
 }

@@ -2,6 +2,11 @@
  * load what it wrote. One process sees all the rows, in order. */
 #include "pig/sql.h"
 
+#include "pig/lexer.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
 const char *fw_shell_word(fw_script *script, const char *text)
 {
     fw_words pieces = {0};
@@ -10,6 +15,28 @@ const char *fw_shell_word(fw_script *script, const char *text)
         FW_ADD(script, pieces, fw_keep(script, piece));
     }
     return fw_format_text(script, "'%s'", fw_join(script, pieces, "'\\''"));
+}
+
+/* As in Pig, the script of `perl x.pl` or `python x.py` is shipped if it is only on the PATH. */
+static const fw_stream_command *with_script_shipped(fw_script *script,
+                                                    const fw_stream_command *command)
+{
+    fw_words words = fw_split_line(script, fw_text_of(command->program));
+    const char *search = getenv("PATH");
+    if (!search || command->shipped.count || words.count < 2 ||
+        !fw_word_is(words.items[0], "perl python") ||
+        access(fw_resolve_path(script, words.items[1]), F_OK) == 0) {
+        return command;
+    }
+    fw_stream_command *shipping = FW_NEW(script, fw_stream_command, *command);
+    fw_text folders = fw_text_of(search);
+    for (fw_text folder; !shipping->shipped.count && fw_text_next_item(&folders, ':', &folder);) {
+        const char *path = fw_format_text(script, "%s/%s", fw_keep(script, folder), words.items[1]);
+        if (access(path, R_OK) == 0) {
+            FW_ADD(script, shipping->shipped, path);
+        }
+    }
+    return shipping;
 }
 
 fw_relation *fw_relation_stream(fw_script *script, fw_relation *input,
@@ -23,7 +50,7 @@ fw_relation *fw_relation_stream(fw_script *script, fw_relation *input,
         scan = scan->inputs.items[0];
     }
     FW_ADD(script, scan->inputs, input);
-    scan->command = command;
+    scan->command = with_script_shipped(script, command);
     for (fw_relation *above = loaded; above != input; above = above->inputs.items[0]) {
         above->depth += input->depth + 1;
     }

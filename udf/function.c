@@ -1,41 +1,39 @@
-/* The list of the function tables. */
+/* The list of the function tables. A new file of functions takes one row here. */
 #include "udf/function.h"
 
-extern const fw_function fw_model_functions[];
-extern const fw_function fw_scoring_functions[];
-extern fw_function fw_classifier_functions[];
-extern const fw_function fw_training_functions[];
-extern const fw_function fw_metric_functions[];
-extern const fw_function fw_feature_functions[];
-extern const fw_function fw_sampling_functions[];
-extern const fw_function fw_emoticon_functions[];
-extern const fw_function fw_pair_functions[];
-extern const fw_function fw_pig_cast_functions[];
-extern const fw_function fw_pig_operators[];
-extern const fw_function fw_pig_aggregates[];
-extern const fw_function fw_pig_bag_functions[];
-extern const fw_function fw_pig_math_functions[];
-extern const fw_function fw_pig_string_functions[];
-extern const fw_function fw_pig_pattern_functions[];
-extern const fw_function fw_pig_format_functions[];
-extern const fw_function fw_pig_date_functions[];
-extern const fw_function fw_pig_json_functions[];
-extern const fw_function fw_pig_binary_functions[];
-extern const fw_function fw_pig_big_functions[];
+// clang-format off
+#define TABLES(TABLE) \
+    TABLE(fw_training_functions) \
+    TABLE(fw_model_functions) \
+    TABLE(fw_scoring_functions) \
+    TABLE(fw_metric_functions) \
+    TABLE(fw_feature_functions) \
+    TABLE(fw_sampling_functions) \
+    TABLE(fw_emoticon_functions) \
+    TABLE(fw_pair_functions) \
+    TABLE(fw_pig_cast_functions) \
+    TABLE(fw_pig_operators) \
+    TABLE(fw_pig_aggregates) \
+    TABLE(fw_pig_bag_functions) \
+    TABLE(fw_pig_math_functions) \
+    TABLE(fw_pig_string_functions) \
+    TABLE(fw_pig_pattern_functions) \
+    TABLE(fw_pig_format_functions) \
+    TABLE(fw_pig_date_functions) \
+    TABLE(fw_pig_json_functions) \
+    TABLE(fw_pig_binary_functions) \
+    TABLE(fw_pig_big_functions) \
+    TABLE(fw_pig_statistics) \
+    TABLE(fw_pig_bloom_functions)
+// clang-format on
 
-const fw_function *const fw_function_groups[] = {
-    fw_training_functions,   fw_model_functions,
-    fw_scoring_functions,    fw_classifier_functions,
-    fw_metric_functions,     fw_feature_functions,
-    fw_sampling_functions,   fw_emoticon_functions,
-    fw_pair_functions,       fw_pig_cast_functions,
-    fw_pig_operators,        fw_pig_aggregates,
-    fw_pig_bag_functions,    fw_pig_math_functions,
-    fw_pig_string_functions, fw_pig_pattern_functions,
-    fw_pig_format_functions, fw_pig_date_functions,
-    fw_pig_json_functions,   fw_pig_binary_functions,
-    fw_pig_big_functions,    NULL,
-};
+#define DECLARE(table) extern const fw_function table[];
+#define LIST(table) table,
+
+TABLES(DECLARE)
+extern fw_function fw_classifier_functions[]; /* made from the table of learners */
+
+const fw_function *const fw_function_groups[] = {TABLES(LIST) fw_classifier_functions, NULL};
 
 const fw_function *fw_function_next(fw_function_cursor *cursor)
 {

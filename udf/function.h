@@ -47,8 +47,9 @@ struct fw_function {
     const char *usage; /* the arguments as the reference shows them; NULL shows their types */
     const char *help;  /* "" leaves the row out of the reference */
 
-    /* The texts of Pig's `DEFINE f Name('a', 'b')`, each "name" or "name=default". They are passed
-     * as the first of `arguments`, and the arguments of the call follow. */
+    /* The texts of Pig's `DEFINE f Name('a', 'b')`, each "name" or "name=default"; a last
+     * "name..." takes all the rest, joined by commas. They are passed as the first of `arguments`,
+     * and the arguments of the call follow. */
     const char *parameters[FW_MAX_PARAMETERS];
     bool reads_path;      /* the first argument names a path, which an earlier STORE may write */
     bool packs_arguments; /* a Pig call with several arguments passes one struct, by their names */

@@ -39,7 +39,7 @@ static bool spawn(const char *const *words, int output, fw_error *error)
                        "the command was ended by signal %d", WTERMSIG(status));
     }
     return WEXITSTATUS(status) == 0 ||
-           fw_fail(error, FW_IO_ERROR, "the command failed with exit status %d",
+           fw_fail(error, FW_IO_ERROR, "the command failed with exit status: %d",
                    WEXITSTATUS(status));
 }
 

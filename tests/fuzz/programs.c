@@ -85,7 +85,7 @@ void fuzz_pig(fw_text input)
     fw_script_settings settings = {
         .dialect = input.size & 1 ? &fw_spark_dialect : &fw_duckdb_dialect,
         .memory = input.size & 2 ? 1 << 28 : 0,
-        .shortcuts = !(input.size & 1),
+        .direct = !(input.size & 1),
     };
     fw_script *script = fw_script_create(&settings, &error);
     require(script);

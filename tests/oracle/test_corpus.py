@@ -6,10 +6,12 @@ from oracle import cases, replay
 CASES = list(cases.corpus())
 GAPS = cases.known_gaps()
 SANITIZED_SHARE = 12
+# Most of their expressions run within the loader, unless the engine is told to run them.
+EXPRESSIONS = ("conditions.", "dates.", "numbers.", "strings.", "untyped.")
 
 
 def marks_of(index, case):
-    if case.name.startswith(("idioms.", "big_numbers.")):
+    if case.name.startswith(("idioms.", "big_numbers.", "combined.")):
         yield pytest.mark.slow
     elif index % SANITIZED_SHARE == 0:
         yield pytest.mark.address_sanitizer
@@ -22,7 +24,10 @@ def marks_of(index, case):
     [pytest.param(case, id=case.name, marks=[*marks_of(i, case)]) for i, case in enumerate(CASES)],
 )
 def test_outcome_is_pigs(case, build, tmp_path):
-    replay.check(case, build / "farrow", tmp_path)
+    for flags in ([], ["--no-fetch"]) if case.name.startswith(EXPRESSIONS) else ([],):
+        folder = tmp_path / f"flags{len(flags)}"
+        folder.mkdir()
+        replay.check(case, build / "farrow", folder, flags)
 
 
 def test_every_case_was_recorded_and_every_gap_is_a_case():

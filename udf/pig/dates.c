@@ -77,6 +77,32 @@ FW_ROW_KERNEL(from_text)
            fw_give_integer(result, datetime);
 }
 
+static bool states_offset(fw_text iso)
+{
+    bool in_time = false;
+    for (size_t i = 0; i < iso.size; i++) {
+        char c = fw_to_lower(iso.data[i]);
+        if (in_time && (c == 'z' || c == '+' || c == '-')) {
+            return true;
+        }
+        in_time |= c == 't' || c == ' ';
+    }
+    return false;
+}
+
+/* Moves a datetime that was made in UTC to an offset. If it was made of a text, which comes third,
+ * it keeps its time of day, or all of itself where the text gave an offset. */
+FW_ROW_KERNEL(move_to_offset)
+{
+    int64_t datetime = fw_integer_argument(call, 0, row);
+    int64_t offset = fw_integer_argument(call, 1, row);
+    bool from_text = call->argument_count > 2;
+    bool ok = (from_text && states_offset(fw_text_argument(call, 2, row))) ||
+              fw_datetime_at(fw_datetime_instant(datetime) - (from_text ? offset * MINUTE : 0),
+                             (int)offset, &datetime);
+    return ok ? fw_give_integer(result, datetime) : out_of_range(error);
+}
+
 FW_ROW_KERNEL(to_text)
 {
     int64_t datetime = fw_integer_argument(call, 0, row);
@@ -216,6 +242,8 @@ const fw_function fw_pig_date_functions[] = {
     {FW_PIG("ToDate", from_text, "timestamp", "", "text", "text"), FW_MAY_FAIL},
     {FW_PIG("ToDate", from_text, "timestamp", "", "text", "text", "text"), FW_MAY_FAIL,
      .free_scratch = free_zone},
+    {FW_PIG("(zone)", move_to_offset, "timestamp", "", "timestamp", "long")},
+    {FW_PIG("(zone)", move_to_offset, "timestamp", "", "timestamp", "long", "any")},
     {FW_PIG("ToString", to_text, "text", "As ISO 8601 text, or in a pattern.", "timestamp"),
      .usage = "datetime [, pattern]"},
     {FW_PIG("ToString", to_text, "text", "", "timestamp", "text")},
