@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "cli/print.h"
 #include "core/file.h"
+#include "core/printable.h"
 #include "learners/recipe.h"
 
 #include <stdio.h>
@@ -37,8 +38,9 @@ static void print_summary(const fw_model *model, const fw_input_report *report, 
     fw_parse_double(fw_model_note(model, "rows"), &rows);
     fw_buffer_printf(&text, "%-18s%s\n", "format", fw_format_names[report->format]);
     fw_describe_notes(model, &text);
-    fw_buffer_printf(&text, "Wrote %s in %.3f s: %.0f rows per second.\n", path, seconds,
-                     rows / seconds);
+    fw_buffer_append_string(&text, "Wrote ");
+    fw_append_printable(&text, fw_text_of(path));
+    fw_buffer_printf(&text, " in %.3f s: %.0f rows per second.\n", seconds, rows / seconds);
     fputs(fw_buffer_string(&text), stderr);
     fw_buffer_free(&text);
 }

@@ -8,8 +8,10 @@
 static void end_cell(fw_grid *grid, size_t start)
 {
     for (size_t i = start; i < grid->cells.size; i++) {
-        if ((unsigned char)grid->cells.data[i] < ' ') {
-            grid->cells.data[i] = ' ';
+        unsigned char *at = (unsigned char *)grid->cells.data + i;
+        bool is_c1 = i > start && at[-1] == 0xc2 && *at < 0xa0;
+        if (*at < ' ' || *at == 0x7f || is_c1) { /* controls, which would steer a terminal */
+            memset(at - is_c1, ' ', 1 + is_c1);
         }
     }
     fw_buffer_append_char(&grid->cells, '\0');
