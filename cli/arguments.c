@@ -1,5 +1,7 @@
 /* Command-line words to options: "--name value", "--name=value", "-o value" and "--no-name". */
 #include "cli/command.h"
+#include "cli/help.h"
+#include "core/suggestion.h"
 
 static const fw_option *find_letter(const fw_option_group *groups, char letter)
 {
@@ -11,6 +13,29 @@ static const fw_option *find_letter(const fw_option_group *groups, char letter)
         }
     }
     return NULL;
+}
+
+static bool fail_unknown(fw_invocation *invocation, const fw_option_group *groups, const char *word,
+                         fw_error *error)
+{
+    const char *name = word + strspn(word, "-");
+    fw_suggestion nearest = {
+        .wanted = fw_arena_copy(&invocation->arena, (fw_text){name, strcspn(name, "=")}, error)};
+    for (const fw_option_group *group = groups; nearest.wanted && group->table; group++) {
+        for (const fw_option *option = group->table; option->name; option++) {
+            fw_suggest(&nearest, option->name);
+        }
+    }
+    if (!nearest.best) {
+        return fw_fail(error, FW_BAD_USAGE, "unknown option %s; `farrow %s --help` lists them",
+                       word, invocation->command->name);
+    }
+    fw_buffer meant = {0};
+    fw_spell_option(fw_options_find(groups, fw_text_of(nearest.best)), &meant);
+    fw_error_set(error, FW_BAD_USAGE, "unknown option %s; did you mean %s?", word,
+                 fw_buffer_string(&meant));
+    fw_buffer_free(&meant);
+    return false;
 }
 
 /* Takes the option at words[*at], and its value if that is the next word. */
@@ -30,8 +55,7 @@ static bool take_option(fw_invocation *invocation, const fw_option_group *groups
         name = option ? fw_text_of(option->name) : name;
     }
     if (!option) {
-        return fw_fail(error, FW_BAD_USAGE, "unknown option %s; `farrow %s --help` lists them",
-                       word, invocation->command->name);
+        return fail_unknown(invocation, groups, word, error);
     }
     if (!value.data && option->kind != FW_OPTION_FLAG && *at + 1 < invocation->word_count) {
         value = fw_text_of(invocation->words[++*at]);

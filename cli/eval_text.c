@@ -1,5 +1,6 @@
 /* An evaluation's tables and sentences, and its JSON. */
 #include "cli/eval.h"
+#include "core/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -235,7 +236,7 @@ json_t *fw_evaluation_json(const fw_evaluation *evaluation)
 
 bool fw_print_json(json_t *value, fw_error *error)
 {
-    char *text = json_dumps(value, JSON_REAL_PRECISION(15));
+    char *text = fw_json_text(value, JSON_REAL_PRECISION(15));
     json_decref(value);
     if (!text) {
         return fw_fail(error, FW_BAD_INPUT,

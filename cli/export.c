@@ -1,5 +1,6 @@
 /* farrow export */
 #include "cli/command.h"
+#include "cli/input.h"
 #include "core/file.h"
 #include "learners/linear/liblinear.h"
 
@@ -16,7 +17,8 @@ static const fw_option options[] = {
 static bool run(fw_invocation *invocation, fw_error *error)
 {
     export_flags flags = {.output = "-"};
-    fw_model *model = fw_parse_arguments(invocation, (void *[]){&flags}, 1, 1, error)
+    fw_model *model = fw_parse_arguments(invocation, (void *[]){&flags}, 1, 1, error) &&
+                              fw_input_check_output(invocation->words, 1, flags.output, error)
                           ? fw_model_load(invocation->words[0], error)
                           : NULL;
     fw_buffer text = {0};

@@ -10,3 +10,6 @@ void fw_print_command_help(const fw_command *command, FILE *out);
 
 /* Appends an option as it is typed: "-o, --output FILE". */
 void fw_spell_option(const fw_option *option, fw_buffer *out);
+
+/* Appends its line of help, and its choices if that does not name them. */
+void fw_describe_option(const fw_option *option, fw_buffer *out);

@@ -8,7 +8,8 @@
 bool fw_input_check_output(char *const *paths, size_t count, const char *output, fw_error *error)
 {
     struct stat target;
-    if (!output || strcmp(output, "-") == 0 || stat(output, &target) != 0 ||
+    bool is_standard = output && strcmp(output, "-") == 0;
+    if (!output || (is_standard ? fstat(STDOUT_FILENO, &target) : stat(output, &target)) != 0 ||
         !S_ISREG(target.st_mode)) {
         return true;
     }
@@ -24,7 +25,7 @@ bool fw_input_check_output(char *const *paths, size_t count, const char *output,
         int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
         ok = found != 0 || input.st_dev != target.st_dev || input.st_ino != target.st_ino ||
              fw_fail(error, FW_BAD_USAGE, "%s is also an input; choose another name for the output",
-                     output);
+                     is_standard ? path : output);
     }
     fw_buffer_free(&files);
     fw_arena_free(&arena);

@@ -1,5 +1,6 @@
 /* Picks the command, and turns its outcome into a message and an exit status. */
 #include "cli/help.h"
+#include "core/suggestion.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,20 @@ static const fw_command *find_command(const char *name)
     return NULL;
 }
 
+static int refuse_command(const char *name)
+{
+    fw_suggestion nearest = {.wanted = name};
+    for (const fw_command *const *command = fw_commands; *command; command++) {
+        fw_suggest(&nearest, (*command)->name);
+    }
+    if (nearest.best) {
+        fprintf(stderr, "farrow: unknown command '%s'; did you mean %s?\n", name, nearest.best);
+    } else {
+        fprintf(stderr, "farrow: unknown command '%s'; `farrow --help` lists them\n", name);
+    }
+    return EXIT_USAGE;
+}
+
 static int run_command(fw_invocation *invocation)
 {
     for (size_t i = 0; i < invocation->word_count; i++) {
@@ -29,9 +44,7 @@ static int run_command(fw_invocation *invocation)
         }
     }
     fw_error error = {0};
-    bool ok = invocation->command->run(invocation, &error) &&
-              ((fflush(stdout) == 0 && !ferror(stdout)) ||
-               fw_fail_errno(&error, "cannot write standard output"));
+    bool ok = invocation->command->run(invocation, &error);
     fw_terminal_clear();
     fw_arena_free(&invocation->arena);
     if (!ok) {
@@ -46,10 +59,8 @@ static int run_command(fw_invocation *invocation)
     return error.status == FW_BAD_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }
 
-int main(int argc, char **argv)
+static int dispatch(int argc, char **argv)
 {
-    /* XGBoost's threads would otherwise spin at each barrier, which is ruinous on busy cores. */
-    setenv("GOMP_SPINCOUNT", "2000", 0);
     if (argc < 2) {
         fw_print_overview(stderr);
         return EXIT_USAGE;
@@ -66,8 +77,7 @@ int main(int argc, char **argv)
     const char *name = argv[help ? 2 : 1];
     const fw_command *command = find_command(name);
     if (!command) {
-        fprintf(stderr, "farrow: unknown command '%s'; `farrow --help` lists them\n", name);
-        return EXIT_USAGE;
+        return refuse_command(name);
     }
     if (help) {
         fw_print_command_help(command, stdout);
@@ -75,4 +85,16 @@ int main(int argc, char **argv)
     }
     return run_command(
         &(fw_invocation){.command = command, .words = argv + 2, .word_count = (size_t)argc - 2});
+}
+
+int main(int argc, char **argv)
+{
+    /* XGBoost's threads would otherwise spin at each barrier, which is ruinous on busy cores. */
+    setenv("GOMP_SPINCOUNT", "2000", 0);
+    int status = dispatch(argc, argv);
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+        perror("farrow: cannot write standard output");
+        return EXIT_FAILURE;
+    }
+    return status;
 }

@@ -64,13 +64,15 @@ static void append_details(const char *details, fw_buffer *out)
 static void man_option(const fw_command *command, const fw_option *option, fw_buffer *out)
 {
     (void)command;
-    fw_buffer spelling = {0};
+    fw_buffer spelling = {0}, description = {0};
     fw_spell_option(option, &spelling);
+    fw_describe_option(option, &description);
     fw_buffer_append_string(out, ".TP\n.B ");
     append_roff(fw_buffer_text(&spelling), out);
-    append_roff(fw_text_of(option->help), out);
-    out->failed |= spelling.failed;
+    append_roff(fw_buffer_text(&description), out);
+    out->failed |= spelling.failed || description.failed;
     fw_buffer_free(&spelling);
+    fw_buffer_free(&description);
 }
 
 static void print_man(fw_buffer *out)

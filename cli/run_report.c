@@ -1,9 +1,9 @@
 /* What `farrow run` says of each step: lines for the user, and JSON for a flow's history. */
 #include "cli/run.h"
+#include "core/json.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 /* Takes the event. One write a line, so that the lines of several processes do not mix. */
 static void record(int file, json_t *event)
 {
-    char *line = event ? json_dumps(event, JSON_COMPACT) : NULL;
+    char *line = event ? fw_json_text(event, JSON_COMPACT) : NULL;
     if (line) {
         size_t size = strlen(line);
         line[size] = '\n';

@@ -176,12 +176,14 @@ const fw_command fw_score_pairs_command = {
     .usage =
         "MODEL --pairs P --viewers V --entities E --on VIEWER_KEY,ENTITY_KEY -o FILE [options]",
     .summary = "score pairs of a viewer and an entity, without storing the joined rows",
-    .details = "Each of the model's inputs is found by name in one of the three tables. The result "
-               "has the two keys and `score`. A pair with no viewer or entity row is scored with "
-               "those features missing.\n\n"
-               "  farrow score-pairs follow.model --pairs candidates.parquet \\\n"
-               "      --viewers members.parquet --entities pages.parquet \\\n"
-               "      --on member,page --top 10 -o lists.parquet",
+    .details =
+        "Each of the model's inputs is found by name in one of the three tables. The result has\n"
+        "the two keys and `score`. A pair with no viewer or entity row is scored with those\n"
+        "features missing.\n\n"
+        "Example:\n"
+        "  farrow score-pairs follow.model --pairs candidates.parquet \\\n"
+        "      --viewers members.parquet --entities pages.parquet \\\n"
+        "      --on member,page --top 10 -o lists.parquet\n",
     .options = {request_options, fw_pair_options},
     .run = run,
 };

@@ -1,12 +1,12 @@
 #include "core/file.h"
 
 #include "core/memory.h"
+#include "core/temporary.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +50,35 @@ bool fw_file_write(const char *path, fw_text content, fw_error *error)
     return ok;
 }
 
+static int is_within_folder(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool fw_list_folder(const char *folder, fw_arena *arena, fw_buffer *paths, fw_error *error)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_within_folder, compare_names);
+    if (count < 0) {
+        return fw_fail_errno(error, "cannot read %s", folder);
+    }
+    const char *slash = fw_text_ends_with(fw_text_of(folder), "/") ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        const char *path =
+            fw_arena_printf(arena, error, "%s%s%s", folder, slash, entries[i]->d_name);
+        paths->failed |= !path;
+        FW_PUSH(const char *, paths, path);
+        free(entries[i]);
+    }
+    free(entries);
+    return fw_buffer_check(paths, error);
+}
+
 bool fw_read_at(int descriptor, void *data, size_t size, uint64_t offset, const char *name,
                 fw_error *error)
 {
@@ -82,16 +111,15 @@ bool fw_write_all(int descriptor, fw_text data, const char *name, fw_error *erro
 
 int fw_scratch_file(fw_error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
+    const char *parent = fw_scratch_parent();
     fw_buffer pattern = {0};
-    fw_buffer_printf(&pattern, "%s/farrow-XXXXXX", folder);
+    fw_buffer_printf(&pattern, "%s/farrow-XXXXXX", parent);
     int descriptor = -1;
     if (fw_buffer_check(&pattern, error)) {
         descriptor = mkostemp(pattern.data, O_CLOEXEC);
         if (descriptor < 0) {
             fw_fail_errno(error, "cannot make a scratch file in %s (TMPDIR chooses the folder)",
-                          folder);
+                          parent);
         } else {
             unlink(pattern.data);
         }
@@ -100,45 +128,55 @@ int fw_scratch_file(fw_error *error)
     return descriptor;
 }
 
-/* The length of the target's folder, with its slash. */
-static int folder_length(const char *target)
+static bool fail_to_write(const fw_output *output, fw_error *error)
 {
-    const char *slash = strrchr(target, '/');
-    return slash ? (int)(slash - target) + 1 : 0;
+    return fw_fail_errno(error, "cannot write %s", output->path);
 }
 
-/* Hidden, so that loaders skip it, and beside the target, so that renaming is atomic. */
-static char *temporary_name(const char *target, fw_error *error)
+/* Such a path stands for a stream, even where the shell has sent that to a file with `>>`. */
+static bool names_a_descriptor(fw_text path)
 {
-    uint64_t nonce = 0;
-    char *name = NULL;
-    if (getrandom(&nonce, sizeof nonce, 0) < 0 ||
-        asprintf(&name, "%.*s.farrow-%016" PRIx64, folder_length(target), target, nonce) < 0) {
-        fw_fail_errno(error, "cannot write %s", target);
-        return NULL;
-    }
-    return name;
+    return fw_text_is(path, "/dev/stdout") || fw_text_is(path, "/dev/stderr") ||
+           fw_text_starts_with(path, "/dev/fd/") || fw_text_starts_with(path, "/proc/self/fd/");
 }
 
 /* A nameless file leaves nothing behind after kill -9, but not every file system offers one. */
-static bool open_replacement(fw_output *output, fw_error *error)
+static bool open_beside_target(fw_output *output, mode_t permissions)
 {
-    int length = folder_length(output->target);
-    char *folder = fw_copy_text(
-        length ? (fw_text){output->target, (size_t)length} : FW_TEXT_LITERAL("."), error);
-    if (!folder) {
+    const char *slash = strrchr(output->target, '/');
+    output->folder =
+        slash ? strndup(output->target, (size_t)(slash - output->target) + 1) : strdup(".");
+    if (!output->folder) {
         return false;
     }
-    output->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    free(folder);
+    output->descriptor = open(output->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, permissions);
     if (output->descriptor < 0) {
-        output->temporary = temporary_name(output->target, error);
-        if (!output->temporary) {
-            return false;
-        }
-        output->descriptor = open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        output->descriptor = fw_temporary_create(output->folder, permissions, &output->temporary);
     }
-    return output->descriptor >= 0 || fw_fail_errno(error, "cannot write %s", output->path);
+    return output->descriptor >= 0;
+}
+
+/* Renaming would get round a file's write protection, so that is asked about first. */
+static bool open_replacement(fw_output *output, mode_t permissions)
+{
+    output->replaces = true;
+    output->target = access(output->path, W_OK) == 0 ? realpath(output->path, NULL) : NULL;
+    return output->target && open_beside_target(output, permissions) &&
+           fchmod(output->descriptor, permissions) == 0;
+}
+
+static bool open_path(fw_output *output)
+{
+    struct stat old;
+    if (stat(output->path, &old) != 0) {
+        output->target = errno == ENOENT && *output->path ? strdup(output->path) : NULL;
+        return output->target && open_beside_target(output, DEFFILEMODE);
+    }
+    if (S_ISREG(old.st_mode) && !names_a_descriptor(fw_text_of(output->path))) {
+        return open_replacement(output, old.st_mode & ACCESSPERMS);
+    }
+    output->descriptor = open(output->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return output->descriptor >= 0;
 }
 
 bool fw_output_open(fw_output *output, const char *path, fw_error *error)
@@ -149,21 +187,11 @@ bool fw_output_open(fw_output *output, const char *path, fw_error *error)
     if (!output->path) {
         return false;
     }
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (is_standard || (exists && !S_ISREG(old.st_mode))) {
-        output->descriptor = is_standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                         : open(path, O_WRONLY | O_CLOEXEC);
-        return output->descriptor >= 0 || fw_fail_errno(error, "cannot write %s", output->path);
+    if (is_standard) {
+        output->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     }
-    output->replaces = exists;
-    output->target = exists ? realpath(path, NULL) : strdup(path);
-    if (!output->target) {
-        return fw_fail_errno(error, "cannot write %s", path);
-    }
-    return open_replacement(output, error) &&
-           (!exists || fchmod(output->descriptor, old.st_mode & 0777) == 0 ||
-            fw_fail_errno(error, "cannot write %s", path));
+    return (is_standard ? output->descriptor >= 0 : open_path(output)) ||
+           fail_to_write(output, error);
 }
 
 bool fw_output_write(fw_output *output, fw_text data, fw_error *error)
@@ -177,43 +205,46 @@ bool fw_output_write(fw_output *output, fw_text data, fw_error *error)
     return true;
 }
 
-bool fw_output_commit(fw_output *output, fw_error *error)
+/* A link cannot replace a file, so there the content has another name for a moment. */
+static bool put_in_place(fw_output *output)
 {
-    if (!output->target) {
-        return true;
-    }
-    if (output->replaces && fdatasync(output->descriptor) != 0) {
-        return fw_fail_errno(error, "cannot write %s", output->path);
-    }
     if (!output->temporary) {
-        char nameless[32];
-        snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", output->descriptor);
-        output->temporary = temporary_name(output->target, error);
+        if (!output->replaces && fw_link_nameless(output->descriptor, output->target)) {
+            return true;
+        }
+        output->temporary = fw_temporary_link(output->descriptor, output->folder, output->target);
         if (!output->temporary) {
             return false;
         }
-        if (linkat(AT_FDCWD, nameless, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0) {
-            return fw_fail_errno(error, "cannot write %s", output->path);
-        }
     }
     if (rename(output->temporary, output->target) != 0) {
-        return fw_fail_errno(error, "cannot write %s", output->path);
+        return false;
     }
     free(output->temporary);
     output->temporary = NULL;
     return true;
 }
 
+/* File systems without nameless files are mostly remote, and tell of a full disk only at a sync. */
+bool fw_output_commit(fw_output *output, fw_error *error)
+{
+    bool must_sync = output->replaces || output->temporary;
+    return !output->target ||
+           ((!must_sync || fdatasync(output->descriptor) == 0) && put_in_place(output)) ||
+           fail_to_write(output, error);
+}
+
 void fw_output_close(fw_output *output)
 {
+    if (output->temporary) { /* while it is still locked, and so still ours */
+        unlink(output->temporary);
+    }
     if (output->path && output->descriptor >= 0) {
         close(output->descriptor);
     }
-    if (output->temporary) {
-        unlink(output->temporary);
-    }
     free(output->path);
     free(output->target);
+    free(output->folder);
     free(output->temporary);
     *output = (fw_output){0};
 }

@@ -1,6 +1,7 @@
 /* Whole files, files that appear whole or not at all, and private scratch files. */
 #pragma once
 
+#include "core/arena.h"
 #include "core/buffer.h"
 
 #include <stdint.h>
@@ -11,13 +12,16 @@ FW_MUST_USE bool fw_file_read(const char *path, fw_buffer *content, fw_error *er
 /* Replaces the file atomically. */
 FW_MUST_USE bool fw_file_write(const char *path, fw_text content, fw_error *error);
 
+/* Appends a pointer to the path of each entry of a folder, in the byte order of their names. */
+FW_MUST_USE bool fw_list_folder(const char *folder, fw_arena *arena, fw_buffer *paths,
+                                fw_error *error);
+
 /* `name` is for messages. Reading fails if the file ends early. */
 FW_MUST_USE bool fw_read_at(int descriptor, void *data, size_t size, uint64_t offset,
                             const char *name, fw_error *error);
 FW_MUST_USE bool fw_write_all(int descriptor, fw_text data, const char *name, fw_error *error);
 
-/* A file in TMPDIR that has no name, so that nothing outlives the process. Returns -1 on failure.
- */
+/* A nameless file in TMPDIR, so that nothing outlives the process. Gives -1 on failure. */
 FW_MUST_USE int fw_scratch_file(fw_error *error);
 
 /* A file being written. Its path keeps the old content until fw_output_commit, even through a
@@ -27,6 +31,7 @@ typedef struct {
     bool replaces; /* a file, which must not be lost to a power cut before the new one is on disk */
     char *path;    /* as given */
     char *target;  /* with links resolved; NULL when writing directly */
+    char *folder;  /* the target's */
     char *temporary; /* the name that the content has meanwhile, if it has one */
 } fw_output;
 

@@ -136,18 +136,22 @@ static bool set_text(const fw_option *option, const char **field, fw_text value,
     return *field != NULL;
 }
 
+/* The room doubles whenever the count reaches a power of two. */
 static bool add_text(fw_option_texts *texts, fw_text value, fw_arena *arena, fw_error *error)
 {
-    const char **items = fw_arena_allocate(arena, texts->count + 1, sizeof *items, error);
-    if (!items) {
-        return false;
+    if ((texts->count & (texts->count - 1)) == 0) {
+        const char **items =
+            fw_arena_allocate(arena, FW_MAX(2 * texts->count, 1), sizeof *items, error);
+        if (!items) {
+            return false;
+        }
+        for (size_t i = 0; i < texts->count; i++) {
+            items[i] = texts->items[i];
+        }
+        texts->items = items;
     }
-    for (size_t i = 0; i < texts->count; i++) {
-        items[i] = texts->items[i];
-    }
-    items[texts->count] = fw_arena_copy(arena, value, error);
-    *texts = (fw_option_texts){items, texts->count + 1};
-    return items[texts->count - 1] != NULL;
+    texts->items[texts->count] = fw_arena_copy(arena, value, error);
+    return texts->items[texts->count++] != NULL;
 }
 
 bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value, fw_arena *arena,

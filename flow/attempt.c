@@ -1,4 +1,5 @@
 #include "flow/attempt.h"
+#include "core/json.h"
 
 #include "core/file.h"
 #include "core/memory.h"
@@ -144,7 +145,7 @@ static bool list_paths(fw_job_plan *plan, const char *key, const char *kind, fw_
         json_t *line =
             json_pack("{ss ss}", "kind", kind, "path",
                       fw_path_within(plan->resolver.arena, plan->work.folder, item, error));
-        char *text = json_dumps(line, 0);
+        char *text = fw_json_text(line, 0);
         out->failed |= !text;
         fw_buffer_printf(out, "%s\n", text ? text : "");
         free(text);
@@ -188,8 +189,8 @@ json_t *fw_attempt_output(const fw_attempt *attempt, bool *malformed)
     }
     for (void *at = json_object_iter(output); at; at = json_object_iter_next(output, at)) {
         if (!json_is_string(json_object_iter_value(at))) {
-            char *text = json_dumps(json_object_iter_value(at),
-                                    JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
+            char *text = fw_json_text(json_object_iter_value(at),
+                                      JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15));
             *malformed |= json_object_iter_set_new(output, at, json_string(text)) != 0;
             free(text);
         }

@@ -1,3 +1,4 @@
+#include "core/json.h"
 #include "flow/execution.h"
 
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static bool list_node(const fw_execution *execution, const fw_node *node, fw_err
         " result = iif(result = 'succeeded', result, 'waiting')";
     json_t *paths = json_array();
     list_predecessors(node, node->job->inner, paths);
-    char *parents = json_dumps(paths, JSON_COMPACT);
+    char *parents = fw_json_text(paths, JSON_COMPACT);
     bool ok = (parents || fw_fail_memory(error)) &&
               fw_history_write(execution->runner->history, error, sql, "isiss", execution->run->id,
                                node->path, position_of(&execution->graph, node), node->job->type,
@@ -66,7 +67,7 @@ bool fw_record_start(fw_execution *execution, fw_error *error)
         "UPDATE runs SET result = 'running', ended = NULL, parameters = ? WHERE id = ?";
     fw_history *history = execution->runner->history;
     int64_t id = execution->run->id;
-    char *parameters = json_dumps(execution->run->parameters, JSON_COMPACT);
+    char *parameters = fw_json_text(execution->run->parameters, JSON_COMPACT);
     bool ok =
         (parameters || fw_fail_memory(error)) && fw_history_execute(history, "BEGIN", error) &&
         fw_history_write(history, error, sql, "si", parameters, id) &&
@@ -102,7 +103,7 @@ bool fw_record_node(const fw_execution *execution, const fw_node *node, const ch
         "UPDATE jobs SET result = ?3, note = ?4, output = ?5, attempt = nullif(?6, 0),"
         " fingerprint = ?7 WHERE run = ?1 AND job = ?2 AND NOT (?3 = 'cancelled'"
         " AND result = 'succeeded')";
-    char *output = json_dumps(node->output, JSON_COMPACT);
+    char *output = fw_json_text(node->output, JSON_COMPACT);
     bool ok = (output || !node->output || fw_fail_memory(error)) &&
               fw_history_write(execution->runner->history, error, sql, "issssii",
                                execution->run->id, node->path, fw_result_names[node->result], note,

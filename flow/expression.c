@@ -76,7 +76,7 @@ static value reference(parser *in)
 {
     fw_text job = {in->at, strcspn(in->at, ":}")};
     const char *end = strchr(in->at, '}');
-    if (!in->outputs || !end || in->at[job.size] != ':') {
+    if (!end || in->at[job.size] != ':') {
         return reject(in, "JOB:NAME}");
     }
     fw_text name = {in->at + job.size + 1, (size_t)(end - in->at) - job.size - 1};
@@ -125,7 +125,9 @@ static value word(parser *in)
 static value operand(parser *in)
 {
     if (++in->depth > DEEPEST_NESTING) {
-        return reject(in, "less nesting");
+        fw_error_set(in->error, FW_BAD_INPUT, "nested more than %d deep", DEEPEST_NESTING);
+        in->failed = true;
+        return (value){0};
     }
     value result;
     if (accept(in, "!")) {
@@ -136,7 +138,7 @@ static value operand(parser *in)
     } else if (accept(in, "(")) {
         result = expression(in, 0);
         result = accept(in, ")") ? result : reject(in, "')'");
-    } else if (accept(in, "${")) {
+    } else if (in->outputs && accept(in, "${")) {
         result = reference(in);
     } else if (in->outputs && (accept(in, "\"") || accept(in, "'"))) {
         result = quoted(in);

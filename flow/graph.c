@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <time.h>
 
 const char *const fw_result_names[] = {"waiting", "running", "succeeded", "failed",
@@ -16,16 +17,17 @@ static size_t count_nodes(const fw_flow *flow, size_t count)
     return count;
 }
 
-static bool link_parents(fw_graph *graph, fw_node *node, fw_error *error)
+/* `siblings` has the node of each of the flow's jobs so far. */
+static bool link_parents(fw_graph *graph, const fw_flow *flow, fw_node *const *siblings,
+                         fw_node *node, fw_error *error)
 {
     const fw_job *job = node->job;
     node->parents =
         fw_arena_allocate(&graph->arena, job->parent_count + 1, sizeof(fw_node *), error);
     for (size_t i = 0; node->parents && i < job->parent_count; i++) {
-        fw_node *parent = node;
-        while (parent->job != job->parents[i] || parent->outer != node->outer) {
-            parent--;
-        }
+        fw_job **found = bsearch(&job->parents[i], flow->jobs, flow->job_count, sizeof(fw_job *),
+                                 fw_compare_ranks);
+        fw_node *parent = siblings[found - flow->jobs];
         parent->is_handled =
             (parent->is_last || parent->is_handled) && job->trigger != FW_ALL_SUCCESS;
         parent->is_last = false;
@@ -36,19 +38,21 @@ static bool link_parents(fw_graph *graph, fw_node *node, fw_error *error)
 
 static bool add_nodes(fw_graph *graph, const fw_flow *flow, fw_node *outer, fw_error *error)
 {
-    for (size_t i = 0; i < flow->job_count; i++) {
+    fw_node **siblings =
+        fw_arena_allocate(&graph->arena, flow->job_count, sizeof(fw_node *), error);
+    for (size_t i = 0; siblings && i < flow->job_count; i++) {
         const fw_job *job = flow->jobs[i];
-        fw_node *node = &graph->nodes[graph->count++];
+        fw_node *node = siblings[i] = &graph->nodes[graph->count++];
         *node = (fw_node){.job = job, .outer = outer, .is_last = true};
         node->path = outer ? fw_arena_printf(&graph->arena, error, "%s:%s", outer->path, job->name)
                            : job->name;
-        if (!node->path || !link_parents(graph, node, error) ||
+        if (!node->path || !link_parents(graph, flow, siblings, node, error) ||
             (job->inner && !add_nodes(graph, job->inner, node, error))) {
             return false;
         }
         node->inner_count = (size_t)(graph->nodes + graph->count - node) - 1;
     }
-    return true;
+    return siblings;
 }
 
 /* ---- Properties that farrow supplies ---- */

@@ -1,11 +1,9 @@
 /* Finding a project's files, and what its two formats share. */
 #include "flow/project.h"
 
-#include "core/dictionary.h"
+#include "core/file.h"
 #include "core/memory.h"
 
-#include <errno.h>
-#include <fts.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -22,24 +20,33 @@ fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *er
     }
     flow->name = name;
     FW_PUSH(fw_flow *, &project->flows, flow);
-    return fw_buffer_check(&project->flows, error) ? flow : NULL;
+    return fw_buffer_check(&project->flows, error) &&
+                   fw_dictionary_add(&project->flow_names, fw_text_of(name), NULL, error)
+               ? flow
+               : NULL;
 }
 
 fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *error)
 {
+    size_t number = fw_dictionary_find(&project->flow_names, name);
+    if (number != FW_NOT_FOUND) {
+        return fw_project_flow(project, number);
+    }
     fw_buffer names = {0};
-    fw_flow *found = NULL;
-    for (size_t i = 0; !found && i < fw_project_flow_count(project); i++) {
-        fw_flow *flow = fw_project_flow(project, i);
-        found = fw_text_is(name, flow->name) ? flow : NULL;
-        fw_buffer_printf(&names, "%s%s", i ? ", " : "", flow->name);
+    for (size_t i = 0; i < fw_project_flow_count(project); i++) {
+        fw_buffer_printf(&names, "%s%s", i ? ", " : "", fw_project_flow(project, i)->name);
     }
-    if (!found) {
-        fw_error_set(error, FW_BAD_INPUT, "there is no flow '%.*s'; the project has %s",
-                     FW_SHOW(name), fw_buffer_string(&names));
-    }
+    fw_error_set(error, FW_BAD_INPUT, "there is no flow '%.*s'; the project has %s", FW_SHOW(name),
+                 fw_buffer_string(&names));
     fw_buffer_free(&names);
-    return found;
+    return NULL;
+}
+
+bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error)
+{
+    return depth <= FW_DEEPEST_FLOW ||
+           fw_fail(error, FW_BAD_INPUT, "%s: flows are embedded more than %d deep", place,
+                   FW_DEEPEST_FLOW);
 }
 
 json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters)
@@ -54,23 +61,33 @@ json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters)
 
 /* ---- Dependencies ---- */
 
-static void mark_ancestry(fw_job *job, size_t mark)
+static void mark_ancestry(fw_job *job, size_t mark, fw_buffer *marked)
 {
-    if (job->mark != mark) {
-        job->mark = mark;
-        for (size_t i = 0; i < job->parent_count; i++) {
-            mark_ancestry(job->parents[i], mark);
-        }
+    if (job->mark == mark) {
+        return;
+    }
+    job->mark = mark;
+    if (marked) {
+        FW_PUSH(fw_job *, marked, job);
+    }
+    for (size_t i = 0; i < job->parent_count; i++) {
+        mark_ancestry(job->parents[i], mark, marked);
     }
 }
 
-size_t fw_jobs_mark(fw_project *project, fw_job *const *jobs, size_t count)
+size_t fw_jobs_mark(fw_project *project, fw_job *const *jobs, size_t count, fw_buffer *marked)
 {
     project->marks++;
     for (size_t i = 0; i < count; i++) {
-        mark_ancestry(jobs[i], project->marks);
+        mark_ancestry(jobs[i], project->marks, marked);
     }
     return project->marks;
+}
+
+int fw_compare_ranks(const void *a, const void *b)
+{
+    size_t left = (*(fw_job *const *)a)->rank, right = (*(fw_job *const *)b)->rank;
+    return (left > right) - (left < right);
 }
 
 typedef struct {
@@ -153,7 +170,8 @@ static bool place_job(linker *state, fw_job *job, fw_error *error)
     }
     state->trail.size -= sizeof(fw_job *);
     job->mark = state->placed;
-    state->order[state->ordered++] = job;
+    job->rank = state->ordered++;
+    state->order[job->rank] = job;
     return true;
 }
 
@@ -175,7 +193,9 @@ static bool read_condition(linker *state, fw_job *job, fw_error *error)
         job->condition = NULL;
         return true;
     }
-    state->ancestry = fw_jobs_mark(state->project, job->parents, job->parent_count);
+    if (strstr(job->condition, "${")) {
+        state->ancestry = fw_jobs_mark(state->project, job->parents, job->parent_count, NULL);
+    }
     if (!fw_condition_evaluate(job->condition, (fw_job_outputs){state, check_reference}, &condition,
                                error)) {
         return fw_fail_within(error, "%s", job->place);
@@ -213,61 +233,52 @@ bool fw_jobs_link(fw_project *project, fw_job **jobs, size_t count, fw_error *er
 
 /* ---- Files ---- */
 
-/* A folder's own files come before its folders. */
-static int compare_entries(const FTSENT **a, const FTSENT **b)
-{
-    int by_kind = ((*a)->fts_info == FTS_D) - ((*b)->fts_info == FTS_D);
-    return by_kind ? by_kind : strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static bool add_file(fw_project *project, const FTSENT *entry, size_t root_size, fw_buffer *files,
+static bool add_file(fw_project *project, const char *path, const char *folder, fw_buffer *files,
                      fw_error *error)
 {
     static const char *const extensions[] = {".job", ".properties", ".flow", ".project"};
+    fw_text name = fw_text_of(basename(path));
     for (size_t i = 0; i < FW_COUNT(extensions); i++) {
-        if (fw_text_ends_with(fw_text_of(entry->fts_name), extensions[i])) {
-            fw_arena *arena = &project->arena;
-            int within = (int)(entry->fts_pathlen - entry->fts_namelen - 1 - root_size);
-            fw_project_file file = {
-                .path = fw_arena_copy(arena, fw_text_of(entry->fts_path), error),
-                .folder = fw_arena_printf(arena, error, "%s%.*s", project->folder,
-                                          FW_MAX(within, 0), entry->fts_path + root_size),
-                .stem = fw_arena_copy(
-                    arena, (fw_text){entry->fts_name, entry->fts_namelen - strlen(extensions[i])},
-                    error),
-                .extension = extensions[i],
-            };
-            FW_PUSH(fw_project_file, files, file);
-            return file.path && file.folder && file.stem && fw_buffer_check(files, error);
+        if (fw_text_ends_with(name, extensions[i])) {
+            name.size -= strlen(extensions[i]);
+            const char *stem = fw_arena_copy(&project->arena, name, error);
+            FW_PUSH(fw_project_file, files, {path, folder, stem, extensions[i]});
+            return stem && fw_buffer_check(files, error);
         }
     }
     return true;
 }
 
-static bool list_files(fw_project *project, const char *folder, fw_buffer *files, fw_error *error)
+static bool is_real_folder(const char *path)
 {
-    size_t size = strlen(folder);
-    while (size > 1 && folder[size - 1] == '/') {
-        size--;
-    }
-    char *roots[] = {fw_arena_copy(&project->arena, (fw_text){folder, size}, error), NULL};
-    FTS *walk = roots[0]
-                    ? fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_entries)
-                    : NULL;
-    bool ok = walk || fw_fail_errno(error, "cannot read %s", folder);
-    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL) {
-            ok = add_file(project, entry, size, files, error);
-        } else if (entry->fts_info == FTS_DNR) { /* it may hold jobs or their settings */
-            errno = entry->fts_errno;
-            ok = fw_fail_errno(error, "cannot read %s", entry->fts_path);
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* `folder` is as the user wrote it. Its own files come before its folders. */
+static bool list_files(fw_project *project, const char *folder, const char *absolute,
+                       fw_buffer *files, fw_error *error)
+{
+    fw_buffer entries = {0};
+    bool ok = fw_list_folder(folder, &project->arena, &entries, error);
+    const char **paths = FW_ITEMS(const char *, entries);
+    size_t folder_count = 0;
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, entries); i++) {
+        if (basename(paths[i])[0] == '.') {
+            continue;
+        }
+        if (is_real_folder(paths[i])) {
+            paths[folder_count++] = paths[i];
+        } else {
+            ok = add_file(project, paths[i], absolute, files, error);
         }
     }
-    if (walk) {
-        fts_close(walk);
+    for (size_t i = 0; ok && i < folder_count; i++) {
+        const char *inner =
+            fw_arena_printf(&project->arena, error, "%s/%s", absolute, basename(paths[i]));
+        ok = inner && list_files(project, paths[i], inner, files, error);
     }
+    fw_buffer_free(&entries);
     return ok;
 }
 
@@ -311,7 +322,7 @@ bool fw_project_load(fw_project *project, const char *folder, fw_error *error)
     }
     project->name = strrchr(project->folder, '/') + 1;
     fw_buffer files = {0};
-    bool ok = list_files(project, folder, &files, error) &&
+    bool ok = list_files(project, folder, project->folder, &files, error) &&
               read_files(project, FW_ITEMS(fw_project_file, files),
                          FW_ITEM_COUNT(fw_project_file, files), error);
     fw_buffer_free(&files);
@@ -322,5 +333,6 @@ void fw_project_free(fw_project *project)
 {
     json_decref(project->kept);
     fw_buffer_free(&project->flows);
+    fw_dictionary_free(&project->flow_names);
     fw_arena_free(&project->arena);
 }

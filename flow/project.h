@@ -1,6 +1,7 @@
 /* An Azkaban project as it is written: .job and .properties files, or Flow 2.0 YAML. */
 #pragma once
 
+#include "core/dictionary.h"
 #include "flow/expression.h"
 #include "flow/properties.h"
 
@@ -24,6 +25,7 @@ typedef struct fw_job {
     struct fw_job **parents;
     size_t parent_count;
     fw_trigger trigger;
+    size_t rank; /* greater than its parents' */
     size_t mark; /* of the latest walk that reached it */
 } fw_job;
 
@@ -31,7 +33,7 @@ struct fw_flow {
     const char *name;
     json_t *config;   /* inherited by its jobs; or NULL */
     json_t *settings; /* where its schedule and failure action are written */
-    fw_job **jobs;    /* each after its parents */
+    fw_job **jobs;    /* by rank */
     size_t job_count;
     bool by_default; /* runs when no flow is named */
 };
@@ -39,7 +41,8 @@ struct fw_flow {
 typedef struct {
     const char *folder; /* absolute */
     const char *name;
-    fw_buffer flows; /* fw_flow pointers */
+    fw_buffer flows;          /* fw_flow pointers */
+    fw_dictionary flow_names; /* numbered as the flows are */
     size_t marks;
     json_t *kept; /* owns the properties */
     fw_arena arena;
@@ -65,6 +68,9 @@ FW_MUST_USE fw_flow *fw_project_find(const fw_project *project, fw_text name, fw
 /* A new object, or NULL: the flow's settings, overridden by launch parameters. */
 json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters);
 
+/* For sorting and searching arrays of fw_job pointers. */
+int fw_compare_ranks(const void *a, const void *b);
+
 /* ---- For the two readers ---- */
 
 typedef struct {
@@ -82,10 +88,12 @@ FW_MUST_USE bool fw_read_flow_file(fw_project *project, const fw_project_file *f
 
 /* Hands a new value, or the NULL of a failed allocation, to the project. */
 FW_MUST_USE json_t *fw_project_keep(fw_project *project, json_t *value, fw_error *error);
+FW_MUST_USE bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error);
 FW_MUST_USE fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *error);
 
 /* Sets each job's parents and trigger, and reorders the jobs so that parents come first. */
 FW_MUST_USE bool fw_jobs_link(fw_project *project, fw_job **jobs, size_t count, fw_error *error);
 
-/* Marks these jobs and their ancestors with a new mark, and returns it. */
-size_t fw_jobs_mark(fw_project *project, fw_job *const *jobs, size_t count);
+/* Marks these jobs and their ancestors with a new mark, and returns it. Appends a pointer to each
+ * to `marked`, unless that is NULL. */
+size_t fw_jobs_mark(fw_project *project, fw_job *const *jobs, size_t count, fw_buffer *marked);

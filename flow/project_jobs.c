@@ -2,6 +2,8 @@
  * itself and its ancestors. */
 #include "flow/project.h"
 
+#include <stdlib.h>
+
 static bool is_within(const char *folder, const char *outer)
 {
     size_t size = strlen(outer);
@@ -85,26 +87,25 @@ typedef struct {
 } job_list;
 
 /* The flow of some last jobs and their ancestors. It takes its settings from the first. */
-static fw_flow *add_flow(fw_project *project, const char *name, job_list all, job_list last,
-                         fw_error *error)
+static fw_flow *add_flow(fw_project *project, const char *name, job_list last, fw_error *error)
 {
-    size_t mark = fw_jobs_mark(project, last.items, last.count);
-    size_t count = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        count += all.items[i]->mark == mark;
-    }
     fw_flow *flow = fw_project_add_flow(project, name, error);
     if (!flow) {
         return NULL;
     }
-    flow->jobs = fw_arena_allocate(&project->arena, count, sizeof(fw_job *), error);
-    flow->settings = fw_project_keep(project, json_object(), error);
-    for (size_t i = 0; flow->jobs && i < all.count; i++) {
-        if (all.items[i]->mark == mark) {
-            flow->jobs[flow->job_count++] = all.items[i];
-        }
+    fw_buffer jobs = {0};
+    fw_jobs_mark(project, last.items, last.count, &jobs);
+    if (fw_buffer_check(&jobs, error)) {
+        flow->jobs = (fw_job **)fw_arena_copy(&project->arena, fw_buffer_text(&jobs), error);
+        flow->job_count = FW_ITEM_COUNT(fw_job *, jobs);
     }
-    bool ok = flow->jobs && fw_properties_add(flow->settings, last.items[0]->shared, error) &&
+    fw_buffer_free(&jobs);
+    if (!flow->jobs) {
+        return NULL;
+    }
+    qsort(flow->jobs, flow->job_count, sizeof(fw_job *), fw_compare_ranks);
+    flow->settings = fw_project_keep(project, json_object(), error);
+    bool ok = fw_properties_add(flow->settings, last.items[0]->shared, error) &&
               fw_properties_add(flow->settings, last.items[0]->own, error);
     return ok ? flow : NULL;
 }
@@ -123,7 +124,7 @@ static bool add_named_flows(fw_project *project, job_list all, fw_error *error)
         bool is_last = job->mark != is_needed;
         if (is_last ||
             fw_text_equal_folded(fw_list_of(setting(job, "root.node")), FW_TEXT_LITERAL("true"))) {
-            fw_flow *flow = add_flow(project, job->name, all, (job_list){&job, 1}, error);
+            fw_flow *flow = add_flow(project, job->name, (job_list){&job, 1}, error);
             if (!flow) {
                 return false;
             }
@@ -155,11 +156,12 @@ static bool link_embedded(fw_project *project, fw_job *job, fw_error *error)
 static bool check_embedding(const fw_flow *flow, size_t entered, size_t depth, fw_error *error)
 {
     fw_job *last = flow->jobs[flow->job_count - 1];
-    if (last->mark == entered || depth > FW_DEEPEST_FLOW) {
-        return fw_fail(error, FW_BAD_INPUT,
-                       last->mark == entered ? "%s: the flow '%s' embeds itself, in a cycle"
-                                             : "%s: the flow '%s' is embedded too deeply",
+    if (last->mark == entered) {
+        return fw_fail(error, FW_BAD_INPUT, "%s: the flow '%s' embeds itself, in a cycle",
                        last->place, flow->name);
+    }
+    if (!fw_check_flow_depth(depth, last->place, error)) {
+        return false;
     }
     if (last->mark == entered + 1) {
         return true;
@@ -191,7 +193,7 @@ static bool unite_flows(fw_project *project, job_list all, fw_error *error)
             only = flow;
         }
     }
-    fw_flow *united = last.count > 1 ? add_flow(project, "ROOT", all, last, error) : only;
+    fw_flow *united = last.count > 1 ? add_flow(project, "ROOT", last, error) : only;
     if (united) {
         united->by_default = true;
     }

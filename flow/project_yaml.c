@@ -131,12 +131,12 @@ static bool read_flow(reader *in, json_t *mapping, fw_flow *flow, size_t depth, 
     for (size_t i = 0; i < count; i++) {
         is_list &= json_is_object(json_array_get(nodes, i));
     }
-    if (!place || !is_list || depth > FW_DEEPEST_FLOW) {
-        return place &&
-               fw_fail(error, FW_BAD_INPUT,
-                       is_list ? "%s: flows are embedded too deeply"
-                               : "%s: a flow needs 'nodes:', a list whose items start '- name:'",
-                       place);
+    if (!place || !fw_check_flow_depth(depth, place, error)) {
+        return false;
+    }
+    if (!is_list) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "%s: a flow needs 'nodes:', a list whose items start '- name:'", place);
     }
     flow->jobs = fw_arena_allocate(&in->project->arena, count, sizeof(fw_job *), error);
     for (; flow->jobs && flow->job_count < count; flow->job_count++) {
@@ -152,7 +152,7 @@ static bool read_flow(reader *in, json_t *mapping, fw_flow *flow, size_t depth, 
 bool fw_read_flow_file(fw_project *project, const fw_project_file *file, fw_error *error)
 {
     reader in = {.project = project, .file = file};
-    if (fw_project_find(project, fw_text_of(file->stem), error)) {
+    if (fw_dictionary_find(&project->flow_names, fw_text_of(file->stem)) != FW_NOT_FOUND) {
         return fw_fail(error, FW_BAD_INPUT, "%s: another flow has this name; rename one",
                        file->path);
     }

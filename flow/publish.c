@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -32,13 +31,13 @@ const char *fw_hidden_sibling(fw_arena *arena, const char *path, const char *suf
                            path + folder, suffix);
 }
 
-static bool copy_file(const FTSENT *from, const char *path, fw_error *error)
+static bool copy_file(const char *from, const char *path, mode_t permissions, fw_error *error)
 {
-    int in = open(from->fts_path, O_RDONLY | O_CLOEXEC);
+    int in = open(from, O_RDONLY | O_CLOEXEC);
     if (in < 0) {
-        return fw_fail_errno(error, "cannot read %s", from->fts_path);
+        return fw_fail_errno(error, "cannot read %s", from);
     }
-    int out = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, from->fts_statp->st_mode & 0777);
+    int out = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
     ssize_t copied = out < 0 ? -1 : 1;
     while (copied > 0) {
         copied = sendfile(out, in, NULL, 1 << 30);
@@ -51,33 +50,38 @@ static bool copy_file(const FTSENT *from, const char *path, fw_error *error)
     return ok;
 }
 
-static bool copy_entry(const FTSENT *from, const char *path, fw_error *error)
-{
-    if (from->fts_info == FTS_D) {
-        return mkdir(path, (from->fts_statp->st_mode & 0777) | S_IRWXU) == 0 ||
-               fw_fail_errno(error, "cannot make %s", path);
-    }
-    if (from->fts_info == FTS_F) {
-        return copy_file(from, path, error);
-    }
-    return from->fts_info == FTS_DP ||
-           fw_fail(error, FW_IO_ERROR,
-                   "cannot publish %s: it is not a file or folder that can be read",
-                   from->fts_path);
-}
+typedef struct {
+    struct stat workbench; /* the folder that the copy is made in */
+    fw_arena arena;
+} copier;
 
-static bool copy_tree(char *source, const char *target, fw_arena *arena, fw_error *error)
+/* Links are followed, so that what is published stands by itself. */
+static bool copy_tree(copier *self, const char *from, const char *to, fw_error *error)
 {
-    FTS *walk = fts_open((char *[]){source, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    bool ok = walk || fw_fail_errno(error, "cannot read %s", source);
-    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        const char *path =
-            fw_arena_printf(arena, error, "%s%s", target, entry->fts_path + strlen(source));
-        ok = path && copy_entry(entry, path, error);
+    struct stat status;
+    if (stat(from, &status) != 0) {
+        return fw_fail_errno(error, "cannot read %s", from);
     }
-    if (walk) {
-        fts_close(walk);
+    mode_t permissions = status.st_mode & ACCESSPERMS;
+    if (!S_ISDIR(status.st_mode)) {
+        return S_ISREG(status.st_mode)
+                   ? copy_file(from, to, permissions, error)
+                   : fw_fail(error, FW_IO_ERROR, "cannot publish %s: it is not a file or folder",
+                             from);
     }
+    if (status.st_dev == self->workbench.st_dev && status.st_ino == self->workbench.st_ino) {
+        return fw_fail(error, FW_BAD_INPUT, "cannot publish a folder within itself");
+    }
+    fw_buffer entries = {0};
+    bool ok =
+        (mkdir(to, permissions | S_IRWXU) == 0 || fw_fail_errno(error, "cannot make %s", to)) &&
+        fw_list_folder(from, &self->arena, &entries, error);
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(char *, entries); i++) {
+        const char *entry = FW_ITEMS(char *, entries)[i];
+        const char *copy = fw_arena_printf(&self->arena, error, "%s/%s", to, basename(entry));
+        ok = copy && copy_tree(self, entry, copy, error);
+    }
+    fw_buffer_free(&entries);
     return ok;
 }
 
@@ -87,14 +91,11 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool check_target(const char *source, const char *target, fw_arena *arena, fw_error *error)
+static bool check_target(const char *target, fw_arena *arena, fw_error *error)
 {
     const char *marker = fw_arena_printf(arena, error, "%s/_SUCCESS", target);
     if (!marker || !*target) {
         return marker && fw_fail(error, FW_BAD_INPUT, "publish needs a path");
-    }
-    if (fw_text_starts_with(fw_text_of(target), source) && target[strlen(source)] == '/') {
-        return fw_fail(error, FW_BAD_INPUT, "cannot publish %s within itself", source);
     }
     return !is_folder(target) || access(marker, F_OK) == 0 || rmdir(target) == 0 ||
            fw_fail(error, FW_IO_ERROR,
@@ -119,30 +120,31 @@ static bool swap_in(const char *next, const char *target, const char *previous, 
     return rename(next, target) == 0 || fw_fail_errno(error, "cannot write %s", target);
 }
 
-/* `copy` is a path that is free, on the target's file system. */
-static bool publish_through(char *source, const char *copy, const char *target, fw_arena *arena,
-                            fw_error *error)
+static bool publish_through(copier *self, const char *workbench, const char *source,
+                            const char *target, fw_error *error)
 {
-    const char *previous = fw_hidden_sibling(arena, target, "previous", error);
-    const char *marker = fw_arena_printf(arena, error, "%s/_SUCCESS", copy);
-    return previous && marker && copy_tree(source, copy, arena, error) &&
+    const char *previous = fw_hidden_sibling(&self->arena, target, "previous", error);
+    const char *copy = fw_arena_printf(&self->arena, error, "%s/copy", workbench);
+    const char *marker = fw_arena_printf(&self->arena, error, "%s/copy/_SUCCESS", workbench);
+    return previous && copy && marker &&
+           (stat(workbench, &self->workbench) == 0 ||
+            fw_fail_errno(error, "cannot write %s", target)) &&
+           copy_tree(self, source, copy, error) &&
            (!is_folder(copy) || fw_file_write(marker, FW_TEXT_LITERAL(""), error)) &&
            swap_in(copy, target, previous, error);
 }
 
+/* The workbench is never committed, so it goes, with what is in it, even after a crash. */
 bool fw_publish(const char *source, const char *target, fw_error *error)
 {
-    fw_arena arena = {0};
-    fw_folder workbench = {
-        0}; /* never committed; it goes, with what is in it, even after a crash */
-    char *from = fw_arena_copy(&arena, without_last_slashes(source), error);
-    const char *to = fw_arena_copy(&arena, without_last_slashes(target), error);
-    const char *beside = fw_hidden_sibling(&arena, target, "next", error);
-    bool ok = from && to && beside && check_target(from, to, &arena, error) &&
-              fw_folder_open(&workbench, beside, error);
-    const char *copy = ok ? fw_arena_printf(&arena, error, "%s/copy", workbench.temporary) : NULL;
-    ok = copy && publish_through(from, copy, to, &arena, error);
+    copier self = {0};
+    fw_folder workbench = {0};
+    const char *to = fw_arena_copy(&self.arena, without_last_slashes(target), error);
+    const char *beside = fw_hidden_sibling(&self.arena, target, "next", error);
+    bool ok = to && beside && check_target(to, &self.arena, error) &&
+              fw_folder_open(&workbench, beside, error) &&
+              publish_through(&self, workbench.temporary, source, to, error);
     fw_folder_close(&workbench);
-    fw_arena_free(&arena);
+    fw_arena_free(&self.arena);
     return ok;
 }

@@ -2,6 +2,7 @@
  * latest run unless it succeeded. Starting afresh first records a new run for each, so that a later
  * --resume knows of those that were never reached. */
 #include "flow/runner.h"
+#include "core/json.h"
 
 #include "core/memory.h"
 #include "core/number.h"
@@ -58,7 +59,7 @@ static json_t *new_run(const agenda *all, const plan *one, int64_t start, const 
         "INSERT INTO runs(flow, period, period_start, period_end, parameters, uuid, started,"
         " result) VALUES (?, ?, ?, ?, ?, lower(hex(randomblob(16))), ?, 'waiting') RETURNING *";
     char room[FW_PERIOD_NAME_SIZE];
-    char *text = json_dumps(parameters, JSON_COMPACT);
+    char *text = fw_json_text(parameters, JSON_COMPACT);
     int64_t length = one->schedule.length;
     if (!text) {
         fw_fail_memory(error);

@@ -92,10 +92,11 @@ bool fw_flow_is_done(fw_history *history, fw_text flow, int64_t start, int64_t e
     const char *sql =
         "SELECT total(min(period_end, ?3) - max(period_start, ?2)) >= ?3 - ?2"
         " AND count(*) > 0 AS done FROM (SELECT max(id), result, period_start, period_end"
-        " FROM runs WHERE flow = CAST(?1 AS TEXT) AND iif(?3 > ?2, period_start < ?3"
-        " AND period_end > ?2, period_end = 0) GROUP BY period_start)"
+        " FROM runs WHERE flow = CAST(?1 AS TEXT) AND period_start BETWEEN ?4 AND ?3"
+        " AND iif(?3 > ?2, period_start < ?3 AND period_end > ?2, period_end = 0)"
+        " GROUP BY period_start)"
         " WHERE result = 'succeeded'";
-    json_t *row = fw_history_row(history, error, sql, "bii", flow, start, end);
+    json_t *row = fw_history_row(history, error, sql, "biii", flow, start, end, start - DAY);
     bool ok = row;
     *done = fw_member_integer(row, "done");
     json_decref(row);

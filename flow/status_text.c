@@ -92,6 +92,24 @@ fw_grid fw_status_paths(const json_t *status)
                     columns);
 }
 
+/* A new object with an array for each job that has had an attempt, or NULL. */
+static json_t *attempts_by_job(const json_t *attempts)
+{
+    json_t *tried = json_object();
+    for (size_t i = 0; i < json_array_size(attempts); i++) {
+        json_t *attempt = json_array_get(attempts, i);
+        const char *job = fw_member(attempt, "job");
+        if (!json_object_get(tried, job)) {
+            json_object_set_new(tried, job, json_array());
+        }
+        if (json_array_append(json_object_get(tried, job), attempt) != 0) {
+            json_decref(tried);
+            return NULL;
+        }
+    }
+    return tried;
+}
+
 /* A row for each attempt, and for each job that has had none. */
 fw_grid fw_status_jobs(const json_t *status)
 {
@@ -107,24 +125,23 @@ fw_grid fw_status_jobs(const json_t *status)
                                      {"output_files", append_count},
                                      {"tasks", append_count},
                                      {0}};
-    const json_t *jobs = json_object_get(status, "jobs"),
-                 *attempts = json_object_get(status, "attempts");
+    const json_t *jobs = json_object_get(status, "jobs");
     fw_grid grid =
         table_of(NULL, "job,result,time,CPU,memory,rows in,size in,rows out,size out,files,tasks",
                  0x3, columns);
+    json_t *tried = attempts_by_job(json_object_get(status, "attempts"));
+    grid.cells.failed |= !tried;
     for (size_t i = 0; i < json_array_size(jobs); i++) {
-        json_t *job = json_array_get(jobs, i);
-        size_t before = grid.cell_count;
-        for (size_t k = 0; k < json_array_size(attempts); k++) {
-            if (json_equal(json_object_get(json_array_get(attempts, k), "job"),
-                           json_object_get(job, "job"))) {
-                add_cells(&grid, json_array_get(attempts, k), columns);
-            }
-        }
-        if (grid.cell_count == before) {
+        const json_t *job = json_array_get(jobs, i);
+        const json_t *attempts = json_object_get(tried, fw_member(job, "job"));
+        if (!attempts) {
             add_cells(&grid, job, columns);
         }
+        for (size_t k = 0; k < json_array_size(attempts); k++) {
+            add_cells(&grid, json_array_get(attempts, k), columns);
+        }
     }
+    json_decref(tried);
     return grid;
 }
 

@@ -4,14 +4,16 @@
 
 #include <yaml.h>
 
-enum { DEEPEST_NESTING = 100, MOST_ANCHORS = 500 }; /* aliases multiply the depth */
+/* Aliases multiply both the depth and the size. */
+enum { DEEPEST_NESTING = 100, MOST_ANCHORS = 500, LARGEST_SIZE = 64 << 20, SIZE_OF_A_VALUE = 64 };
 
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; /* the current one */
     size_t line;
-    json_t *anchors;
+    json_t *anchors; /* by name: the node, and its size */
     size_t anchor_count;
+    size_t size; /* of the values so far, with aliases spelled out */
     fw_error *error;
 } reader;
 
@@ -85,18 +87,41 @@ static bool read_members(reader *in, json_t *object, size_t depth)
     return ok;
 }
 
+static bool count_size(reader *in, size_t size)
+{
+    in->size += size;
+    return in->size <= LARGEST_SIZE ||
+           fw_fail(in->error, FW_BAD_INPUT,
+                   "with its aliases spelled out, the file is over %d MB or a million values",
+                   LARGEST_SIZE >> 20);
+}
+
+static json_t *follow_alias(reader *in, const char *name)
+{
+    const json_t *anchor = json_object_get(in->anchors, name);
+    bool ok =
+        (anchor || fw_fail(in->error, FW_BAD_INPUT, "*%.80s has no anchor before it", name)) &&
+        count_size(in, (size_t)json_integer_value(json_array_get(anchor, 1)));
+    return ok ? json_incref(json_array_get(anchor, 0)) : NULL;
+}
+
 /* An anchor counts only once its node is complete, so no value can hold itself. */
 static json_t *finish_node(reader *in, json_t *node, const yaml_char_t *anchor, size_t depth)
 {
     json_t *name = anchor ? json_string((const char *)anchor) : NULL;
-    bool ok = node || fw_fail_memory(in->error);
+    size_t size_before = in->size;
+    bool ok = (node || fw_fail_memory(in->error)) &&
+              count_size(in, SIZE_OF_A_VALUE + json_string_length(node));
     ok = ok && (!anchor || json_is_string(node) || ++in->anchor_count <= MOST_ANCHORS ||
                 fw_fail(in->error, FW_BAD_INPUT, "more than %d lists and mappings have anchors",
                         MOST_ANCHORS));
     ok = ok && (!json_is_array(node) || read_items(in, node, depth + 1));
     ok = ok && (!json_is_object(node) || read_members(in, node, depth + 1));
-    ok = ok && (!anchor || json_object_set(in->anchors, json_string_value(name), node) == 0 ||
-                fw_fail_memory(in->error));
+    ok = ok &&
+         (!anchor ||
+          json_object_set_new(in->anchors, json_string_value(name),
+                              json_pack("[OI]", node, (json_int_t)(in->size - size_before))) == 0 ||
+          fw_fail_memory(in->error));
     json_decref(name);
     if (!ok) {
         json_decref(node);
@@ -112,12 +137,7 @@ static json_t *read_node(reader *in, size_t depth)
         return NULL;
     }
     if (event->type == YAML_ALIAS_EVENT) {
-        const char *name = (const char *)event->data.alias.anchor;
-        json_t *target = json_object_get(in->anchors, name);
-        if (!target) {
-            fw_error_set(in->error, FW_BAD_INPUT, "*%.80s has no anchor before it", name);
-        }
-        return json_incref(target);
+        return follow_alias(in, (const char *)event->data.alias.anchor);
     }
     if (event->type == YAML_SEQUENCE_START_EVENT) {
         return finish_node(in, json_array(), event->data.sequence_start.anchor, depth);

@@ -7,6 +7,7 @@
 
 #include "core/arena.h"
 #include "core/dictionary.h"
+#include "core/suggestion.h"
 #include "pig/script.h"
 
 #include <setjmp.h>
@@ -151,15 +152,6 @@ fw_text fw_read_text(fw_script *script, const char *path);
 
 /* The path as it is reached after the script's cd commands, with no "file:" before it. */
 const char *fw_resolve_path(fw_script *script, const char *path);
-
-/* Tracks the candidate that a misspelt name is closest to. */
-typedef struct {
-    const char *wanted;
-    const char *best;
-    size_t distance;
-} fw_suggestion;
-
-void fw_suggest(fw_suggestion *suggestion, const char *candidate);
 
 /* "; did you mean X?", or "". */
 const char *fw_suggestion_text(fw_script *script, const fw_suggestion *suggestion);

@@ -29,7 +29,10 @@ const fw_expr *fw_expr_make(fw_script *script, fw_expr node)
         node.depth = FW_MAX(node.depth, node.operands.items[i]->depth + 1);
     }
     if (node.depth > FW_DEEPEST_EXPRESSION || node.size > FW_LARGEST_EXPRESSION) {
-        fw_reject(script, "this expression is too large; compute part of it in an earlier FOREACH");
+        fw_reject(script,
+                  "this expression is too large, with over %d levels or %d parts; compute some of "
+                  "it in an earlier FOREACH",
+                  FW_DEEPEST_EXPRESSION, FW_LARGEST_EXPRESSION);
     }
     return FW_NEW(script, fw_expr, node);
 }

@@ -143,7 +143,8 @@ void fw_parse_macro_call(fw_reader *reader, fw_parameters outputs)
     fw_expect(reader, ")");
     script->place = place;
     if (script->serial > MOST_NAMES) {
-        fw_reject(script, "the macros expand to too many statements");
+        fw_reject(script, "the macros expand to too many statements, with over %d names",
+                  MOST_NAMES);
     }
     fw_parameters bound = {0};
     bind(script, macro, macro->inputs, inputs, &bound);

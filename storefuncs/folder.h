@@ -1,8 +1,7 @@
-/* A folder that appears whole or not at all. It is filled under a hidden name beside its path,
- * and what a killed process left there is removed by the next writer to that path. */
+/* A folder that appears whole or not at all. It is filled under a hidden name beside its path. */
 #pragma once
 
-#include "core/error.h"
+#include "core/temporary.h"
 
 typedef struct {
     char *path;
@@ -23,9 +22,6 @@ FW_MUST_USE bool fw_folder_commit(fw_folder *folder, fw_error *error);
 
 /* Discards whatever was not committed. Harmless on `{0}`. */
 void fw_folder_close(fw_folder *folder);
-
-/* Removes a file, or a folder and all in it, following no links. A missing path is no failure. */
-FW_MUST_USE bool fw_remove_tree(const char *path, fw_error *error);
 
 /* A folder in TMPDIR that only the user can enter. It has no path to be committed to. */
 FW_MUST_USE bool fw_folder_open_scratch(fw_folder *folder, fw_error *error);

@@ -3,13 +3,13 @@
  *
  * A bag's schema has one field, its tuple; a map's has one, its value. */
 #include "storefuncs/pig_schema.h"
+#include "core/json.h"
 
 #include "core/memory.h"
 #include "storefuncs/part_file.h"
 #include "udf/pig/binary_form.h"
 #include "udf/pig/text_form.h"
 
-#include <jansson.h>
 #include <sys/stat.h>
 
 #define SCHEMA_FILE ".pig_schema"
@@ -57,7 +57,7 @@ bool fw_pig_schema_write(const char *folder, const fw_column *schema, fw_error *
         return true;
     }
     json_t *description = describe_fields(schema->children, schema->child_count, true);
-    char *text = json_dumps(description, JSON_COMPACT);
+    char *text = fw_json_text(description, JSON_COMPACT);
     json_decref(description);
     if (!text) {
         return fw_fail_memory(error);

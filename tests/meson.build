@@ -32,4 +32,4 @@ foreach name : unit_tests
   test(name, program, timeout: 120)
 endforeach
 
-shared_module('failing_allocator', 'project/failing_allocator.c', c_args: '-fvisibility=default')
+shared_module('inject', 'faults/inject.c', c_args: '-fvisibility=default', dependencies: dependency('dl'))

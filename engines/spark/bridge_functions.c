@@ -1,11 +1,10 @@
 /* The function table, for Spark's workers. */
 #include "api/internal.h"
 #include "core/arrow.h"
+#include "core/json.h"
 #include "core/memory.h"
 #include "engines/spark/bridge.h"
 #include "udf/plugin.h"
-
-#include <jansson.h>
 
 typedef struct {
     const fw_function *function;
@@ -86,7 +85,7 @@ char *farrow_spark_functions(const farrow_spark_session *session, farrow_error *
         const fw_function *function = FW_ITEMS(const entry, session->entries)[i].function;
         ok = json_array_append_new(list, describe(function)) == 0;
     }
-    char *text = ok ? json_dumps(list, 0) : NULL;
+    char *text = ok ? fw_json_text(list, 0) : NULL;
     json_decref(list);
     if (!text) {
         fw_fail_memory(&failure);

@@ -1,4 +1,5 @@
 #include "engines/spark/bridge_pairs.h"
+#include "core/json.h"
 
 #include "api/internal.h"
 #include "core/arrow.h"
@@ -6,8 +7,6 @@
 #include "core/memory.h"
 #include "pairs/kernel.h"
 #include "pairs/strategy.h"
-
-#include <jansson.h>
 
 enum { USUAL_TASK_MEMORY = 1 << 30 };
 
@@ -36,7 +35,7 @@ static bool parse_settings(const char *options, fw_pair_settings *settings, fw_a
 /* Takes over `object`. */
 static char *json_text(json_t *object, fw_error *error)
 {
-    char *text = json_dumps(object, 0);
+    char *text = fw_json_text(object, 0);
     json_decref(object);
     return text || fw_fail_memory(error) ? text : NULL;
 }

@@ -1,4 +1,5 @@
 #include "engines/spark/channel.h"
+#include "core/json.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -85,7 +86,7 @@ static bool fail_gone(fw_error *error)
 
 static bool send_line(const fw_channel *channel, const json_t *request, fw_error *error)
 {
-    char *line = request ? json_dumps(request, JSON_COMPACT) : NULL;
+    char *line = request ? fw_json_text(request, JSON_COMPACT) : NULL;
     if (!line) {
         return fw_fail(error, FW_BAD_INPUT, "on Spark, the script and its paths must be UTF-8");
     }

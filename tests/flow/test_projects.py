@@ -151,7 +151,7 @@ NOOP = "nodes:\n  - name: a\n    type: noop\n"
         ({"a.job": "type=noop".encode("utf-16")}, "save it as UTF-8"),
         ({"a.job": "type=noop\ncondition=all_done &&"}, "condition: expected"),
         ({"a.job": "type=noop\ncondition=${ok:x} == 1"}, "a job that this one depends on"),
-        ({"a.job": "type=noop\ncondition=" + "(" * 5000}, "less nesting"),
+        ({"a.job": "type=noop\ncondition=" + "(" * 5000}, "nested more than 100 deep"),
         ({"a.flow": NOOP + "    dependson: [b]\n"}, "a.flow:2: unknown key 'dependson'"),
         ({"a.flow": NOOP + "    dependsOn: [b]\n"}, "a.flow:2: 'a' depends on 'b'"),
         ({"a.flow": NOOP + "    type: noop\n"}, "a.flow:4: 'type' is given twice"),

@@ -29,3 +29,26 @@ def test_bash_completes(farrow, line, expected):
     typed = f"COMP_WORDS=(farrow {line}); COMP_CWORD={len(line.split())}; "
     script = farrow("manual", "bash").stdout + typed + '_farrow; echo "${COMPREPLY[@]}"'
     assert subprocess.check_output(["bash", "-c", script], text=True).split() == expected
+
+
+@pytest.mark.parametrize(
+    "words,advice",
+    [
+        ("trian", "did you mean train?"),
+        ("fit", "`farrow --help` lists them"),
+        ("train a --pases=2", "did you mean --passes N?"),
+        ("train a -label x", "did you mean --label COL?"),
+        ("train a --skip-bad-row", "did you mean --skip-bad-rows?"),
+        ("train a --verbose", "`farrow train --help` lists them"),
+        ("predict model", "usage: farrow predict MODEL DATA..."),
+    ],
+)
+def test_a_slip_gets_advice(farrow, words, advice):
+    result = farrow(*words.split(), fails=True)
+    assert result.returncode == 2 and advice in result.stderr
+
+
+def test_help_names_the_choices_and_fits_the_screen(farrow):
+    lines = farrow("train", "--help").stdout.splitlines()
+    assert max(map(len, lines)) <= 100
+    assert re.search(r"--format NAME [^-]*fasttext[^-]*parquet", " ".join(lines))
