@@ -1,4 +1,5 @@
-/* Blocks are decoded and scored on any thread, and tallied in order. */
+/* Blocks are decoded and scored on any thread, and tallied in order. One lane counts and sums, and
+ * the others share the classes' rankings, which cost more. */
 #include "learners/evaluation.h"
 
 #include "core/memory.h"
@@ -12,13 +13,21 @@
 enum {
     SCORES_FOR_ALL_CLASSES = 4 * FW_RANKING_LIMIT,
     LEAST_SCORES_A_CLASS = 1024,
+    MOST_RANKING_LANES = 16,
 };
+
+typedef struct {
+    double weight;
+    double value;  /* a regression's label */
+    size_t number; /* of the model's class, or FW_NOT_FOUND */
+} truth;
 
 typedef struct {
     fw_batch batch;
     fw_scorer *scorer;
     fw_column *inputs; /* shallow copies of the columns that the model may read */
     fw_predictions predictions;
+    fw_buffer truths;
 } slot;
 
 typedef struct {
@@ -29,91 +38,125 @@ typedef struct {
     slot *slots;
     size_t slot_count;
     fw_ranking *rankings; /* by the model's class */
+    size_t ranking_lanes;
     fw_mean log_loss;
     fw_regression regression;
 } evaluator;
 
-/* ---- One row ---- */
+/* ---- Reading the truth ---- */
 
-static bool find_class(fw_evaluation *result, const fw_column *labels, size_t row, size_t *number,
-                       fw_error *error)
+static size_t find_class(const fw_dictionary *classes, const fw_column *labels, size_t row)
 {
-    fw_dictionary *classes = &result->confusion.classes;
-    *number = fw_type_is_string(labels->type)
-                  ? fw_dictionary_find(classes, fw_column_text(labels, row))
-                  : FW_NOT_FOUND;
-    if (*number != FW_NOT_FOUND) { /* the usual case: it is spelt as its class is */
-        return true;
+    size_t number = fw_type_is_string(labels->type)
+                        ? fw_dictionary_find(classes, fw_column_text(labels, row))
+                        : FW_NOT_FOUND;
+    if (number != FW_NOT_FOUND) { /* the usual case: it is spelt as its class is */
+        return number;
     }
     char room[FW_NUMBER_SIZE];
     fw_text label = fw_label_spell(labels, row, room);
-    *number = fw_dictionary_find(classes, label);
-    if (*number == FW_NOT_FOUND) {
-        *number = fw_label_find_alike(classes, result->model_class_count, label);
+    number = fw_dictionary_find(classes, label);
+    return number != FW_NOT_FOUND ? number : fw_label_find_alike(classes, classes->count, label);
+}
+
+static bool read_truth(const evaluator *run, const fw_column *rows, size_t row, truth *actual,
+                       fw_error *error)
+{
+    const fw_column *labels = &rows->children[run->label_column];
+    const fw_dictionary *classes = &run->job->model->classes;
+    actual->weight = 1;
+    if (run->weight_column != FW_NOT_FOUND &&
+        !fw_row_weight(&rows->children[run->weight_column], row, &actual->weight, error)) {
+        return false;
     }
-    return (*number != FW_NOT_FOUND || fw_dictionary_add(classes, label, number, error)) &&
+    if (fw_column_is_null(labels, row) || fw_type_is_nested(labels->type)) {
+        return fw_fail_row(error, row, "the label is missing; filter out such rows");
+    }
+    if (classes->count) {
+        actual->number = find_class(classes, labels, row);
+        return true;
+    }
+    return fw_cell_number(labels, row, &actual->value) == FW_CELL_PRESENT ||
+           fw_cell_fail(labels, row, "a number", error);
+}
+
+static bool read_truths(const evaluator *run, slot *block, fw_error *error)
+{
+    const fw_column *rows = &block->batch.rows;
+    truth *truths = fw_buffer_scratch(&block->truths, rows->length * sizeof *truths, error);
+    bool ok = truths != NULL;
+    for (size_t row = 0; ok && row < rows->length; row++) {
+        ok = read_truth(run, rows, row, &truths[row], error);
+    }
+    return ok;
+}
+
+/* ---- Tallying ---- */
+
+static bool number_unknown_label(fw_evaluation *result, const fw_column *labels, size_t row,
+                                 size_t *number, fw_error *error)
+{
+    char room[FW_NUMBER_SIZE];
+    fw_dictionary *classes = &result->confusion.classes;
+    result->unknown_rows++;
+    return fw_dictionary_add(classes, fw_label_spell(labels, row, room), number, error) &&
            (classes->count <= result->model_class_count + FW_MAX_CLASSES ||
             fw_fail(error, FW_BAD_INPUT,
                     "more than %d labels are not classes of the model; is '%s' the label's column?",
                     FW_MAX_CLASSES, fw_column_name(labels)));
 }
 
-/* With two classes, one ranking tells all. */
-static size_t first_ranked(size_t class_count) { return class_count == 2; }
-
-static bool tally_scores(evaluator *run, const fw_predictions *predictions, size_t row,
-                         size_t actual, double weight, fw_error *error)
-{
-    size_t count = run->result->model_class_count;
-    const double *probabilities = predictions->probabilities + row * count;
-    const double *scores = predictions->margins + row * fw_output_count(count);
-    if (!isnan(probabilities[actual])) {
-        size_t stated = count == 2 ? 1 : (size_t)predictions->labels[row];
-        fw_calibration_add(&run->result->calibration, probabilities[stated], actual == stated,
-                           weight);
-        fw_mean_add(&run->log_loss, fw_log_loss(probabilities[actual]), weight);
-        scores = probabilities + first_ranked(count);
-    }
-    for (size_t number = first_ranked(count); number < count; number++, scores++) {
-        if (!fw_ranking_add(&run->rankings[number], *scores, number == actual, weight, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool tally_row(evaluator *run, const slot *block, size_t row, fw_error *error)
 {
     fw_evaluation *result = run->result;
-    const fw_column *columns = block->batch.rows.children;
-    const fw_column *labels = &columns[run->label_column];
-    double weight = 1;
-    if (run->weight_column != FW_NOT_FOUND &&
-        !fw_row_weight(&columns[run->weight_column], row, &weight, error)) {
-        return false;
-    }
-    if (fw_column_is_null(labels, row) || fw_type_is_nested(labels->type)) {
-        return fw_fail_row(error, row, "the label is missing; filter out such rows");
-    }
+    size_t count = result->model_class_count;
+    truth actual = FW_ITEMS(const truth, block->truths)[row];
     result->rows++;
-    result->weight += weight;
-    if (!result->model_class_count) {
-        double value;
-        if (fw_cell_number(labels, row, &value) != FW_CELL_PRESENT) {
-            return fw_cell_fail(labels, row, "a number", error);
-        }
-        fw_regression_add(&run->regression, value, block->predictions.scores[row], weight);
+    result->weight += actual.weight;
+    if (!count) {
+        fw_regression_add(&run->regression, actual.value, block->predictions.scores[row],
+                          actual.weight);
         return true;
     }
-    size_t actual;
     size_t predicted = (size_t)block->predictions.labels[row];
-    if (!find_class(result, labels, row, &actual, error) ||
-        !fw_confusion_add(&result->confusion, actual, predicted, weight, error)) {
-        return false;
+    const double *probabilities = block->predictions.probabilities + row * count;
+    if (actual.number != FW_NOT_FOUND && !isnan(probabilities[actual.number])) {
+        size_t stated = count == 2 ? 1 : predicted;
+        fw_calibration_add(&result->calibration, probabilities[stated], actual.number == stated,
+                           actual.weight);
+        fw_mean_add(&run->log_loss, fw_log_loss(probabilities[actual.number]), actual.weight);
     }
-    bool known = actual < result->model_class_count;
-    result->unknown_rows += !known;
-    return !known || tally_scores(run, &block->predictions, row, actual, weight, error);
+    return (actual.number != FW_NOT_FOUND ||
+            number_unknown_label(result, &block->batch.rows.children[run->label_column], row,
+                                 &actual.number, error)) &&
+           fw_confusion_add(&result->confusion, actual.number, predicted, actual.weight, error);
+}
+
+/* With two classes, one ranking tells all. */
+static size_t first_ranked(size_t class_count) { return class_count == 2; }
+
+/* By probability, or by margin where the model has none. */
+static bool rank_class(const evaluator *run, const slot *block, size_t number, fw_error *error)
+{
+    const fw_predictions *predictions = &block->predictions;
+    size_t count = run->result->model_class_count;
+    bool ok = true;
+    for (size_t row = 0; ok && row < predictions->count;) {
+        fw_scored_row rows[256];
+        size_t used = 0;
+        for (; row < predictions->count && used < FW_COUNT(rows); row++) {
+            truth actual = FW_ITEMS(const truth, block->truths)[row];
+            double score = predictions->probabilities[row * count + number];
+            if (isnan(score)) {
+                score = predictions
+                            ->margins[row * fw_output_count(count) + number - first_ranked(count)];
+            }
+            rows[used] = (fw_scored_row){score, actual.weight, actual.number == number};
+            used += actual.number != FW_NOT_FOUND;
+        }
+        ok = fw_ranking_add(&run->rankings[number], rows, used, error);
+    }
+    return ok;
 }
 
 /* ---- The pipeline ---- */
@@ -140,15 +183,14 @@ static bool score_block(void *context, fw_step step, fw_error *error)
             block->inputs[input.child_count++] = rows->children[i];
         }
     }
-    return fw_scorer_run(block->scorer, &input, 0, rows->length, &block->predictions, error) ||
+    return (fw_scorer_run(block->scorer, &input, 0, rows->length, &block->predictions, error) &&
+            read_truths(run, block, error)) ||
            fw_stream_blame(run->job->stream, &block->batch, error);
 }
 
-static bool tally_block(void *context, fw_step step, fw_error *error)
+static bool tally_block(evaluator *run, const slot *block, fw_error *error)
 {
-    evaluator *run = context;
     const fw_stream *stream = run->job->stream;
-    const slot *block = &run->slots[step.slot];
     const uint64_t *positions = FW_ITEMS(uint64_t, block->batch.positions);
     size_t count = block->batch.rows.length;
     for (size_t row = 0; row < count; row++) {
@@ -158,6 +200,21 @@ static bool tally_block(void *context, fw_step step, fw_error *error)
     }
     double done = count && stream->size ? (double)positions[count - 1] / (double)stream->size : -1;
     return fw_monitor_report(run->job->monitor, "evaluating", done, error);
+}
+
+static bool commit_block(void *context, fw_step step, fw_error *error)
+{
+    evaluator *run = context;
+    const slot *block = &run->slots[step.slot];
+    if (step.lane == run->ranking_lanes) {
+        return tally_block(run, block, error);
+    }
+    size_t count = run->result->model_class_count;
+    bool ok = true;
+    for (size_t i = first_ranked(count) + step.lane; ok && i < count; i += run->ranking_lanes) {
+        ok = rank_class(run, block, i, error);
+    }
+    return ok;
 }
 
 /* ---- Setting up ---- */
@@ -289,18 +346,23 @@ static bool measure(evaluator *run, fw_error *error)
 bool fw_evaluate(const fw_evaluation_job *job, fw_evaluation *evaluation, fw_error *error)
 {
     *evaluation = (fw_evaluation){0};
-    evaluator run = {.job = job, .result = evaluation};
+    size_t classes = job->model->classes.count;
+    evaluator run = {.job = job,
+                     .result = evaluation,
+                     .ranking_lanes = FW_MIN(classes - first_ranked(classes), MOST_RANKING_LANES)};
     fw_pipeline pipeline = {.context = &run,
                             .threads = job->threads,
+                            .lanes = run.ranking_lanes + 1,
                             .take = take_block,
                             .work = score_block,
-                            .commit = tally_block};
+                            .commit = commit_block};
     bool ok = find_columns(&run, error) && start_classes(&run, error) && start_slots(&run, error) &&
               fw_pipeline_run(&pipeline, error) && measure(&run, error);
     for (size_t i = 0; i < run.slot_count; i++) {
         fw_batch_free(&run.slots[i].batch);
         fw_scorer_destroy(run.slots[i].scorer);
         free(run.slots[i].inputs);
+        fw_buffer_free(&run.slots[i].truths);
     }
     for (size_t i = 0; run.rankings && i < evaluation->model_class_count; i++) {
         fw_ranking_free(&run.rankings[i]);

@@ -52,8 +52,14 @@ typedef struct {
     double negative;
 } fw_cut;
 
-/* `score` is any number but NaN. */
-FW_MUST_USE bool fw_ranking_add(fw_ranking *ranking, double score, bool positive, double weight,
+typedef struct {
+    double score; /* any number but NaN */
+    double weight;
+    bool positive;
+} fw_scored_row;
+
+/* Takes many rows at a time, so that it can fetch their cells ahead. */
+FW_MUST_USE bool fw_ranking_add(fw_ranking *ranking, const fw_scored_row *rows, size_t count,
                                 fw_error *error);
 FW_MUST_USE bool fw_ranking_merge(fw_ranking *ranking, const fw_ranking *other, fw_error *error);
 

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { LEAST_CAPACITY = 8 };
+enum { LEAST_CAPACITY = 8, AT_ONCE = 64, LARGE_TABLE = 2 << 20 };
 
 typedef struct fw_ranking_cell {
     uint64_t key; /* 0 in an empty cell */
@@ -32,11 +32,11 @@ static uint64_t key_of(double score)
     if (score < 0) {
         return zero - bits_of(size);
     }
-    if (size < 0.5) {
-        return zero + bits_of(size);
+    if (size >= 1) {
+        return top + bits_of(size) - bits_of(1);
     }
-    return size < 1 ? top - (bits_of(1 - size) - bits_of(0x1p-54))
-                    : top + bits_of(size) - bits_of(1);
+    uint64_t by_half[] = {zero + bits_of(size), top - (bits_of(1 - size) - bits_of(0x1p-54))};
+    return by_half[size >= 0.5]; /* a branch would be a toss-up */
 }
 
 /* Dropped bits become ones, so that no key turns into the mark of an empty cell. */
@@ -45,11 +45,16 @@ static uint64_t coarsen(uint64_t key, unsigned dropped_bits)
     return key | ((UINT64_C(1) << dropped_bits) - 1);
 }
 
+static size_t home_of(const fw_ranking *ranking, uint64_t key)
+{
+    return fw_hash_integer(coarsen(key, ranking->dropped_bits)) & (ranking->capacity - 1);
+}
+
 /* The table must have an empty cell. */
-static void deposit(fw_ranking *ranking, cell from)
+static inline void deposit(fw_ranking *ranking, cell from)
 {
     uint64_t key = coarsen(from.key, ranking->dropped_bits);
-    size_t at = fw_hash_integer(key) & (ranking->capacity - 1);
+    size_t at = home_of(ranking, key);
     while (ranking->cells[at].key != key && ranking->cells[at].key != 0) {
         at = (at + 1) & (ranking->capacity - 1);
     }
@@ -64,7 +69,8 @@ static bool rebuild(fw_ranking *ranking, size_t capacity, unsigned dropped_bits,
 {
     fw_ranking fresh = {
         .limit = ranking->limit, .capacity = capacity, .dropped_bits = dropped_bits};
-    fresh.cells = fw_allocate(capacity, sizeof(cell), error);
+    fresh.cells = (capacity * sizeof(cell) < LARGE_TABLE ? fw_allocate : fw_allocate_table)(
+        capacity, sizeof(cell), error);
     if (!fresh.cells) {
         return false;
     }
@@ -78,35 +84,49 @@ static bool rebuild(fw_ranking *ranking, size_t capacity, unsigned dropped_bits,
     return true;
 }
 
-/* The cells that are in use, by falling key; a radix sort, a byte at a time. Free the result. */
+static int falling(const void *first, const void *second)
+{
+    const cell *a = first, *b = second;
+    return (a->key < b->key) - (a->key > b->key);
+}
+
+/* One pass of a radix sort by falling key. */
+static void sort_by_byte(const cell *from, size_t count, unsigned shift, cell *to)
+{
+    size_t next[256] = {0};
+    for (size_t i = 0; i < count; i++) {
+        next[(uint8_t)(from[i].key >> shift)]++;
+    }
+    for (size_t digit = 0, end = count; digit < 256; digit++) {
+        next[digit] = end -= next[digit];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[next[(uint8_t)(from[i].key >> shift)]++] = from[i];
+    }
+}
+
+/* The cells that are in use, by falling key. Free the result. */
 static cell *sorted_cells(const fw_ranking *ranking, fw_error *error)
 {
+    enum { FEW = 100 };
     size_t count = ranking->cell_count;
-    cell *from = fw_allocate(2 * count + 1, sizeof(cell), error);
-    if (!from) {
+    cell *cells = fw_reserve_table(2 * count + 1, sizeof(cell), error);
+    if (!cells) {
         return NULL;
     }
-    cell *to = from + count;
     for (size_t i = 0, used = 0; i < ranking->capacity; i++) {
-        from[used] = ranking->cells[i];
-        used += from[used].key != 0;
+        cells[used] = ranking->cells[i];
+        used += cells[used].key != 0;
     }
-    for (unsigned shift = 0; shift < 64; shift += 8) { /* an even number of swaps */
-        size_t next[256] = {0};
-        for (size_t i = 0; i < count; i++) {
-            next[(uint8_t)(from[i].key >> shift)]++;
-        }
-        for (size_t digit = 0, end = count; digit < 256; digit++) {
-            next[digit] = end -= next[digit];
-        }
-        for (size_t i = 0; i < count; i++) {
-            to[next[(uint8_t)(from[i].key >> shift)]++] = from[i];
-        }
-        cell *swap = from;
-        from = to;
-        to = swap;
+    if (count <= FEW) {
+        qsort(cells, count, sizeof *cells, falling);
+        return cells;
     }
-    return from;
+    for (unsigned shift = ranking->dropped_bits / 16 * 16; shift < 64; shift += 16) {
+        sort_by_byte(cells, count, shift, cells + count);
+        sort_by_byte(cells + count, count, shift + 8, cells);
+    }
+    return cells;
 }
 
 static size_t limit_of(const fw_ranking *ranking)
@@ -140,36 +160,55 @@ static bool make_room(fw_ranking *ranking, fw_error *error)
     return ok;
 }
 
-static bool add_cell(fw_ranking *ranking, cell from, fw_error *error)
+static bool add_cells(fw_ranking *ranking, const cell *cells, size_t count, fw_error *error)
 {
-    if (4 * ranking->cell_count >= 3 * ranking->capacity && !make_room(ranking, error)) {
-        return false;
+    for (size_t i = 0; ranking->capacity && i < count; i++) {
+        const cell *home = &ranking->cells[home_of(ranking, cells[i].key)];
+        __builtin_prefetch(home, 1);
+        __builtin_prefetch((const char *)home + 2 * sizeof *home, 1);
     }
-    deposit(ranking, from);
+    for (size_t i = 0; i < count; i++) {
+        if (4 * ranking->cell_count >= 3 * ranking->capacity && !make_room(ranking, error)) {
+            return false;
+        }
+        deposit(ranking, cells[i]);
+    }
     return true;
 }
 
-bool fw_ranking_add(fw_ranking *ranking, double score, bool positive, double weight,
-                    fw_error *error)
+bool fw_ranking_add(fw_ranking *ranking, const fw_scored_row *rows, size_t count, fw_error *error)
 {
-    fw_cut share = {weight * positive, weight * !positive};
-    return weight == 0 || add_cell(ranking, (cell){key_of(score), share}, error);
+    bool ok = true;
+    for (size_t first = 0; ok && first < count; first += AT_ONCE) {
+        cell cells[AT_ONCE];
+        size_t used = 0;
+        for (const fw_scored_row *row = rows + first; row < rows + FW_MIN(first + AT_ONCE, count);
+             row++) {
+            double positive = row->weight * row->positive;
+            cells[used] = (cell){key_of(row->score), {positive, row->weight - positive}};
+            used += row->weight != 0;
+        }
+        ok = add_cells(ranking, cells, used, error);
+    }
+    return ok;
 }
 
 bool fw_ranking_merge(fw_ranking *ranking, const fw_ranking *other, fw_error *error)
 {
-    if (other->dropped_bits > ranking->dropped_bits &&
-        !rebuild(ranking, FW_MAX(ranking->capacity, LEAST_CAPACITY), other->dropped_bits, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < other->capacity; i++) {
-        /* A scattered walk: in hash order, cells would pile up in one part of the table. */
-        size_t at = i * 0x9e3779b1U & (other->capacity - 1);
-        if (other->cells[at].key && !add_cell(ranking, other->cells[at], error)) {
-            return false;
+    bool ok =
+        other->dropped_bits <= ranking->dropped_bits ||
+        rebuild(ranking, FW_MAX(ranking->capacity, LEAST_CAPACITY), other->dropped_bits, error);
+    for (size_t first = 0; ok && first < other->capacity; first += AT_ONCE) {
+        cell cells[AT_ONCE];
+        size_t used = 0;
+        for (size_t i = first; i < FW_MIN(first + AT_ONCE, other->capacity); i++) {
+            /* A scattered walk: in hash order, cells would pile up in one part of the table. */
+            cells[used] = other->cells[i * 0x9e3779b1U & (other->capacity - 1)];
+            used += cells[used].key != 0;
         }
+        ok = add_cells(ranking, cells, used, error);
     }
-    return true;
+    return ok;
 }
 
 bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *error)

@@ -16,6 +16,13 @@ typedef struct {
 
 static bool read_truth(const fw_column *labels, size_t row, bool *positive, fw_error *error)
 {
+    if (labels->type == FW_BOOL || labels->type == FW_INT32 || labels->type == FW_INT64) {
+        int64_t number = fw_column_integer(labels, row);
+        *positive = number == 1;
+        if (number >= -1 && number <= 1) {
+            return true;
+        }
+    }
     char room[FW_NUMBER_SIZE];
     fw_text label = fw_label_spell(labels, row, room);
     *positive = fw_text_is(label, "1") || fw_text_is(label, "true");
@@ -30,6 +37,10 @@ static bool read_truth(const fw_column *labels, size_t row, bool *positive, fw_e
 static bool read_number(const fw_column *column, size_t row, const char *what, double least,
                         double most, double *value, fw_error *error)
 {
+    *value = column->type == FW_DOUBLE ? FW_ITEMS(const double, column->values)[row] : NAN;
+    if (*value > least && *value < most) {
+        return true;
+    }
     if (fw_type_is_nested(column->type)) {
         return fw_fail(error, FW_BAD_USAGE, "expected %s; of a prediction, pass its field `score`",
                        what);
@@ -42,13 +53,11 @@ static bool read_number(const fw_column *column, size_t row, const char *what, d
     return true;
 }
 
-static bool rank_row(tally *self, const fw_call *call, size_t row, double weight, fw_error *error)
+static bool read_score(const fw_call *call, size_t row, fw_scored_row *scored, fw_error *error)
 {
-    bool positive;
-    double score;
-    return read_truth(&call->arguments[0], row, &positive, error) &&
-           read_number(&call->arguments[1], row, "a score", -INFINITY, INFINITY, &score, error) &&
-           fw_ranking_add(&self->ranking, score, positive, weight, error);
+    return read_truth(&call->arguments[0], row, &scored->positive, error) &&
+           read_number(&call->arguments[1], row, "a score", -INFINITY, INFINITY, &scored->score,
+                       error);
 }
 
 static bool read_probability(const fw_column *column, size_t row, double *value, fw_error *error)
@@ -75,18 +84,20 @@ static bool look_up_probability(const fw_call *call, size_t row, double *value, 
     return alike == FW_NOT_FOUND || read_probability(&map->children[1], alike, value, error);
 }
 
-static bool lose_row(tally *self, const fw_call *call, size_t row, double weight, fw_error *error)
+/* The score is then the probability that was given to the true class. */
+static bool read_chance(const fw_call *call, size_t row, fw_scored_row *scored, fw_error *error)
 {
-    bool positive = true;
-    double probability;
-    bool ok = call->arguments[1].type == FW_MAP
-                  ? look_up_probability(call, row, &probability, error)
-                  : read_truth(&call->arguments[0], row, &positive, error) &&
-                        read_probability(&call->arguments[1], row, &probability, error);
-    if (ok) {
-        fw_mean_add(&self->loss, fw_log_loss(positive ? probability : 1 - probability), weight);
+    if (call->arguments[1].type == FW_MAP) {
+        return look_up_probability(call, row, &scored->score, error);
     }
-    return ok;
+    double chances[2];
+    if (!read_truth(&call->arguments[0], row, &scored->positive, error) ||
+        !read_probability(&call->arguments[1], row, &chances[1], error)) {
+        return false;
+    }
+    chances[0] = 1 - chances[1];
+    scored->score = chances[scored->positive];
+    return true;
 }
 
 static tally *tally_of(void **state, fw_error *error)
@@ -95,19 +106,32 @@ static tally *tally_of(void **state, fw_error *error)
     return *state;
 }
 
-typedef bool (*row_adder)(tally *, const fw_call *, size_t row, double weight, fw_error *);
-
-static bool add_rows(row_adder add, void **state, const fw_call *call, size_t first, size_t count,
-                     fw_error *error)
+/* Adds the rows to the ranking, or else to the loss. */
+static inline bool add_rows(bool ranks, void **state, const fw_call *call, size_t first,
+                            size_t count, fw_error *error)
 {
     tally *self = tally_of(state, error);
+    bool may_have_nulls = false;
+    for (size_t i = 0; i < call->argument_count; i++) {
+        may_have_nulls |= call->arguments[i].validity.size || call->arguments[i].type == FW_NULL;
+    }
     bool ok = self != NULL;
-    for (size_t row = first; ok && row < first + count; row++) {
-        double weight = 1;
-        ok = fw_call_has_null(call, row) ||
-             ((call->argument_count < 3 ||
-               fw_row_weight(&call->arguments[2], row, &weight, error)) &&
-              add(self, call, row, weight, error));
+    for (size_t row = first; ok && row < first + count;) {
+        fw_scored_row rows[256];
+        size_t used = 0;
+        for (; ok && row < first + count && used < FW_COUNT(rows); row++) {
+            if (!may_have_nulls || !fw_call_has_null(call, row)) {
+                fw_scored_row *scored = &rows[used++];
+                scored->weight = 1;
+                ok = (call->argument_count < 3 ||
+                      fw_row_weight(&call->arguments[2], row, &scored->weight, error)) &&
+                     (ranks ? read_score : read_chance)(call, row, scored, error);
+            }
+        }
+        for (size_t i = 0; ok && !ranks && i < used; i++) {
+            fw_mean_add(&self->loss, fw_log_loss(rows[i].score), rows[i].weight);
+        }
+        ok = ok && (!ranks || fw_ranking_add(&self->ranking, rows, used, error));
     }
     return ok;
 }
@@ -115,13 +139,13 @@ static bool add_rows(row_adder add, void **state, const fw_call *call, size_t fi
 static bool add_ranks(void **state, const fw_call *call, size_t first, size_t count,
                       fw_error *error)
 {
-    return add_rows(rank_row, state, call, first, count, error);
+    return add_rows(true, state, call, first, count, error);
 }
 
 static bool add_losses(void **state, const fw_call *call, size_t first, size_t count,
                        fw_error *error)
 {
-    return add_rows(lose_row, state, call, first, count, error);
+    return add_rows(false, state, call, first, count, error);
 }
 
 static bool merge_tallies(void **state, void *other_state, fw_error *error)

@@ -7,11 +7,7 @@
 
 enum { ROWS = 3000 };
 
-typedef struct {
-    double score;
-    double weight;
-    bool positive;
-} row;
+typedef fw_scored_row row;
 
 static double any_number(fw_random *random)
 {
@@ -58,8 +54,7 @@ static double auc_in_parts(const row *rows, size_t limit, size_t parts)
     for (size_t part = 0; part < parts; part++) {
         fw_ranking one = {.limit = limit};
         for (size_t i = part; i < ROWS; i += parts) {
-            assert_succeeds(
-                fw_ranking_add(&one, rows[i].score, rows[i].positive, rows[i].weight, &error));
+            assert_succeeds(fw_ranking_add(&one, &rows[i], 1, &error));
         }
         assert_succeeds(fw_ranking_merge(&all, &one, &error));
         fw_ranking_free(&one);
