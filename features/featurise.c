@@ -142,7 +142,7 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
         if (*at != '%') {
             fw_buffer_append_char(out, *at);
         } else if (*++at == 'c') {
-            fw_buffer_append_string(out, *column ? column : "input");
+            fw_append_printable(out, fw_text_of(*column ? column : "input"));
         } else {
             fw_append_printable(out, detail);
         }
