@@ -15,6 +15,7 @@ from bench.harness import FARROW, ROOT, Cached, Job, Run, Word, call, scaled
 SOURCES = ROOT / "bench" / "pigmix"
 LARGE_VIEWS = 4_000_000  # about 1 GB
 SMALL_VIEWS = 1000
+APACHE_PIG: list[Word] = [ROOT / "tools/apache-pig", "-Xmx4g", "org.apache.pig.Main", "-x", "local"]
 TSV = "FORMAT csv, DELIMITER '\\t', HEADER false, QUOTE ''"
 
 
@@ -47,47 +48,38 @@ def checksum(folder: Path) -> float:
 
 
 class Parameter:
-    """`data=FOLDER`, spelt only when it is needed, since that makes the folder."""
+    """`name=PATH`, spelt only when it is needed, since that makes the file."""
 
-    def __init__(self, folder: Cached) -> None:
-        self.folder = folder
+    def __init__(self, name: str, path: Cached) -> None:
+        self.name = name
+        self.path = path
 
     def __fspath__(self) -> str:
-        return f"data={self.folder}"
+        return f"{self.name}={self.path}"
 
     __str__ = __fspath__
 
 
-def job(name: str, pig: str, sql: str, views: int, group: str | None) -> Job:
-    data: tuple[Word, Word] = (
-        "-p",
-        Parameter(Cached(f"pigmix-{views}", partial(write_tables, views))),
-    )
-    latin = script(pig, ".pig")
-    by_hand = script(sql.replace("(TSV)", f"({TSV})"), ".sql")
-    apache: list[Word] = [
-        ROOT / "tools" / "apache-pig",
-        "-Xmx4g",
-        "org.apache.pig.Main",
-        "-x",
-        "local",
-    ]
-    return Job(
-        name,
-        "Pig",
+def runs(name: str, views: int) -> tuple[Run, Run, Run]:
+    """The query by farrow, by hand in SQL, and by Apache Pig."""
+    tables = Cached(f"pigmix-{views}", partial(write_tables, views))
+    data: tuple[Word, Word] = ("-p", Parameter("data", tables))
+    latin = script(queries("queries.pig")[name], ".pig")
+    by_hand = script(queries("queries.sql")[name].replace("(TSV)", f"({TSV})"), ".sql")
+    return (
         Run([FARROW, "run", *data, latin], quality=checksum),
-        [
-            Run([FARROW, "run", *data, by_hand], "DuckDB SQL", 1 / 1.3, checksum),
-            Run([*apache, *data, latin], "Apache Pig", 20, checksum),
-        ],
-        tolerance=0,
-        group=group,
+        Run([FARROW, "run", *data, by_hand], "DuckDB SQL", 1 / 1.3, checksum),
+        Run([*APACHE_PIG, *data, latin], "Apache Pig", 20, checksum),
     )
 
 
 def jobs() -> Iterator[Job]:
-    pig, sql = queries("queries.pig"), queries("queries.sql")
     first = "skewed join, then group"
-    yield job(f"{first}, 1,000 rows", pig[first], sql[first], SMALL_VIEWS, None)
-    for name in pig:
-        yield job(name, pig[name], sql[name], scaled(LARGE_VIEWS), "PigMix-like queries")
+    ours, *peers = runs(first, SMALL_VIEWS)
+    yield Job(f"{first}, 1,000 rows", "Pig", ours, peers, limit=0.1, tolerance=0)
+    for name in queries("queries.pig"):
+        ours, sql, _ = runs(name, scaled(LARGE_VIEWS))
+        yield Job(f"{name}, 1 GB", "Pig", ours, [sql], tolerance=0, group="PigMix-like, 1 GB")
+    for name in queries("queries.pig"):  # Apache Pig is too slow to wait for at the full size
+        ours, _, pig = runs(name, scaled(LARGE_VIEWS // 10))
+        yield Job(f"{name}, 100 MB", "Pig", ours, [pig], tolerance=0, group="PigMix-like, 100 MB")
