@@ -15,6 +15,7 @@ add_project_arguments(
   '-fvisibility=hidden',
   '-ffp-contract=off', # so that vector and portable kernels round alike
   '-fno-math-errno',
+  '-fno-trapping-math', # lets comparisons be vectorised, and changes no result
   '-Wconversion',
   '-Wno-psabi', # vectors are passed only to functions that are inlined
   '-Wno-sign-conversion',

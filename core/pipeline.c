@@ -11,6 +11,16 @@ typedef struct {
     bool busy;
 } lane_state;
 
+typedef struct {
+    size_t item;      /* the last that had it, plus one */
+    const void *user; /* an address on the stack of the thread that started it */
+} slot_state;
+
+typedef struct {
+    size_t slot;
+    bool worked;
+} item_state;
+
 /* Everything but `pipeline` and the two counts is guarded by `lock`. */
 typedef struct {
     const fw_pipeline *pipeline;
@@ -21,7 +31,8 @@ typedef struct {
     size_t started; /* items below this have a slot */
     size_t end;     /* the number of items, once known, or the earliest item that failed */
     bool taking;
-    bool *worked; /* by slot */
+    item_state *items; /* a ring of those that are under way */
+    slot_state *slots;
     lane_state *lanes;
     fw_error failure;
 } scheduler;
@@ -59,7 +70,7 @@ static lane_state *ready_lane(const scheduler *run, const lane_state *usual)
     lane_state *best = NULL;
     for (lane_state *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
         if (!lane->busy && lane->next < FW_MIN(run->started, run->end) &&
-            run->worked[lane->next % run->slot_count] &&
+            run->items[lane->next % run->slot_count].worked &&
             (!best || lane == usual || (best != usual && lane->next < best->next))) {
             best = lane;
         }
@@ -71,7 +82,8 @@ static lane_state *ready_lane(const scheduler *run, const lane_state *usual)
 static void commit_item(scheduler *run, lane_state *lane)
 {
     const fw_pipeline *pipeline = run->pipeline;
-    fw_step step = {lane->next, lane->next % run->slot_count, (size_t)(lane - run->lanes)};
+    fw_step step = {lane->next, run->items[lane->next % run->slot_count].slot,
+                    (size_t)(lane - run->lanes)};
     fw_error error;
     lane->busy = true;
     pthread_mutex_unlock(&run->lock);
@@ -84,15 +96,33 @@ static void commit_item(scheduler *run, lane_state *lane)
     lane->next++;
 }
 
-static void start_item(scheduler *run)
+/* Of the free slots, the one whose memory is likeliest to be in the thread's cache. */
+static size_t claim_slot(scheduler *run, const void *thread)
+{
+    size_t oldest = oldest_item(run);
+    slot_state *best = NULL;
+    size_t best_warmth = 0;
+    for (slot_state *slot = run->slots; slot < run->slots + run->slot_count; slot++) {
+        size_t warmth = slot->user == thread ? 2 + slot->item : !slot->user;
+        if (slot->item <= oldest && (!best || warmth > best_warmth)) {
+            best = slot;
+            best_warmth = warmth;
+        }
+    }
+    *best = (slot_state){run->started + 1, thread};
+    return (size_t)(best - run->slots);
+}
+
+static void start_item(scheduler *run, const void *thread)
 {
     const fw_pipeline *pipeline = run->pipeline;
-    fw_step step = {.item = run->started, .slot = run->started % run->slot_count};
+    fw_step step = {.item = run->started, .slot = claim_slot(run, thread)};
+    item_state *state = &run->items[step.item % run->slot_count];
     fw_error error;
     bool ok = true;
     bool finished = false;
     run->started++;
-    run->worked[step.slot] = false;
+    *state = (item_state){step.slot, false};
     if (pipeline->take) {
         run->taking = true;
         pthread_mutex_unlock(&run->lock);
@@ -113,7 +143,7 @@ static void start_item(scheduler *run)
     if (!ok) {
         record_failure(run, step.item, &error);
     }
-    run->worked[step.slot] = ok;
+    state->worked = ok;
 }
 
 static void *serve(void *argument)
@@ -127,7 +157,7 @@ static void *serve(void *argument)
             commit_item(run, lane);
             usual = lane;
         } else if (!run->taking && run->started < FW_MIN(run->end, oldest + run->slot_count)) {
-            start_item(run);
+            start_item(run, &usual);
         } else {
             pthread_cond_wait(&run->changed, &run->lock);
             continue;
@@ -153,9 +183,10 @@ bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error)
         wanted = FW_MIN(wanted, FW_MAX(run.end, 1) * run.lane_count);
     }
     pthread_t *helpers = fw_allocate(wanted, sizeof *helpers, &run.failure);
-    run.worked = fw_allocate(run.slot_count, sizeof *run.worked, &run.failure);
+    run.items = fw_allocate(run.slot_count, sizeof *run.items, &run.failure);
+    run.slots = fw_allocate(run.slot_count, sizeof *run.slots, &run.failure);
     run.lanes = fw_allocate(run.lane_count, sizeof *run.lanes, &run.failure);
-    if (helpers && run.worked && run.lanes) {
+    if (helpers && run.items && run.slots && run.lanes) {
         size_t started = 0; /* a thread that cannot start leaves its share to the others */
         while (started + 1 < wanted && pthread_create(&helpers[started], NULL, serve, &run) == 0) {
             started++;
@@ -166,7 +197,8 @@ bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error)
         }
     }
     free(helpers);
-    free(run.worked);
+    free(run.items);
+    free(run.slots);
     free(run.lanes);
     pthread_cond_destroy(&run.changed);
     pthread_mutex_destroy(&run.lock);

@@ -122,7 +122,8 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
 bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
                   fw_feature_workspace *workspace, fw_vectors *vectors, fw_error *error)
 {
-    if (!workspace->listener && fw_copy_sparse_rows(featuriser, rows, vectors)) {
+    if (!workspace->listener && FW_TIER_FOR(fw_copy_sparse_rows, featuriser->cpu)(
+                                    featuriser, rows, &workspace->key_bits, vectors)) {
         return true;
     }
     fw_emitter emitter;

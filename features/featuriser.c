@@ -101,7 +101,7 @@ static uint32_t decode_crossed_field(const fw_featuriser *featuriser, fw_decoder
 bool fw_featuriser_decode(fw_featuriser *featuriser, size_t field_count, fw_decoder *in,
                           fw_error *error)
 {
-    *featuriser = (fw_featuriser){.bits = fw_get_bounded(in, FW_MAX_BITS)};
+    *featuriser = (fw_featuriser){.bits = fw_get_bounded(in, FW_MAX_BITS), .cpu = fw_cpu_detect()};
     featuriser->ngrams = decode_sizes(in, FW_MAX_NGRAM);
     featuriser->words = decode_sizes(in, FW_MAX_WORD_NGRAM);
     featuriser->keep_case = fw_get_bounded(in, 1);

@@ -1,6 +1,7 @@
 /* Columns to hashed sparse vectors. docs/model-format.md defines every hash. */
 #pragma once
 
+#include "core/cpu.h"
 #include "core/dictionary.h"
 #include "core/wire.h"
 #include "features/field.h"
@@ -26,6 +27,7 @@ typedef struct {
     fw_sizes ngrams;
     fw_sizes words;
     bool keep_case;
+    fw_cpu_level cpu; /* of this process; every level gives the same vectors */
     size_t field_count;
     fw_field *fields;
     size_t cross_count;
@@ -82,8 +84,8 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
 /* One thread's working memory, for any featuriser. `{0}` is ready to use. */
 typedef struct {
     const fw_feature_listener *listener; /* usually NULL */
-    bool hashed_a_key;                   /* ever, of a map, list or struct */
-    fw_buffer seen;                      /* a bit a slot; all clear between rows */
+    uint64_t key_bits; /* every key of a map or list so far, ORed; all ones once one is hashed */
+    fw_buffer seen;    /* a bit a slot; all clear between rows */
     fw_buffer scratch;
     fw_buffer detail;
 } fw_feature_workspace;

@@ -84,7 +84,7 @@ static void emit_at(fw_emitter *emitter, place where, double value)
     if (!where.direct && emitter->featuriser->fields[emitter->field].closed) {
         return;
     }
-    emitter->workspace->hashed_a_key |= !where.direct;
+    emitter->workspace->key_bits |= where.direct ? where.key : UINT64_MAX;
     uint32_t slot = where.direct ? (uint32_t)where.key : fw_slot_of(emitter, where.hash);
     fw_emit(emitter, slot, (float)value, "%c%d",
             (fw_text){emitter->workspace->detail.data, where.name_size});

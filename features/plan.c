@@ -214,7 +214,7 @@ static uint32_t default_bits(const fw_featuriser *featuriser, const fw_featurise
 bool fw_featuriser_plan(fw_featuriser *featuriser, const fw_featuriser_request *request,
                         fw_error *error)
 {
-    *featuriser = (fw_featuriser){0};
+    *featuriser = (fw_featuriser){.cpu = fw_cpu_detect()};
     featuriser->fields = fw_allocate(request->field_count, sizeof *featuriser->fields, error);
     if (!featuriser->fields) {
         return false;

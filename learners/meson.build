@@ -11,7 +11,6 @@ toolkit_sources += files(
   'linear/explain.c',
   'linear/fold.c',
   'linear/ftrl.c',
-  'linear/kernels.c',
   'linear/liblinear.c',
   'linear/linear.c',
   'linear/loss.c',
@@ -59,3 +58,4 @@ toolkit_sources += files(
   'windows.c',
 )
 tiered_sources += files('linear/tabular_kernel.c', 'link.c', 'trees/sweep_descend.c')
+tiered_sources += files('linear/kernels.c')

@@ -44,7 +44,7 @@ static fw_source *spool_sorted(const fw_training *training, size_t place, fw_spo
                                fw_batch *batch, fw_column *moments, fw_error *error)
 {
     const fw_source *source = training->source;
-    fw_windows windows = fw_windows_plan(source->size, WINDOW_SIZE, false, 0);
+    fw_windows windows = fw_windows_plan(source->size, WINDOW_SIZE, 1, 0);
     fw_spool_options options = {FW_SPOOL_BY_COLUMN, place,
                                 .threads = (size_t)training->settings->threads};
     swap(&batch->rows.children[place], moments);

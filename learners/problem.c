@@ -1,6 +1,7 @@
 /* What learners ask of a problem. */
 #include "learners/problem.h"
 
+#include "core/memory.h"
 #include "features/cell.h"
 #include "learners/classes.h"
 
@@ -27,35 +28,49 @@ static bool read_value(const fw_column *labels, size_t row, fw_target *target, f
 
 /* Remembers the class of short labels as they are stored, which spares parsing and hashing them. */
 typedef struct {
+    size_t width; /* of the labels' type */
     struct {
         uint64_t stored;
-        size_t class_plus_one;
-    } entries[64];
+        uint32_t size;
+        uint32_t number;
+    } entries[256];
 } class_memo;
 
-static bool stored_form(const fw_column *labels, size_t row, uint64_t *stored)
+/* Up to eight bytes as a number that, with their size, tells them from any others. Labels of
+ * different sizes come at random, so there is no loop. */
+static uint64_t pack_bytes(fw_text text)
 {
-    size_t width = fw_type_width(labels->type);
-    fw_text bytes =
-        width ? (fw_text){labels->values.data + row * width, width} : FW_TEXT_LITERAL("");
-    bytes = fw_type_is_string(labels->type) ? fw_column_text(labels, row) : bytes;
-    *stored = width ? 0 : 1; /* keeps "a" apart from "\0a" */
-    for (size_t i = 0; i < bytes.size && i < sizeof *stored; i++) {
-        *stored = *stored << 8 | (unsigned char)bytes.data[i];
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (text.size < 4) {
+        return bytes[0] | (uint64_t)bytes[text.size / 2] << 8 |
+               (uint64_t)bytes[text.size - 1] << 16;
     }
-    return bytes.size && bytes.size < sizeof *stored + (width != 0) &&
-           !fw_column_is_null(labels, row);
+    uint32_t first, last;
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + text.size - sizeof last, sizeof last);
+    return first | (uint64_t)last << 32;
+}
+
+/* A label as it is stored. It is empty where the label is null, or a boolean. */
+static fw_text stored_form(const fw_column *labels, size_t width, size_t row)
+{
+    if (fw_column_is_null(labels, row) || (!width && !fw_type_is_string(labels->type))) {
+        return (fw_text){0};
+    }
+    return width ? (fw_text){labels->values.data + row * width, width}
+                 : fw_column_text(labels, row);
 }
 
 static bool read_class(const fw_problem *problem, const fw_column *labels, size_t row,
                        class_memo *memo, fw_target *target, fw_error *error)
 {
-    uint64_t stored;
-    bool memorable = stored_form(labels, row, &stored);
-    size_t slot = (stored * 0x9e3779b97f4a7c15U) >> 58;
-    size_t number = memorable && memo->entries[slot].stored == stored
-                        ? memo->entries[slot].class_plus_one - 1
-                        : FW_NOT_FOUND;
+    fw_text bytes = stored_form(labels, memo->width, row);
+    bool memorable = bytes.size && bytes.size <= sizeof(uint64_t);
+    uint64_t stored = memorable ? pack_bytes(bytes) : 0;
+    size_t slot = ((stored + bytes.size) * 0x9e3779b97f4a7c15U) >> 56;
+    bool is_known =
+        memorable && memo->entries[slot].stored == stored && memo->entries[slot].size == bytes.size;
+    size_t number = is_known ? memo->entries[slot].number : FW_NOT_FOUND;
     if (number == FW_NOT_FOUND) {
         char room[FW_NUMBER_SIZE];
         fw_text label;
@@ -71,7 +86,8 @@ static bool read_class(const fw_problem *problem, const fw_column *labels, size_
         }
         if (memorable) {
             memo->entries[slot].stored = stored;
-            memo->entries[slot].class_plus_one = number + 1;
+            memo->entries[slot].size = (uint32_t)bytes.size;
+            memo->entries[slot].number = (uint32_t)number;
         }
     }
     *target = (fw_target){(float)number, (float)problem->class_weights[number]};
@@ -83,7 +99,7 @@ bool fw_problem_targets(const fw_problem *problem, const fw_batch *batch, fw_tar
 {
     const fw_column *labels = &batch->rows.children[problem->label_place];
     bool is_regression = problem->model->classes.count == 0;
-    class_memo memo = {0};
+    class_memo memo = {.width = fw_type_width(labels->type)};
     for (size_t row = 0; row < batch->rows.length; row++) {
         double weight = 1;
         bool ok = is_regression ? read_value(labels, row, &targets[row], error)
@@ -93,7 +109,7 @@ bool fw_problem_targets(const fw_problem *problem, const fw_batch *batch, fw_tar
              !fw_row_weight(&batch->rows.children[problem->weight_place], row, &weight, error))) {
             return fw_source_blame(problem->source, batch, error);
         }
-        targets[row].weight = (float)fmin(targets[row].weight * weight, 1e38);
+        targets[row].weight = (float)FW_MIN(targets[row].weight * weight, 1e38);
     }
     return true;
 }

@@ -70,7 +70,7 @@ static bool take_sample(fw_problem *problem, fw_error *error)
     uint64_t size = source->size <= WHOLE_SAMPLE_SIZE ? WHOLE_SAMPLE_SIZE : SAMPLE_SIZE;
     for (;; size *= 4) { /* long rows need a larger one */
         fw_windows windows =
-            fw_windows_plan(source->size, size, true, (uint64_t)problem->settings->seed);
+            fw_windows_plan(source->size, size, FW_MOST_STRATA, (uint64_t)problem->settings->seed);
         if (!fw_windows_read(&windows, 0, source, &problem->sample, error)) {
             return false;
         }
@@ -109,7 +109,7 @@ static bool find_supervision(fw_problem *problem, fw_error *error)
 static bool scan(const fw_problem *problem, fw_label_tally *tally, fw_error *error)
 {
     const fw_source *source = problem->source;
-    fw_windows windows = fw_windows_plan(source->size, SAMPLE_SIZE, false, 0);
+    fw_windows windows = fw_windows_plan(source->size, SAMPLE_SIZE, 1, 0);
     fw_batch batch;
     bool ok = fw_batch_init(&batch, &source->schema, error);
     fw_label_tally_free(tally);

@@ -18,12 +18,12 @@ uint64_t fw_spread(uint64_t index, uint64_t count, uint64_t seed)
     return (uint64_t)(((__uint128_t)index * stride + fw_hash_pair(seed, 1)) % count);
 }
 
-fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, bool shuffle, uint64_t seed)
+fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, size_t strata, uint64_t seed)
 {
     fw_windows windows = {.source_size = source_size,
                           .count = FW_MAX(divide_up(source_size, window_size), 1),
                           .seed = seed};
-    windows.strata = shuffle && windows.count > 1 ? FW_MOST_STRATA : 1;
+    windows.strata = windows.count > 1 ? strata : 1;
     windows.range_size = divide_up(source_size, windows.count * windows.strata);
     return windows;
 }

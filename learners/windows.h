@@ -22,7 +22,8 @@ typedef struct {
 } fw_windows;
 
 /* Windows of about `window_size` each. */
-fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, bool shuffle, uint64_t seed);
+fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, size_t strata,
+                           uint64_t seed);
 
 FW_MUST_USE bool fw_windows_read(const fw_windows *windows, uint64_t window,
                                  const fw_source *source, fw_batch *batch, fw_error *error);

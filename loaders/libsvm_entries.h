@@ -16,7 +16,7 @@ enum {
     FW_MOST_CONVERTED = 1 << 22, /* bytes in a window, so that offsets leave room for flags */
     FW_NOT_CONVERTED = 1 << 23,
     FW_OFFSET_BITS = FW_NOT_CONVERTED - 1,
-    FW_ENTRY_SLACK = 72, /* items that each array needs beyond the colons */
+    FW_ENTRY_SLACK = 80, /* items that each array needs beyond the colons */
 };
 
 /* An entry's `next` equals its successor's `start` if just a space lies between them. */

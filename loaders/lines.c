@@ -159,31 +159,42 @@ FW_TARGET_AVX2 static size_t find_marks_avx2(fw_text text, const char bytes[3], 
                                                         : find_kinds(text, bytes, 3, marks);
 }
 
-FW_TARGET_AVX512 static size_t find_marks_avx512(fw_text text, const char bytes[3], uint32_t *marks)
+FW_TARGET_AVX512 static inline __attribute__((always_inline)) size_t
+compress_kinds(fw_text text, const char bytes[3], size_t kinds, uint32_t *marks)
 {
     const __m512i first = _mm512_set1_epi8(bytes[0]), second = _mm512_set1_epi8(bytes[1]),
                   third = _mm512_set1_epi8(bytes[2]);
     const __m512i places =
         _mm512_add_epi8(_mm512_set1_epi64(0x0706050403020100),
                         _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7) * 0x0808080808080808);
+    __m512i base = _mm512_setzero_si512();
     uint32_t *next = marks;
-    for (uint32_t at = 0; at < text.size; at += 64) {
+    for (size_t at = 0; at < text.size; at += 64, base += _mm512_set1_epi32(64)) {
         __m512i line = _mm512_loadu_si512(text.data + at);
-        uint64_t hits = _mm512_cmpeq_epi8_mask(line, first) | _mm512_cmpeq_epi8_mask(line, second) |
-                        _mm512_cmpeq_epi8_mask(line, third);
-        hits = text.size - at < 64 ? _bzhi_u64(hits, (unsigned)text.size - at) : hits;
+        uint64_t hits = _mm512_cmpeq_epi8_mask(line, first);
+        if (kinds > 1) {
+            hits |= _mm512_cmpeq_epi8_mask(line, second) | _mm512_cmpeq_epi8_mask(line, third);
+        }
         /* Merged into a register rather than zeroed, which Zen 4 and 5 take for a dependency. */
         __m512i found = _mm512_mask_compress_epi8(line, hits, places);
         uint32_t *out = next;
         next += _mm_popcnt_u64(hits);
         do {
-            _mm512_storeu_si512(out, _mm512_cvtepu8_epi32(_mm512_castsi512_si128(found)) |
-                                         _mm512_set1_epi32((int)at));
+            _mm512_storeu_si512(out, _mm512_cvtepu8_epi32(_mm512_castsi512_si128(found)) | base);
             found = _mm512_alignr_epi64(found, found, 2);
             out += 16;
-        } while (out < next);
+        } while (__builtin_expect(out < next, false));
+    }
+    while (next > marks && next[-1] >= text.size) {
+        next--;
     }
     return (size_t)(next - marks);
+}
+
+FW_TARGET_AVX512 static size_t find_marks_avx512(fw_text text, const char bytes[3], uint32_t *marks)
+{
+    return bytes[0] == bytes[1] && bytes[0] == bytes[2] ? compress_kinds(text, bytes, 1, marks)
+                                                        : compress_kinds(text, bytes, 3, marks);
 }
 #endif
 

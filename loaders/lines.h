@@ -42,7 +42,7 @@ void fw_end_last_line(fw_buffer *lines);
 size_t fw_count_newlines(fw_text text);
 
 /* Beyond the marks that it finds, fw_find_marks may overwrite this many. */
-enum { FW_MARK_SLACK = 16 };
+enum { FW_MARK_SLACK = 80 };
 
 /* Writes the offset of every byte of `text` that is one of `bytes`, and returns their number.
  * `text` must be followed by FW_BUFFER_PADDING bytes that can be read. */

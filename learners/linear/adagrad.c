@@ -19,11 +19,11 @@ static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profil
     regimen->l2 = isnan(regimen->l2) ? 0 : regimen->l2;
 }
 
-static void update(fw_member *member, const fw_vector *row)
+static void update(fw_member *member, const fw_vector *row, const float *gradient)
 {
     const fw_regimen *regimen = member->regimen;
     fw_adagrad_step step = {member->rate, (float)regimen->floor};
-    regimen->kernels->adagrad(member->table, regimen->outputs, row, member->gradient, step);
+    regimen->kernels->adagrad(member->table, regimen->outputs, row, gradient, step);
 }
 
 static inline void shrink(float *restrict table, size_t slots, size_t outputs, float pull,

@@ -40,7 +40,7 @@ enum { ROWS_PER_DRAIN = 1 << 19 };
 typedef struct {
     _Alignas(64) float *table; /* a slot's weights, then its sums, so that one miss brings both */
     double *totals;            /* by variable */
-    float *margins;            /* and the gradient after them */
+    fw_loss_block block;
     size_t rows_since_drain;
     double loss;
     double held_out_loss;
@@ -88,41 +88,37 @@ static void drain(const solver *self, lane_sums *lane)
     lane->rows_since_drain = 0;
 }
 
-static inline void scatter(float *restrict table, size_t outputs, fw_vector row,
-                           const float *restrict gradient)
-{
-    for (size_t i = 0; i < row.size; i++) {
-        float value = fw_vector_value(row, i);
-        for (size_t k = 0; k < outputs; k++) {
-            table[(2 * (size_t)row.indices[i] + 1) * outputs + k] += gradient[k] * value;
-        }
-    }
-}
-
-static void add_row(const solver *self, lane_sums *lane, fw_vector row, fw_target target,
-                    bool is_held_out)
+/* Adds as many rows from `first` on as the lane's block is set to hold. */
+static void add_rows(const solver *self, lane_sums *lane, const fw_examples *examples, size_t first,
+                     fw_prefetcher ahead)
 {
     size_t outputs = self->outputs;
-    float *gradient = lane->margins + outputs + FW_KERNEL_PADDING;
+    fw_loss_block *block = &lane->block;
     float *intercepts = lane->table + 2 * outputs * self->intercept_slot;
-    self->kernels->multiply(lane->table, 2 * outputs, outputs, &row, lane->margins);
-    for (size_t k = 0; k < outputs; k++) {
-        lane->margins[k] += intercepts[k];
+    fw_vector rows[FW_LOSS_BLOCK];
+    for (size_t i = 0; i < block->rows; i++) {
+        fw_prefetch(ahead, first + i);
+        rows[i] = fw_vectors_row(&examples->vectors, first + i);
+        block->targets[i] = examples->targets[first + i].value;
+        self->kernels->multiply(lane->table, 2 * outputs, outputs, &rows[i], block->margins + i);
+        for (size_t k = 0; k < outputs; k++) {
+            block->margins[i + k] += intercepts[k];
+        }
     }
-    double loss =
-        (double)target.weight * fw_one_vs_rest_loss(lane->margins, outputs, target.value, gradient);
-    *(is_held_out ? &lane->held_out_loss : &lane->loss) += loss;
-    if (is_held_out) {
-        return;
-    }
-    for (size_t k = 0; k < outputs; k++) {
-        gradient[k] *= target.weight;
-        intercepts[outputs + k] += gradient[k];
-    }
-    if (outputs == 1) { /* a constant, so that the inner loop goes */
-        scatter(lane->table, 1, row, gradient);
-    } else {
-        scatter(lane->table, outputs, row, gradient);
+    fw_one_vs_rest_loss(block);
+    for (size_t i = 0; i < block->rows; i++) {
+        float weight = examples->targets[first + i].weight;
+        if (examples->folds[first + i] == self->held_out_fold) {
+            lane->held_out_loss += (double)weight * block->losses[i];
+            continue;
+        }
+        lane->loss += (double)weight * block->losses[i];
+        float *gradient = block->gradients + i;
+        for (size_t k = 0; k < outputs; k++) {
+            gradient[k] *= weight;
+            intercepts[outputs + k] += gradient[k];
+        }
+        self->kernels->add(lane->table + outputs, 2 * outputs, outputs, &rows[i], gradient);
     }
 }
 
@@ -138,11 +134,12 @@ static void add_gradient(void *context, const fw_examples *examples, fw_step ste
             lane->totals[i] = 0;
         }
     }
-    for (size_t i = count * step.lane / LANES; i < count * (step.lane + 1) / LANES; i++) {
-        fw_prefetch_ahead(&examples->vectors, i, 1, lane->table, 2 * self->outputs,
-                          self->intercept_slot);
-        add_row(self, lane, fw_vectors_row(&examples->vectors, i), examples->targets[i],
-                examples->folds[i] == self->held_out_fold);
+    fw_prefetcher ahead = fw_prefetcher_for(&examples->vectors, 1, lane->table, 2 * self->outputs,
+                                            self->intercept_slot);
+    size_t end = count * (step.lane + 1) / LANES;
+    for (size_t i = count * step.lane / LANES; i < end; i += lane->block.rows) {
+        lane->block.rows = self->outputs == 1 ? FW_MIN(end - i, FW_LOSS_BLOCK) : 1;
+        add_rows(self, lane, examples, i, ahead);
     }
     lane->rows_since_drain += count / LANES;
     if (lane->rows_since_drain >= ROWS_PER_DRAIN || step.item + 1 == self->windows) {
@@ -305,11 +302,13 @@ static bool allocate_lanes(solver *self, fw_error *error)
         each->table =
             fw_allocate_table((self->intercept_slot + 1) * 2 * self->outputs + FW_KERNEL_PADDING,
                               sizeof(float), error);
-        each->margins =
-            fw_allocate_table(2 * (self->outputs + FW_KERNEL_PADDING), sizeof(float), error);
-        if (!each->table || !each->margins) {
+        size_t room = self->outputs + FW_KERNEL_PADDING;
+        float *margins = fw_allocate_table(2 * room, sizeof(float), error);
+        each->block = (fw_loss_block){.outputs = self->outputs, .margins = margins};
+        if (!each->table || !margins) {
             return false;
         }
+        each->block.gradients = margins + room;
     }
     return true;
 }
@@ -346,7 +345,7 @@ static bool train(fw_problem *problem, fw_error *error)
     for (size_t i = 0; i < LANES; i++) {
         free(self.lanes[i].table);
         free(self.lanes[i].totals);
-        free(self.lanes[i].margins);
+        free(self.lanes[i].block.margins);
     }
     if (self.supply) {
         fw_linear_end_supply(problem, linear, self.supply);

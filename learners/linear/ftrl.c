@@ -18,7 +18,7 @@ static void choose_defaults(fw_regimen *regimen, const fw_supply_profile *profil
     regimen->l1 = isnan(regimen->l1) ? sqrt(square_per_entry) : regimen->l1;
 }
 
-static void update(fw_member *member, const fw_vector *row)
+static void update(fw_member *member, const fw_vector *row, const float *gradients)
 {
     const fw_regimen *regimen = member->regimen;
     size_t outputs = regimen->outputs;
@@ -32,7 +32,7 @@ static void update(fw_member *member, const fw_vector *row)
         float *z = w + outputs;
         float *n = z + outputs;
         for (size_t k = 0; k < outputs; k++) {
-            float gradient = member->gradient[k] * fw_vector_value(*row, i);
+            float gradient = gradients[k] * fw_vector_value(*row, i);
             float old_stiffness = sqrtf(n[k] + floor) / member->rate;
             n[k] += gradient * gradient;
             float stiffness = sqrtf(n[k] + floor) / member->rate;

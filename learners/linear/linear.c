@@ -41,9 +41,10 @@ static bool compute_margins(const fw_part *part, fw_inputs inputs, void **memory
         return false;
     }
     const float *intercepts = fw_linear_intercepts(linear);
+    fw_prefetcher ahead = fw_prefetcher_for(&scratch->vectors, 1, linear->weights, width,
+                                            fw_slot_count(&linear->featuriser));
     for (size_t i = 0; i < inputs.count; i++) {
-        fw_prefetch_ahead(&scratch->vectors, i, 1, linear->weights, width,
-                          fw_slot_count(&linear->featuriser));
+        fw_prefetch(ahead, i);
         fw_vector row = fw_vectors_row(&scratch->vectors, i);
         scratch->kernels->multiply(linear->weights, width, width, &row, scratch->sums);
         for (size_t k = 0; k < width; k++) {

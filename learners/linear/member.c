@@ -12,17 +12,20 @@ static const float INTERCEPT_FLOOR = 1;
 bool fw_member_init(fw_member *member, const fw_regimen *regimen, fw_error *error)
 {
     size_t outputs = regimen->outputs;
+    size_t room = outputs + FW_KERNEL_PADDING;
     *member = (fw_member){
         .regimen = regimen,
-        .table = fw_allocate_table(regimen->slots * regimen->stride + FW_KERNEL_PADDING,
+        /* With a slot to spare, so that the table can become a model's. */
+        .table = fw_allocate_table((regimen->slots + 1) * regimen->stride + FW_KERNEL_PADDING,
                                    sizeof(float), error),
-        .intercepts = fw_allocate_table(4 * outputs + 2 * FW_KERNEL_PADDING, sizeof(float), error),
+        .intercepts = fw_allocate_table(2 * outputs + 2 * room, sizeof(float), error),
     };
     if (!member->table || !member->intercepts) {
         return false;
     }
-    member->margins = member->intercepts + 2 * outputs;
-    member->gradient = member->margins + outputs + FW_KERNEL_PADDING;
+    float *margins = member->intercepts + 2 * outputs;
+    member->block =
+        (fw_loss_block){.outputs = outputs, .margins = margins, .gradients = margins + room};
     return true;
 }
 
@@ -33,28 +36,38 @@ void fw_member_free(fw_member *member)
     *member = (fw_member){0};
 }
 
-/* Returns the row's loss, and leaves its gradient in the member. */
-static inline float assess(fw_member *member, const fw_vector *row, float target)
+/* Adds a row to the member's block. */
+static inline void assess(fw_member *member, const fw_vector *row, float target)
 {
     const fw_regimen *regimen = member->regimen;
-    float scale = fw_member_scale(member);
+    fw_loss_block *block = &member->block;
     regimen->kernels->multiply(member->table, regimen->stride, regimen->outputs, row,
-                               member->margins);
-    for (size_t k = 0; k < regimen->outputs; k++) {
-        member->margins[k] = member->margins[k] * scale + member->intercepts[k];
-    }
-    return regimen->loss(member->margins, regimen->outputs, target, member->gradient);
+                               block->margins + block->rows);
+    block->targets[block->rows++] = target;
 }
 
-static inline void step_intercepts(fw_member *member, float weight, float cooling)
+static inline void find_losses(fw_member *member)
 {
-    size_t outputs = member->regimen->outputs;
-    float *squares = member->intercepts + outputs;
+    fw_loss_block *block = &member->block;
+    float scale = fw_member_scale(member);
+    for (size_t i = 0; block->outputs == 1 && i < block->rows; i++) {
+        block->margins[i] = block->margins[i] * scale + *member->intercepts;
+    }
+    for (size_t k = 0; block->outputs > 1 && k < block->outputs; k++) {
+        block->margins[k] = block->margins[k] * scale + member->intercepts[k];
+    }
+    member->regimen->loss(block);
+}
+
+static inline void step_intercepts(float *restrict intercepts, size_t outputs,
+                                   float *restrict gradient, float weight, float cooling)
+{
+    float *restrict squares = intercepts + outputs;
     for (size_t k = 0; k < outputs; k++) {
-        float gradient = member->gradient[k] *= weight;
-        squares[k] += gradient * gradient;
-        member->intercepts[k] -=
-            INTERCEPT_RATE * cooling * gradient / sqrtf(squares[k] + INTERCEPT_FLOOR);
+        gradient[k] *= weight;
+        squares[k] += gradient[k] * gradient[k];
+        intercepts[k] -=
+            INTERCEPT_RATE * cooling * gradient[k] / sqrtf(squares[k] + INTERCEPT_FLOOR);
     }
 }
 
@@ -86,6 +99,47 @@ static inline float weight_for(const fw_member *member, const fw_examples *examp
     return weight;
 }
 
+/* A short row takes less time than the wait for its loss, so several are assessed before any is
+ * learned from. That waits until steps are too small for their order to matter. */
+static size_t rows_at_once(const fw_member *member)
+{
+    enum { SHORT_ROW = 128, SETTLING_ROWS = 1 << 15 };
+    bool pays = member->regimen->outputs == 1 && member->regimen->entries_per_row < SHORT_ROW;
+    return pays && member->rows_seen >= SETTLING_ROWS ? FW_LOSS_BLOCK : 1;
+}
+
+typedef struct {
+    fw_vector row;
+    float weight;
+    float cooling;
+} lesson;
+
+static inline void learn_block(fw_member *member, const lesson *lessons, bool counts_loss)
+{
+    const fw_regimen *regimen = member->regimen;
+    fw_loss_block *block = &member->block;
+    find_losses(member);
+    for (size_t i = 0; i < block->rows; i++) {
+        const lesson *each = &lessons[i];
+        if (counts_loss) {
+            member->loss += (double)each->weight * block->losses[i];
+            member->weight += each->weight;
+        }
+        member->rate = (float)regimen->rate * each->cooling;
+        member->rows_seen++;
+        member->entries_since_tidy += each->row.size;
+        if (block->outputs == 1) { /* a constant, so that the loop goes */
+            step_intercepts(member->intercepts, 1, block->gradients + i, each->weight,
+                            each->cooling);
+        } else {
+            step_intercepts(member->intercepts, block->outputs, block->gradients, each->weight,
+                            each->cooling);
+        }
+        regimen->optimiser->update(member, &each->row, block->gradients + i);
+    }
+    block->rows = 0;
+}
+
 void fw_member_learn(fw_member *member, const fw_examples *examples, uint64_t item,
                      uint64_t windows)
 {
@@ -96,25 +150,22 @@ void fw_member_learn(fw_member *member, const fw_examples *examples, uint64_t it
     float first_cooling = regimen->anneal ? (float)(1 - (double)item / items) : 1;
     float cooling_per_row =
         regimen->anneal && vectors->count ? (float)(1 / items / (double)vectors->count) : 0;
+    fw_prefetcher ahead =
+        fw_prefetcher_for(vectors, step, member->table, regimen->stride, regimen->slots);
+    size_t at_once = rows_at_once(member);
+    lesson lessons[FW_LOSS_BLOCK];
     for (size_t i = (member->share.index + examples->window) % step; i < vectors->count;
          i += step) {
-        fw_prefetch_ahead(vectors, i, step, member->table, regimen->stride, regimen->slots);
-        float weight = weight_for(member, examples, i);
-        if (weight == 0) {
-            continue;
+        fw_prefetch(ahead, i);
+        lesson *next = &lessons[member->block.rows];
+        *next = (lesson){fw_vectors_row(vectors, i), weight_for(member, examples, i),
+                         first_cooling - cooling_per_row * (float)i};
+        if (next->weight != 0) {
+            assess(member, &next->row, examples->targets[i].value);
         }
-        fw_vector row = fw_vectors_row(vectors, i);
-        float loss = assess(member, &row, examples->targets[i].value);
-        if (item < windows) {
-            member->loss += (double)weight * loss;
-            member->weight += weight;
+        if (member->block.rows == at_once || (member->block.rows && i + step >= vectors->count)) {
+            learn_block(member, lessons, item < windows);
         }
-        float cooling = first_cooling - cooling_per_row * (float)i;
-        member->rate = (float)regimen->rate * cooling;
-        member->rows_seen++;
-        member->entries_since_tidy += row.size;
-        step_intercepts(member, weight, cooling);
-        regimen->optimiser->update(member, &row);
     }
     if (regimen->optimiser->tidy) {
         regimen->optimiser->tidy(member, item + 1 == windows * regimen->passes);
@@ -126,8 +177,10 @@ void fw_member_validate(fw_member *member, const fw_examples *examples)
     for (size_t i = 0; i < examples->vectors.count; i++) {
         if (examples->folds[i] == member->share.index) {
             fw_vector row = fw_vectors_row(&examples->vectors, i);
-            member->loss += (double)examples->targets[i].weight *
-                            assess(member, &row, examples->targets[i].value);
+            assess(member, &row, examples->targets[i].value);
+            find_losses(member);
+            member->block.rows = 0;
+            member->loss += (double)examples->targets[i].weight * *member->block.losses;
             member->weight += examples->targets[i].weight;
         }
     }

@@ -17,8 +17,8 @@ typedef struct {
     size_t (*stride)(size_t outputs);
     /* Sets what the user left open among the regimen's numbers; `rate` is where tuning starts. */
     void (*choose_defaults)(fw_regimen *regimen, const fw_supply_profile *profile);
-    /* Steps against member->gradient. */
-    void (*update)(fw_member *member, const fw_vector *row);
+    /* Steps against the gradient of the row's margins. */
+    void (*update)(fw_member *member, const fw_vector *row, const float *gradient);
     /* Called after each window, or NULL. */
     void (*tidy)(fw_member *member, bool is_last);
     /* Called after weights were loaded into the table, or NULL. */
@@ -46,6 +46,7 @@ struct fw_regimen {
     double l1;
     double l2;
     double square_per_row;
+    double entries_per_row;
 };
 
 /* Which rows of each window a member takes. */
@@ -64,8 +65,7 @@ struct fw_member {
 
     float *table;
     float *intercepts; /* outputs of them, then as many sums of squared gradients */
-    float *margins;
-    float *gradient;
+    fw_loss_block block;
 
     double rows_seen;
     double rows_at_tidy;

@@ -53,19 +53,38 @@ static int compare_slots(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static bool any_exceeds(const float *weights, size_t count, float threshold)
+{
+    int32_t any = 0;
+    for (size_t i = 0; i < count; i++) {
+        any |= fabsf(weights[i]) > threshold;
+    }
+    return any;
+}
+
+static float strength_of(const fw_part *part, size_t slot)
+{
+    float strength = 0;
+    for (size_t k = 0; k < fw_output_count(part->class_count); k++) {
+        float weight = fabsf((float)fw_linear_mean_weight(part, slot, k));
+        strength = FW_MAX(strength, weight);
+    }
+    return strength;
+}
+
 static void choose_candidates(naming *self, const fw_part *part)
 {
+    enum { BLOCK = 1 << FW_MIN_BITS };
     const fw_linear *linear = part->body;
-    size_t outputs = fw_output_count(part->class_count);
-    size_t slots = fw_slot_count(&linear->featuriser);
     float threshold = 0;
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        float strength = 0;
-        for (size_t k = 0; k < outputs; k++) {
-            float weight = part->member_count == 1 ? linear->weights[slot * outputs + k]
-                                                   : (float)fw_linear_mean_weight(part, slot, k);
-            strength = FW_MAX(strength, fabsf(weight));
+    for (uint32_t slot = 0; slot < fw_slot_count(&linear->featuriser); slot++) {
+        const float *weights = linear->weights + slot * linear->width;
+        if (slot % BLOCK == 0 && !any_exceeds(weights, BLOCK * linear->width, threshold)) {
+            slot += BLOCK - 1;
+            continue;
         }
+        float strength =
+            any_exceeds(weights, linear->width, threshold) ? strength_of(part, slot) : 0;
         if (strength > threshold) {
             offer(self, slot, strength);
             threshold = self->count == NAME_COUNT ? self->candidates[0].strength : 0;

@@ -56,6 +56,7 @@ static bool prepare(fw_run *self, fw_error *error)
     }
     regimen->passes = fw_choose_passes(self);
     regimen->square_per_row = fw_supply_profile_of(self->supply)->square_per_row;
+    regimen->entries_per_row = fw_supply_profile_of(self->supply)->entries_per_row;
     regimen->l1 = settings->l1 * problem->total_rows;
     regimen->l2 = settings->l2 * problem->total_rows;
     regimen->optimiser->choose_defaults(regimen, fw_supply_profile_of(self->supply));
@@ -115,45 +116,28 @@ static bool train_members(fw_run *self, fw_member *members, size_t count, fw_err
     return ok && fw_supply_visit(self->supply, &visit, error);
 }
 
-static bool is_zero(const float *values, size_t count)
-{
-    int32_t any = 0;
-    for (size_t i = 0; i < count; i++) {
-        any |= values[i] != 0;
-    }
-    return !any;
-}
-
 /* A table of plain indices had room for greater ones than came. The model can do without it. */
-static void trim_table(fw_run *self, const fw_member *members, size_t count)
+static void trim_table(fw_run *self, uint64_t key_bits)
 {
+    const fw_linear *initial = fw_initial_linear(self->problem);
     fw_featuriser *featuriser = &self->linear->featuriser;
-    while (fw_featuriser_is_closed(featuriser) && featuriser->bits > FW_MIN_BITS &&
-           self->regimen.slots / 2 >= self->scaling.count) {
-        size_t half = self->regimen.slots / 2 * self->regimen.stride;
-        for (size_t i = 0; i < count; i++) {
-            if (!is_zero(members[i].table + half, half)) {
-                return;
-            }
-        }
+    uint32_t least = initial ? initial->featuriser.bits : FW_MIN_BITS;
+    while (fw_featuriser_is_closed(featuriser) && featuriser->bits > least &&
+           self->regimen.slots / 2 >= FW_MAX(self->scaling.count, key_bits + 1)) {
         featuriser->bits--;
         self->regimen.slots /= 2;
     }
 }
 
-static bool store_members(fw_run *self, const fw_member *members, size_t count, fw_error *error)
+static bool store_members(fw_run *self, fw_member *members, size_t count, fw_error *error)
 {
     fw_keep_state keep = self->problem->settings->keep_state;
     double mean_weight = fw_supply_profile_of(self->supply)->mean_weight;
-    fw_linear_end_supply(self->problem, self->linear,
-                         self->supply); /* its cache makes way for the weights */
+    uint64_t key_bits = fw_supply_key_bits(self->supply);
+    fw_linear_end_supply(self->problem, self->linear, self->supply);
     self->supply = NULL;
-    trim_table(self, members, count);
-    if (!fw_linear_allocate(self->linear, error)) {
-        return false;
-    }
+    trim_table(self, key_bits);
     for (size_t i = 0; i < count; i++) {
-        fw_store_weights(&members[i], &self->scaling, self->linear, i);
         self->problem->model->parts[0].member_weights[i] =
             fmax(members[i].weight * mean_weight, 1e-30);
     }
@@ -162,7 +146,8 @@ static bool store_members(fw_run *self, const fw_member *members, size_t count, 
                        (keep == FW_KEEP_STATE_DEFAULT && !self->regimen.optimiser->is_sparse))) {
         fw_store_state(members, &self->scaling, &self->linear->state);
     }
-    return fw_buffer_check(&self->linear->state, error);
+    return fw_buffer_check(&self->linear->state, error) &&
+           fw_store_weights(members, count, &self->scaling, self->linear, error);
 }
 
 bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser, fw_error *error)

@@ -92,7 +92,7 @@ void fw_linear_end_supply(const fw_problem *problem, fw_linear *linear, fw_suppl
     const fw_linear *initial = fw_initial_linear(problem);
     fw_field *field = linear->featuriser.fields;
     field->closed = field->direct && linear->featuriser.field_count == 1 &&
-                    !fw_supply_hashed_a_key(supply) &&
+                    fw_supply_key_bits(supply) != UINT64_MAX &&
                     (!initial || fw_featuriser_is_closed(&initial->featuriser));
     fw_supply_close(supply);
 }

@@ -1,5 +1,7 @@
 #include "learners/linear/packed_table.h"
 
+#include "core/memory.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -14,14 +16,33 @@ static inline bool is_used(const float *row, size_t width)
     return used;
 }
 
-/* Lists the rows that are not all zeros, with no branch: they come at random. */
-static size_t list_used_rows(fw_table_view table, uint32_t *rows)
+/* A bit for each of up to 64 rows that is not all zeros, with no branch: they come at random. */
+static inline uint64_t mark_used_rows(const float *cells, size_t rows, size_t stride, size_t width)
+{
+    uint64_t flags[8] = {0};
+    for (size_t row = 0; row < rows; row++) {
+        ((unsigned char *)flags)[row] = is_used(cells + row * stride, width);
+    }
+    uint64_t bits = 0;
+    for (size_t i = 0; i < 8; i++) {
+        bits |= flags[i] * 0x0102040810204080U >> 56 << 8 * i;
+    }
+    return bits;
+}
+
+/* Returns the number of rows that it marked. */
+static size_t fill_bitmap(fw_table_view table, uint64_t *bitmap)
 {
     size_t count = 0;
-    for (size_t row = 0; row < table.rows; row++) {
-        rows[count] = (uint32_t)row;
-        count += table.width == 1 ? table.cells[row * table.stride] != 0
-                                  : is_used(table.cells + row * table.stride, table.width);
+    for (size_t first = 0; first < table.rows; first += 64) {
+        const float *cells = table.cells + first * table.stride;
+        size_t rows = FW_MIN(table.rows - first, 64);
+        bool is_usual = rows == 64 && table.width == 1 && table.stride <= 2;
+        /* Constants, so that the usual loops are vectorised. */
+        *bitmap = !is_usual           ? mark_used_rows(cells, rows, table.stride, table.width)
+                  : table.stride == 1 ? mark_used_rows(cells, 64, 1, 1)
+                                      : mark_used_rows(cells, 64, 2, 1);
+        count += (size_t)__builtin_popcountll(*bitmap++);
     }
     return count;
 }
@@ -36,48 +57,53 @@ static inline void copy_row(void *to, const void *from, size_t width)
     }
 }
 
-static void put_bitmap(fw_buffer *out, size_t size, const uint32_t *rows, size_t count)
+static void put_row_numbers(fw_buffer *out, const uint64_t *bitmap, size_t rows)
 {
-    unsigned char *bits = fw_buffer_extend(out, size);
-    if (bits) {
-        memset(bits, 0, size);
-        for (size_t i = 0; i < count; i++) {
-            bits[rows[i] / 8] |= (unsigned char)(1U << (rows[i] % 8));
+    for (size_t first = 0; first < rows; first += 64) {
+        for (uint64_t word = *bitmap++; word; word &= word - 1) {
+            fw_put_u32(out, (uint32_t)first + (uint32_t)__builtin_ctzll(word));
+        }
+    }
+}
+
+static void put_marked_rows(char *cells, fw_table_view table, const uint64_t *bitmap)
+{
+    for (size_t first = 0; first < table.rows; first += 64) {
+        for (uint64_t word = *bitmap++; word; word &= word - 1) {
+            copy_row(cells, table.cells + (first + (size_t)__builtin_ctzll(word)) * table.stride,
+                     table.width);
+            cells += table.width * sizeof(float);
         }
     }
 }
 
 void fw_put_table(fw_buffer *out, fw_table_view table)
 {
-    fw_buffer list = {0};
-    uint32_t *rows = fw_buffer_reserve(&list, (table.rows + 1) * sizeof *rows);
-    if (!rows) {
+    size_t bitmap_size = (table.rows + 7) / 8;
+    uint64_t *bitmap = malloc(bitmap_size + sizeof *bitmap);
+    if (!bitmap) {
         out->failed = true;
         return;
     }
-    size_t count = list_used_rows(table, rows);
+    size_t count = fill_bitmap(table, bitmap);
     size_t row_size = table.width * sizeof(float);
-    size_t bitmap_size = (table.rows + 7) / 8;
-    size_t list_size = (count + 1) * sizeof *rows;
-    bool dense =
-        (table.rows - count) * row_size <= (bitmap_size < list_size ? bitmap_size : list_size);
-    if (dense) {
-        fw_put_u32(out, DENSE);
-        count = table.rows;
-    } else if (bitmap_size < list_size) {
-        fw_put_u32(out, BITMAP);
-        put_bitmap(out, bitmap_size, rows, count);
-    } else {
-        fw_put_u32(out, LIST);
+    size_t list_size = (count + 1) * sizeof(uint32_t);
+    bool dense = (table.rows - count) * row_size <= FW_MIN(bitmap_size, list_size);
+    fw_put_u32(out, dense ? DENSE : bitmap_size < list_size ? BITMAP : LIST);
+    if (!dense && bitmap_size < list_size) {
+        fw_buffer_append(out, bitmap, bitmap_size);
+    } else if (!dense) {
         fw_put_u32(out, (uint32_t)count);
-        fw_buffer_append(out, rows, count * sizeof *rows);
+        put_row_numbers(out, bitmap, table.rows);
     }
-    char *cells = fw_buffer_extend(out, count * row_size);
-    for (size_t i = 0; cells && i < count; i++) {
-        copy_row(cells + i * row_size, table.cells + (dense ? i : rows[i]) * table.stride,
-                 table.width);
+    char *cells = fw_buffer_extend(out, (dense ? table.rows : count) * row_size);
+    for (size_t row = 0; cells && dense && row < table.rows; row++) {
+        copy_row(cells + row * row_size, table.cells + row * table.stride, table.width);
     }
-    fw_buffer_free(&list);
+    if (cells && !dense) {
+        put_marked_rows(cells, table, bitmap);
+    }
+    free(bitmap);
 }
 
 /* `count` rows in place, or NULL. */

@@ -24,13 +24,14 @@ static float scale(const fw_member *member)
                         member->regimen->square_per_row));
 }
 
-static void update(fw_member *member, const fw_vector *row)
+/* Hinge loss moves two classes at most, and often none. */
+static void update(fw_member *member, const fw_vector *row, const float *gradient)
 {
-    size_t outputs = member->regimen->outputs;
-    for (size_t k = 0; k < outputs; k++) {
-        float gradient = member->gradient[k];
-        for (size_t i = 0; gradient != 0 && i < row->size; i++) {
-            member->table[row->indices[i] * outputs + k] -= gradient * fw_vector_value(*row, i);
+    const fw_regimen *regimen = member->regimen;
+    for (size_t k = 0; k < regimen->outputs; k++) {
+        if (gradient[k] != 0) {
+            regimen->kernels->add(member->table + k, regimen->stride, 1, row,
+                                  &(float){-gradient[k]});
         }
     }
 }

@@ -2,7 +2,10 @@
  * gradients | what the table holds beside the weights. */
 #include "learners/linear/resume.h"
 
+#include "core/memory.h"
 #include "learners/linear/packed_table.h"
+
+enum { SLOTS_AT_ONCE = 512 };
 
 /* Shifting a feature moves the intercept, by this much in the member's units. */
 static double shift_of_intercept(const fw_member *member, const fw_scaling *scaling, size_t output)
@@ -15,24 +18,76 @@ static double shift_of_intercept(const fw_member *member, const fw_scaling *scal
     return sum * fw_member_scale(member);
 }
 
-void fw_store_weights(const fw_member *member, const fw_scaling *scaling, fw_linear *linear,
-                      size_t index)
+static void store_intercepts(fw_member *member, const fw_scaling *scaling)
+{
+    for (size_t k = 0; k < member->regimen->outputs; k++) {
+        double intercept = member->intercepts[k] - shift_of_intercept(member, scaling, k);
+        member->intercepts[k] =
+            (float)(intercept * scaling->target_spread + scaling->target_centre);
+    }
+}
+
+static inline void convert_rows(fw_table_view from, const float *factors, float *to, size_t stride)
+{
+    for (size_t row = 0; row < from.rows; row++) {
+        for (size_t k = 0; k < from.width; k++) {
+            to[row * stride + k] = from.cells[row * from.stride + k] * factors[row];
+        }
+    }
+}
+
+/* Writes some slots' weights. `to` may be the member's own table. */
+static void store_slots(const fw_member *member, const fw_scaling *scaling, size_t first,
+                        size_t count, float *to, size_t width)
 {
     const fw_regimen *regimen = member->regimen;
     float scale = (float)(fw_member_scale(member) * scaling->target_spread);
-    float *weights = linear->weights + index * regimen->outputs;
-    for (size_t slot = 0; slot < regimen->slots; slot++) {
-        float factor = fw_scaling_unit(scaling, slot).factor;
-        for (size_t k = 0; k < regimen->outputs; k++) {
-            weights[slot * linear->width + k] =
-                member->table[slot * regimen->stride + k] * scale * factor;
+    float factors[SLOTS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        factors[i] = scale * scaling->common_factor;
+    }
+    for (size_t i = 0; i < count && first + i < scaling->count; i++) {
+        factors[i] = scale * scaling->units[first + i].factor;
+    }
+    float *cells = member->table + first * regimen->stride;
+    if (width == 1 && regimen->stride == 2) { /* constants, so that the loop is vectorised */
+        convert_rows((fw_table_view){cells, count, 2, 1}, factors, to + first, 1);
+    } else {
+        convert_rows((fw_table_view){cells, count, regimen->stride, regimen->outputs}, factors,
+                     to + first * width, width);
+    }
+}
+
+/* Fresh memory is slow to touch, so a lone member's table is closed up into the model's. */
+bool fw_store_weights(fw_member *members, size_t count, const fw_scaling *scaling,
+                      fw_linear *linear, fw_error *error)
+{
+    size_t slots = members->regimen->slots;
+    size_t outputs = members->regimen->outputs;
+    if (count > 1 && !fw_linear_allocate(linear, error)) {
+        return false;
+    }
+    float *weights = count > 1 ? linear->weights : members->table;
+    for (size_t i = 0; i < count; i++) {
+        store_intercepts(&members[i], scaling);
+    }
+    for (size_t first = 0; first < slots; first += SLOTS_AT_ONCE) {
+        for (size_t i = 0; i < count; i++) {
+            store_slots(&members[i], scaling, first, FW_MIN(slots - first, SLOTS_AT_ONCE),
+                        weights + i * outputs, linear->width);
         }
     }
-    for (size_t k = 0; k < regimen->outputs; k++) {
-        double intercept = member->intercepts[k] - shift_of_intercept(member, scaling, k);
-        weights[regimen->slots * linear->width + k] =
-            (float)(intercept * scaling->target_spread + scaling->target_centre);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(weights + slots * linear->width + i * outputs, members[i].intercepts,
+               outputs * sizeof *weights);
     }
+    if (count == 1) {
+        float *shrunk =
+            realloc(weights, ((slots + 1) * outputs + FW_KERNEL_PADDING) * sizeof *weights);
+        linear->weights = shrunk ? shrunk : weights;
+        members->table = NULL;
+    }
+    return true;
 }
 
 static void load_weights(fw_member *member, const fw_scaling *scaling, const fw_linear *linear)

@@ -4,9 +4,9 @@
 #include "learners/linear/member.h"
 #include "learners/linear/outset.h"
 
-/* Writes the weights, in the user's units, as the `index`th member of `linear`. */
-void fw_store_weights(const fw_member *member, const fw_scaling *scaling, fw_linear *linear,
-                      size_t index);
+/* Gives `linear` the members' weights, in the user's units. A lone member loses its table. */
+FW_MUST_USE bool fw_store_weights(fw_member *members, size_t count, const fw_scaling *scaling,
+                                  fw_linear *linear, fw_error *error);
 void fw_store_state(const fw_member *member, const fw_scaling *scaling, fw_buffer *state);
 
 /* Whether `initial`, which may be NULL, holds this optimiser's state. */

@@ -10,48 +10,55 @@ static const double COMMON_SHARE = 0.2; /* of the rows, for a feature to count a
 static const double FAR_FOR_COMMON = 1.5;
 static const double FAR_FOR_RARE = 16;
 
-/* A value that the sample did not foresee is cut to this, so that no square overflows. */
-static const float LARGEST_VALUE = 1e6F;
-
 typedef struct {
     uint32_t slot;
-    uint32_t count; /* 0 marks a free entry of the hash table */
+    uint32_t count;
     double sum;
     double squares;
 } moments;
 
+/* Of the slots that the sample uses. */
 typedef struct {
     moments *entries;
-    size_t size; /* a power of two */
+    size_t size;
 } moment_table;
 
 static bool gather_moments(const fw_vectors *vectors, size_t slot_count, moment_table *table,
                            fw_error *error)
 {
-    for (table->size = 16;
-         table->size < FW_MIN(2 * FW_ITEM_COUNT(uint32_t, vectors->indices), slot_count);) {
-        table->size *= 2;
+    size_t most = FW_MIN(FW_ITEM_COUNT(uint32_t, vectors->indices), slot_count);
+    size_t mask = 15;
+    while (mask < FW_MIN(most + most / 8, slot_count - 1)) {
+        mask = 2 * mask + 1;
     }
-    table->entries = fw_allocate(table->size, sizeof *table->entries, error);
+    uint32_t *places = fw_allocate(mask + 1, sizeof *places, error); /* hashed; 0 where free */
+    table->entries = places ? fw_allocate(most, sizeof *table->entries, error) : NULL;
     for (size_t i = 0; table->entries && i < vectors->count; i++) {
         fw_vector row = fw_vectors_row(vectors, i);
         for (size_t j = 0; j < row.size; j++) {
-            size_t probe = (row.indices[j] * 0x9e3779b1U) & (table->size - 1);
-            while (table->entries[probe].count && table->entries[probe].slot != row.indices[j]) {
-                probe = (probe + 1) & (table->size - 1);
+            size_t probe = (row.indices[j] * 0x9e3779b1U) & mask;
+            while (places[probe] && table->entries[places[probe] - 1].slot != row.indices[j]) {
+                probe = (probe + 1) & mask;
             }
-            moments *entry = &table->entries[probe];
+            if (!places[probe]) {
+                table->entries[table->size] = (moments){.slot = row.indices[j]};
+                places[probe] = (uint32_t)++table->size;
+            }
+            moments *entry = &table->entries[places[probe] - 1];
             double value = fw_vector_value(row, j);
-            *entry = (moments){row.indices[j], entry->count + 1, entry->sum + value,
-                               entry->squares + value * value};
+            entry->count++;
+            entry->sum += value;
+            entry->squares += value * value;
         }
     }
+    free(places);
     return table->entries != NULL;
 }
 
 static double size_of(const moments *entry)
 {
-    return fmin(fmax(sqrt(entry->squares / entry->count), 1e-30), 1e38);
+    double size = sqrt(entry->squares / entry->count);
+    return FW_MIN(FW_MAX(size, 1e-30), 1e38);
 }
 
 /* The features' median size, to the nearest power of two so that scaling by it is exact. */
@@ -59,27 +66,25 @@ static double typical_size(moment_table table)
 {
     enum { ZERO = 128 };
     size_t by_exponent[2 * ZERO] = {0};
-    size_t count = 0;
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
-        if (entry->count) {
-            by_exponent[ZERO + ilogb(size_of(entry) * M_SQRT2)]++;
-            count++;
-        }
+        by_exponent[ZERO + ilogb(size_of(entry) * M_SQRT2)]++;
     }
     int exponent = -ZERO;
-    for (size_t below = by_exponent[0]; below * 2 < count;) {
+    for (size_t below = by_exponent[0]; below * 2 < table.size;) {
         below += by_exponent[ZERO + ++exponent];
     }
-    return count ? ldexp(1, exponent) : 1;
+    return table.size ? ldexp(1, exponent) : 1;
 }
 
 static fw_unit unit_for(const moments *entry, size_t rows, double typical)
 {
     double size = size_of(entry);
-    double mean = entry->sum / entry->count;
-    double deviation = sqrt(fmax(entry->squares / entry->count - mean * mean, 0));
-    if (entry->count == rows && deviation > 1e-6 * size) { /* shifting would fill a sparse one */
-        return (fw_unit){(float)mean, (float)(1 / deviation)};
+    if (entry->count == rows) { /* shifting would fill a sparse one */
+        double mean = entry->sum / entry->count;
+        double deviation = sqrt(fmax(entry->squares / entry->count - mean * mean, 0));
+        if (deviation > 1e-6 * size) {
+            return (fw_unit){(float)mean, (float)(1 / deviation)};
+        }
     }
     double far = entry->count >= COMMON_SHARE * (double)rows ? FAR_FOR_COMMON : FAR_FOR_RARE;
     bool own = size > typical * far || size * far < typical;
@@ -103,8 +108,7 @@ static bool choose_units(fw_scaling *scaling, moment_table table, size_t rows, b
     scaling->common_factor = (float)(1 / typical);
     size_t count = 0;
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
-        fw_unit unit =
-            entry->count ? unit_for(entry, rows, typical) : (fw_unit){0, scaling->common_factor};
+        fw_unit unit = unit_for(entry, rows, typical);
         if (unit.shift != 0 || unit.factor != scaling->common_factor) {
             count = FW_MAX(count, (size_t)entry->slot + 1);
         }
@@ -113,7 +117,7 @@ static bool choose_units(fw_scaling *scaling, moment_table table, size_t rows, b
         return false;
     }
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
-        if (entry->count && entry->slot < scaling->count) {
+        if (entry->slot < scaling->count) {
             scaling->units[entry->slot] = unit_for(entry, rows, typical);
         }
     }
@@ -168,11 +172,6 @@ bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
     return ok;
 }
 
-static inline float limit(float value)
-{
-    return fabsf(value) < LARGEST_VALUE ? value : copysignf(LARGEST_VALUE, value);
-}
-
 static bool stays_uniform(const fw_scaling *scaling, fw_vector row)
 {
     for (size_t i = 0; scaling->count && i < row.size; i++) {
@@ -195,55 +194,31 @@ static bool spell_out_values(fw_vectors *vectors, fw_vector_extent *extent)
     return values != NULL;
 }
 
-/* The units are gathered apart from the arithmetic, which can then be vectorised. */
-static void scale_values(const fw_scaling *scaling, const uint32_t *slots, float *restrict values,
-                         size_t size)
+static void scale_values(const fw_scaling *scaling, const fw_kernels *kernels, fw_vectors *vectors,
+                         fw_vector_extent extent)
 {
-    enum { CHUNK = 256 };
-    fw_unit gathered[CHUNK];
-    const fw_unit *units = scaling->units;
-    uint32_t last = (uint32_t)scaling->count;
-    float common = scaling->common_factor;
-    for (size_t i = 0; last == 0 && i < size; i++) {
-        values[i] = limit(values[i] * common);
-    }
-    for (size_t done = 0; last > 0 && done < size; done += CHUNK) {
-        size_t count = FW_MIN(size - done, CHUNK);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++) {
-            memcpy(&gathered[i], &units[FW_MIN(slots[done + i], last)], sizeof *units);
-        }
-        for (size_t i = 0; i < count; i++) {
-            values[done + i] = limit((values[done + i] - gathered[i].shift) * gathered[i].factor);
-        }
-    }
+    fw_unit common = {0, scaling->common_factor};
+    kernels->scale(scaling->count ? scaling->units : &common, (uint32_t)scaling->count,
+                   FW_ITEMS(uint32_t, vectors->indices) + extent.first_index,
+                   FW_ITEMS(float, vectors->values) + extent.first_value, extent.size);
 }
 
-static bool scale_row(const fw_scaling *scaling, fw_vectors *vectors, size_t row)
-{
-    fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[row];
-    float uniform = limit(extent->uniform * scaling->common_factor);
-    if (uniform != 0 && stays_uniform(scaling, fw_vectors_row(vectors, row))) {
-        extent->uniform = uniform;
-        return true;
-    }
-    if (extent->uniform != 0 && !spell_out_values(vectors, extent)) {
-        return false;
-    }
-    scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices) + extent->first_index,
-                 FW_ITEMS(float, vectors->values) + extent->first_value, extent->size);
-    return true;
-}
-
-bool fw_scaling_apply(const fw_scaling *scaling, fw_vectors *vectors, fw_error *error)
+bool fw_scaling_apply(const fw_scaling *scaling, const fw_kernels *kernels, fw_vectors *vectors,
+                      fw_error *error)
 {
     if (vectors->values.size == vectors->indices.size) { /* every entry has a value, beside it */
-        scale_values(scaling, FW_ITEMS(uint32_t, vectors->indices),
-                     FW_ITEMS(float, vectors->values), FW_ITEM_COUNT(float, vectors->values));
+        uint32_t size = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
+        scale_values(scaling, kernels, vectors, (fw_vector_extent){.size = size});
         return true;
     }
     for (size_t row = 0; row < vectors->count; row++) {
-        if (!scale_row(scaling, vectors, row)) {
+        fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[row];
+        float uniform = fminf(extent->uniform * scaling->common_factor, FW_LARGEST_SCALED);
+        if (uniform != 0 && stays_uniform(scaling, fw_vectors_row(vectors, row))) {
+            extent->uniform = uniform;
+        } else if (extent->uniform == 0 || spell_out_values(vectors, extent)) {
+            scale_values(scaling, kernels, vectors, *extent);
+        } else {
             return fw_fail_memory(error);
         }
     }

@@ -7,12 +7,7 @@
 #pragma once
 
 #include "features/featuriser.h"
-
-/* A value x is learned from as (x - shift) * factor. */
-typedef struct {
-    float shift;
-    float factor;
-} fw_unit;
+#include "learners/linear/kernels.h"
 
 typedef struct {
     size_t count;
@@ -33,7 +28,8 @@ static inline fw_unit fw_scaling_unit(const fw_scaling *scaling, size_t slot)
     return slot < scaling->count ? scaling->units[slot] : (fw_unit){0, scaling->common_factor};
 }
 
-FW_MUST_USE bool fw_scaling_apply(const fw_scaling *scaling, fw_vectors *vectors, fw_error *error);
+FW_MUST_USE bool fw_scaling_apply(const fw_scaling *scaling, const fw_kernels *kernels,
+                                  fw_vectors *vectors, fw_error *error);
 
 void fw_scaling_encode(const fw_scaling *scaling, fw_buffer *out);
 FW_MUST_USE bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in,

@@ -19,6 +19,8 @@ enum {
     USUAL_WINDOW_SIZE = 512 << 10,
     MOST_WINDOW_SIZE = 4 << 20,
     LEAST_WINDOW_ROWS = 4 * FW_MOST_STRATA,
+    FEW_STRATA = 8,
+    MANY_WINDOWS = 128,
 
     /* More would only wait for the learner, and each costs a few megabytes. */
     MOST_THREADS = 12,
@@ -64,7 +66,8 @@ static bool hash_rows(const fw_supply *supply, slot *self, const fw_batch *batch
         return fw_source_blame(request->problem->source, batch, error);
     }
     return !request->scaling || !fw_featuriser_has(request->featuriser, FW_KIND_MAP) ||
-           fw_scaling_apply(request->scaling, &self->fresh.vectors, error);
+           fw_scaling_apply(request->scaling, fw_kernels_for(request->featuriser->cpu),
+                            &self->fresh.vectors, error);
 }
 
 static bool read_targets(const fw_supply *supply, slot *self, fw_error *error)
@@ -259,8 +262,12 @@ static void plan_windows(fw_supply *supply)
                   (sizeof(uint32_t) * supply->profile.entries_per_row + sizeof(fw_vector_extent));
     size = fmin(fmax(size, LEAST_WINDOW_SIZE), USUAL_WINDOW_SIZE);
     size = fmin(fmax(size, LEAST_WINDOW_ROWS * row_size), MOST_WINDOW_SIZE);
-    supply->windows = fw_windows_plan(problem->source->size, (uint64_t)size,
-                                      supply->request.shuffle, (uint64_t)problem->settings->seed);
+    /* Longer ranges are read faster, and with two classes and many windows they mix as well. */
+    bool few_will_do =
+        problem->model->classes.count <= 2 && (double)problem->source->size > MANY_WINDOWS * size;
+    size_t strata = !supply->request.shuffle ? 1 : few_will_do ? FEW_STRATA : FW_MOST_STRATA;
+    supply->windows = fw_windows_plan(problem->source->size, (uint64_t)size, strata,
+                                      (uint64_t)problem->settings->seed);
 }
 
 static bool open_slots(fw_supply *supply, fw_error *error)
@@ -322,11 +329,11 @@ const fw_supply_profile *fw_supply_profile_of(const fw_supply *supply) { return 
 
 uint64_t fw_supply_window_count(const fw_supply *supply) { return supply->windows.count; }
 
-bool fw_supply_hashed_a_key(const fw_supply *supply)
+uint64_t fw_supply_key_bits(const fw_supply *supply)
 {
-    bool hashed = false;
+    uint64_t key_bits = 0;
     for (size_t i = 0; i < supply->slot_count; i++) {
-        hashed |= supply->slots[i].workspace.hashed_a_key;
+        key_bits |= supply->slots[i].workspace.key_bits;
     }
-    return hashed;
+    return key_bits;
 }

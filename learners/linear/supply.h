@@ -38,8 +38,8 @@ void fw_supply_close(fw_supply *supply);
 
 const fw_supply_profile *fw_supply_profile_of(const fw_supply *supply);
 
-/* Whether any window so far had a key that is not a slot of its own. */
-bool fw_supply_hashed_a_key(const fw_supply *supply);
+/* A workspace's `key_bits`, over every window so far. */
+uint64_t fw_supply_key_bits(const fw_supply *supply);
 
 uint64_t fw_supply_window_count(const fw_supply *supply);
 

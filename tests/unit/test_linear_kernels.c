@@ -22,21 +22,20 @@ static void fill(float *values, size_t count, fw_random *random, float least)
 static void check_kernels(size_t width, const fw_vector *row, fw_random *random)
 {
     static float start[CELLS];
-    static float tables[2][CELLS];
-    float margins[2][MOST_WIDTH + FW_KERNEL_PADDING];
+    static float tables[FW_CPU_AVX512 + 1][CELLS];
+    float margins[FW_CPU_AVX512 + 1][MOST_WIDTH + FW_KERNEL_PADDING];
     float gradient[MOST_WIDTH + FW_KERNEL_PADDING] = {0};
     size_t stride = fw_adagrad_stride(width);
     fw_adagrad_step step = {0.3F, 0.01F};
     fill(start, CELLS, random, 0);
     fill(gradient, width, random, -1);
-    for (size_t i = 0; i < 2; i++) {
-        const fw_kernels *kernels = fw_kernels_for(i ? fw_cpu_detect() : FW_CPU_PORTABLE);
+    for (fw_cpu_level i = FW_CPU_PORTABLE; i <= fw_cpu_detect(); i++) {
         memcpy(tables[i], start, sizeof start);
-        kernels->multiply(tables[i], stride, width, row, margins[i]);
-        kernels->adagrad(tables[i], width, row, gradient, step);
+        fw_kernels_for(i)->multiply(tables[i], stride, width, row, margins[i]);
+        fw_kernels_for(i)->adagrad(tables[i], width, row, gradient, step);
+        assert_memory_equal(tables[0], tables[i], sizeof start);
+        assert_memory_equal(margins[0], margins[i], width * sizeof(float));
     }
-    assert_memory_equal(tables[0], tables[1], sizeof start);
-    assert_memory_equal(margins[0], margins[1], width * sizeof(float));
 
     double square = 0;
     for (size_t k = 0; k < width; k++) {
@@ -71,6 +70,31 @@ TEST(kernels_follow_their_formulas_and_agree_to_the_bit)
     }
 }
 
+static float loss_of(fw_loss_function *loss, float *margins, size_t count, float target,
+                     float *gradient)
+{
+    fw_loss_block block = {1, count, margins, gradient, .targets = {target}};
+    loss(&block);
+    return *block.losses;
+}
+
+TEST(a_block_of_logistic_losses_matches_the_formula)
+{
+    for (int step = -400; step < 400; step++) {
+        float margins[FW_LOSS_BLOCK], gradients[FW_LOSS_BLOCK];
+        fw_loss_block block = {FW_LOSS_BLOCK, 1, margins, gradients, .targets = {0, 1, 1, 0, 1}};
+        for (int i = 0; i < FW_LOSS_BLOCK; i++) {
+            margins[i] = (float)(step * FW_LOSS_BLOCK + i) / 111;
+        }
+        fw_logistic_loss(&block);
+        for (size_t i = 0; i < FW_LOSS_BLOCK; i++) {
+            double sign = block.targets[i] != 0 ? 1 : -1;
+            assert_true(fabs(block.losses[i] / log1p(exp(-sign * margins[i])) - 1) < 1e-6);
+            assert_true(fabs(gradients[i] * -sign * (1 + exp(sign * margins[i])) - 1) < 1e-6);
+        }
+    }
+}
+
 static void check_gradient(fw_loss_function *loss, size_t count, float target, fw_random *random)
 {
     const float step = 1e-2F;
@@ -81,12 +105,12 @@ static void check_gradient(fw_loss_function *loss, size_t count, float target, f
     for (size_t k = 0; k < count; k++) {
         margins[k] = 6 * (float)fw_random_unit(random) - 3;
     }
-    loss(margins, count, target, gradient);
+    loss_of(loss, margins, count, target, gradient);
     for (size_t k = 0; k < count; k++) {
         margins[k] += step;
-        float high = loss(margins, count, target, above);
+        float high = loss_of(loss, margins, count, target, above);
         margins[k] -= 2 * step;
-        float low = loss(margins, count, target, below);
+        float low = loss_of(loss, margins, count, target, below);
         margins[k] += step;
         bool at_a_corner = loss == fw_hinge_loss && above[k] != below[k];
         assert_true(at_a_corner || fabsf((high - low) / (2 * step) - gradient[k]) < 1e-3);
@@ -156,6 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_follow_their_formulas_and_agree_to_the_bit),
+        cmocka_unit_test(a_block_of_logistic_losses_matches_the_formula),
         cmocka_unit_test(gradients_match_central_differences),
         cmocka_unit_test(a_table_survives_each_layout),
         cmocka_unit_test(tuning_finds_the_low_point_on_either_side),

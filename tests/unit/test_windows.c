@@ -33,7 +33,7 @@ TEST(windows_tile_the_source_and_each_mirrors_it)
         size_t upper_half;
         counting_source source = {
             {.size = SIZE, .read = count_reads}, memset(reads, 0, SIZE), &upper_half};
-        fw_windows windows = fw_windows_plan(SIZE, window_size, true, window_size);
+        fw_windows windows = fw_windows_plan(SIZE, window_size, FW_MOST_STRATA, window_size);
         for (uint64_t window = 0; window < windows.count; window++) {
             fw_batch batch = {0};
             fw_error error;
