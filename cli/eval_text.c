@@ -1,6 +1,7 @@
 /* An evaluation's tables and sentences, and its JSON. */
 #include "cli/eval.h"
 #include "core/json.h"
+#include "core/printable.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,6 +29,13 @@ void fw_grid_measure(fw_grid *grid, double value)
 
 static void grid_weight(fw_grid *grid, double weight) { fw_grid_printf(grid, "%.10g", weight); }
 
+static void append_class(fw_buffer *out, const char *before, fw_text name)
+{
+    fw_buffer_printf(out, "%s '", before);
+    fw_append_printable(out, name);
+    fw_buffer_append_char(out, '\'');
+}
+
 void fw_evaluation_preface(const fw_evaluation *evaluation, fw_buffer *out)
 {
     fw_buffer_printf(out, "%" PRIu64 " %s", evaluation->rows,
@@ -40,16 +48,17 @@ void fw_evaluation_preface(const fw_evaluation *evaluation, fw_buffer *out)
         return;
     }
     if (evaluation->model_class_count == 2) {
-        fw_buffer_printf(out, ". The positive class is '%.*s'", FW_SHOW(class_name(evaluation, 1)));
+        append_class(out, ". The positive class is", class_name(evaluation, 1));
     }
-    fw_buffer_printf(out, ". The baseline always answers '%.*s'.\n",
-                     FW_SHOW(class_name(evaluation, evaluation->commonest)));
+    append_class(out, ". The baseline always answers",
+                 class_name(evaluation, evaluation->commonest));
+    fw_buffer_append_string(out, ".\n");
     if (evaluation->unknown_rows) {
-        fw_buffer_printf(out,
-                         "Labels that the model does not know, such as '%.*s', are on %" PRIu64
-                         " of them. They count as wrong, but not in log loss or AUC.\n",
-                         FW_SHOW(class_name(evaluation, evaluation->model_class_count)),
-                         evaluation->unknown_rows);
+        append_class(out, "Labels that the model does not know, such as",
+                     class_name(evaluation, evaluation->model_class_count));
+        fw_buffer_printf(
+            out, ", are on %" PRIu64 " of them. They count as wrong, but not in log loss or AUC.\n",
+            evaluation->unknown_rows);
     }
 }
 

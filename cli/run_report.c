@@ -1,6 +1,7 @@
 /* What `farrow run` says of each step: lines for the user, and JSON for a flow's history. */
 #include "cli/run.h"
 #include "core/json.h"
+#include "core/printable.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -85,9 +86,12 @@ void fw_run_report(void *context, const fw_step_report *report)
         return;
     }
     if (stores && !options->quiet) {
+        fw_buffer path = {0};
+        fw_append_printable(&path, fw_text_of(step->path));
         fprintf(stderr, "%s %" PRIu64 " row%s into %s in %.2f s\n",
                 step->store && step->store->builds_model ? "Trained on" : "Stored", report->rows,
-                report->rows == 1 ? "" : "s", step->path, report->seconds);
+                report->rows == 1 ? "" : "s", fw_buffer_string(&path), report->seconds);
+        fw_buffer_free(&path);
         print_notes(report->notes);
     }
     if (step->kind == FW_STEP_PAIRS && !options->quiet) {

@@ -1,6 +1,8 @@
 /* farrow score-pairs */
 #include "cli/command.h"
 #include "cli/input.h"
+#include "cli/print.h"
+#include "core/printable.h"
 #include "engines/duckdb/pairs.h"
 #include "engines/spark/spark.h"
 
@@ -48,10 +50,12 @@ static bool is_parquet(const char *path)
 static bool stage_table(fw_engine *engine, fw_pair_table table, char *path, fw_pairs_input *input,
                         fw_arena *arena, fw_error *error)
 {
-    fw_input_settings settings = {.header = FW_HEADER_YES, .threads = 1};
+    fw_input_report report = {0};
+    fw_input_settings settings = {.header = FW_HEADER_YES, .threads = 1, .report = &report};
     fw_stream *stream = fw_input_open_stream(&path, 1, &settings, error);
     bool ok = stream && fw_pairs_stage(engine, table, stream, input, arena, error);
     fw_stream_destroy(stream);
+    fw_print_input_report(&report);
     return ok;
 }
 
@@ -70,7 +74,10 @@ static void report(const char *plan, uint64_t shuffled_bytes, fw_pair_counts cou
     if (shuffled_bytes > 0) {
         fprintf(stderr, "shuffled: %" PRIu64 " bytes\n", shuffled_bytes);
     }
-    fprintf(stderr, "scored %" PRIu64 " pairs into %s\n", counts.pairs, output);
+    fw_buffer path = {0};
+    fw_append_printable(&path, fw_text_of(output));
+    fprintf(stderr, "scored %" PRIu64 " pairs into %s\n", counts.pairs, fw_buffer_string(&path));
+    fw_buffer_free(&path);
     if (counts.without_viewer + counts.without_entity > 0) {
         fprintf(stderr,
                 "%" PRIu64 " pairs had no viewer row and %" PRIu64

@@ -4,6 +4,7 @@ counts = LOAD '$output/counts';
 
 ASSERT emails BY name IS NOT NULL AND address IS NOT NULL AND views IS NOT NULL AND average IS NOT NULL,
     'an e-mail lacks a field';
+ASSERT emails BY address MATCHES '[\\w.+-]+@[\\w.-]+', 'an address could alter the header';
 ASSERT emails BY views >= 0 AND views < 10000000 AND (busier IS NULL OR SIZE(busier) <= 4),
     'a count is not plausible';
 

@@ -83,7 +83,11 @@ def test_checks_stop_a_repeated_email_and_a_private_name(farrow, root, output):
     first, *others = part.read_text().splitlines(keepends=True)
     exposing = "\t".join([*first.split("\t")[:-1], f"{{({private},9)}}\n"])
     (output / "checked").rename(output / "checked_before")
-    for lines, complaint in ([first, first], "two e-mails"), ([exposing], "private member"):
+    for lines, complaint in [
+        ([first, first], "two e-mails"),
+        ([exposing], "private member"),
+        ([first.replace("@", "@example.org, other@")], "alter the header"),
+    ]:
         part.write_text("".join(lines + others))
         check = root / "examples/email/check.pig"
         assert complaint in farrow("run", "-p", f"output={output}", check, fails=True).stderr

@@ -110,11 +110,11 @@ def test_pig_keeps_texts_out_of_its_sql_and_its_commands(farrow, tmp_path):
         words = FOREACH some GENERATE {quoted(name)};
         echoed = STREAM words THROUGH `cat`;
         STORE echoed INTO 'echoed';"""
-    farrow("run", "-e", script, env={"TMPDIR": str(tmp_path / name)})
+    result = farrow("run", "-e", script, env={"TMPDIR": str(tmp_path / name)})
     with open(next((tmp_path / f"{name}out").glob("part-*")), "rb") as part:
         assert pq.read_table(part)["text"].to_pylist() == [f"{ODD} 1", f"{ODD} 3"] * 3
     assert next(tmp_path.glob("echoed/part-*")).read_text() == f"{name}\n" * 6
-    assert not list(tmp_path.rglob("ran"))
+    assert not list(tmp_path.rglob("ran")) and not CONTROLS.search(result.stderr)
 
 
 def test_a_stored_text_is_no_formula_and_loads_as_it_was(farrow, tmp_path):
