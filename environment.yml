@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   # Libraries
   - bzip2
+  - isa-l
   - jansson
   - libduckdb=1.5.1
   - liblzma-devel
