@@ -191,7 +191,9 @@ static bool run_script(session *run, fw_error *error)
     if (options->dryrun) {
         return write_substituted(run, error);
     }
-    bool ok = (fw_text_ends_with(fw_text_of(run->name), ".sql") ? run_sql : run_pig)(run, error);
+    const char *suffix = strrchr(run->name, '.');
+    bool is_sql = suffix && fw_text_equal_folded(fw_text_of(suffix), FW_TEXT_LITERAL(".sql"));
+    bool ok = (is_sql ? run_sql : run_pig)(run, error);
     if (ok && options->check) {
         fprintf(stderr, "%s syntax OK\n", run->name);
     }

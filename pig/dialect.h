@@ -80,9 +80,13 @@ typedef enum {
     FW_FORM_SET_VARIABLE, /* has $T */
     FW_FORM_VARIABLE,     /* the value of the one named $1 */
 
-    /* For an engine that builds bags in memory, else NULL. See fw_step.partition_sql. */
+    /* For an engine that may run out of memory on bags or a sort, else NULL. See fw_step.spill_sql.
+     */
     FW_FORM_INSERT,
-    FW_FORM_IN_PARTITION, /* whether a row with these keys is in the current one */
+    FW_FORM_SLICE_BY_HASH, /* the slice of a row with these keys */
+    FW_FORM_SORTED_SLICES, /* table, sort keys: a query for the `slice` of each `place` in it */
+    FW_FORM_AT_PLACES,     /* whether a table's row is at one of the places that a query gives */
+    FW_FORM_IN_PARTITION,  /* whether a slice is in the current one */
 
     /* For an engine that calls kernels on all rows before it evaluates the rest of an expression,
      * else NULL. Its kernels also come in two variants that give outcomes: a value or a problem. */

@@ -64,7 +64,11 @@ const fw_sql_dialect fw_duckdb_dialect = {
             [FW_FORM_VARIABLE] = "CAST(getvariable('$1') AS $T)",
 
             [FW_FORM_INSERT] = "INSERT INTO $1\n$2",
+            [FW_FORM_SLICE_BY_HASH] = "(hash($*) >> 20) % getvariable('slices')",
+            [FW_FORM_SORTED_SLICES] = ("SELECT rowid AS place, ntile(getvariable('slices')) OVER "
+                                       "(ORDER BY $2) - 1 AS slice FROM $1"),
+            [FW_FORM_AT_PLACES] = "rowid IN ($1)",
             [FW_FORM_IN_PARTITION] =
-                "(hash($*) >> 20) % getvariable('partitions') = getvariable('partition')",
+                "$1 BETWEEN getvariable('first_slice') AND getvariable('last_slice')",
         },
 };

@@ -187,9 +187,10 @@ void fw_reject_token(const fw_reader *reader, const char *expected)
         }
         fw_reject(script, "expected %s, but the script ends", expected);
     }
-    const char *hint = fw_at(reader, "\" “ ‘") ? "; text goes in plain single quotes"
-                       : fw_at(reader, "=")    ? "; values are compared with =="
-                                               : "";
+    const char *hint = fw_at(reader, "\" “ ‘")   ? "; text goes in plain single quotes"
+                       : fw_at(reader, "\u00a0") ? "; that is a no-break space, so retype it"
+                       : fw_at(reader, "=")      ? "; values are compared with =="
+                                                 : "";
     fw_reject(script, "expected %s, but found %.*s%s", expected, FW_SHOW(token.text), hint);
 }
 

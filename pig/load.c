@@ -215,28 +215,24 @@ static fw_relation *scan_records(loading *load, const char *loader, const fw_exp
     return records;
 }
 
-/* The loader's lines or records, each of which `function` makes a tuple of, or null. */
-static fw_relation *load_records(loading *load, const char *loader, const char *function,
-                                 const fw_schema *type)
+/* The rows of `record`, a tuple or null that is made of each of the input's. */
+static fw_relation *spread_records(loading *load, fw_relation *input, const fw_expr *record)
 {
     fw_script *script = load->script;
-    const fw_expr *line;
-    fw_relation *lines = scan_records(load, loader, &line);
-    if (!type) { /* a stream of tweets has empty lines, which keep its connection alive */
-        const fw_expr *empty = fw_expr_constant(script, FW_KIND_CHARARRAY, "");
-        lines = fw_relation_where(script, lines,
-                                  fw_expr_compare(script, FW_FORM_NOT_EQUAL, line, empty));
-    }
-    const fw_expr *record =
-        type ? fw_expr_call_exactly(script, function, FW_EXPRS(script, line), type)
-             : FW_CALL(script, function, line);
-    fw_relation *records = fw_relation_project(script, lines, FW_EXPRS(script, record));
+    fw_relation *records = fw_relation_project(script, input, FW_EXPRS(script, record));
     return declare(load, records, fw_relation_columns(script, records).items[0]);
 }
 
+/* A stream of tweets has empty lines, which keep its connection alive. */
 static fw_relation *load_tweets(loading *load)
 {
-    return load_records(load, "TextLoader", "(tweet)", NULL);
+    fw_script *script = load->script;
+    const fw_expr *line;
+    fw_relation *lines = scan_records(load, "TextLoader", &line);
+    const fw_expr *empty = fw_expr_constant(script, FW_KIND_CHARARRAY, "");
+    lines =
+        fw_relation_where(script, lines, fw_expr_compare(script, FW_FORM_NOT_EQUAL, line, empty));
+    return spread_records(load, lines, FW_CALL(script, "(tweet)", line));
 }
 
 /* Elephant Bird's LzoJsonLoader(['-nestedLoad']): each line as one map. */
@@ -253,6 +249,16 @@ static fw_relation *load_json_maps(loading *load)
     return declare(load, lines, fw_expr_tuple(script, FW_EXPRS(script, map)));
 }
 
+static void list_names(fw_script *script, const fw_column *shape, fw_words *names)
+{
+    for (size_t i = 0; i < shape->child_count; i++) {
+        if (shape->type == FW_STRUCT) {
+            FW_ADD(script, *names, fw_column_name(&shape->children[i]));
+        }
+        list_names(script, &shape->children[i], names);
+    }
+}
+
 /* JsonLoader([schema]) */
 static fw_relation *load_json(loading *load)
 {
@@ -264,7 +270,15 @@ static fw_relation *load_json(loading *load)
         fw_reject_schemaless(
             load->script, "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
     }
-    return load_records(load, "TextLoader", "(json)", type);
+    fw_script *script = load->script;
+    fw_words names = {0};
+    list_names(script, fw_schema_shape(script, type, FW_NAMES_OF_PIG), &names);
+    const fw_expr *line;
+    fw_relation *lines = scan_records(load, "TextLoader", &line);
+    const fw_expr *listed =
+        fw_expr_constant(script, FW_KIND_CHARARRAY, fw_join(script, names, ","));
+    return spread_records(
+        load, lines, fw_expr_call_exactly(script, "(json)", FW_EXPRS(script, line, listed), type));
 }
 
 /* CSVExcelStorage([delimiter [, multiline [, line_ends [, header]]]]) */
@@ -343,10 +357,14 @@ static fw_relation *load_parquet(loading *load)
 /* BinStorage([caster]). Values keep their types where this script stored them, or declares them. */
 static fw_relation *load_binary(loading *load)
 {
-    const fw_schema *stored = fw_stored_schema(load->script, load->scan->paths.items[0]);
-    const fw_schema *type =
-        stored ? fw_schema_with_short_names(load->script, stored) : load->declared;
-    return load_records(load, "BinStorage", "(binary)", type ? type : fw_schema_of(FW_KIND_TUPLE));
+    fw_script *script = load->script;
+    const fw_schema *stored = fw_stored_schema(script, load->scan->paths.items[0]);
+    const fw_schema *type = stored ? fw_schema_with_short_names(script, stored) : load->declared;
+    const fw_expr *bytes;
+    fw_relation *records = scan_records(load, "BinStorage", &bytes);
+    return spread_records(load, records,
+                          fw_expr_call_exactly(script, "(binary)", FW_EXPRS(script, bytes),
+                                               type ? type : fw_schema_of(FW_KIND_TUPLE)));
 }
 
 /* The loaders that are more than a row of the loaders' table. */

@@ -93,9 +93,9 @@ typedef struct {
     fw_words words;
     const fw_column *shape; /* of the rows of `sql`, with Pig's names */
 
-    /* Where `sql` makes a table of bags and runs out of memory: `spill_sql` stores their rows and
-     * makes the table empty, and `partition_sql` then adds the groups whose hash, modulo the
-     * variable `partitions`, is the variable `partition`. */
+    /* Where `sql` makes a table of bags or of sorted rows, and runs out of memory: `spill_sql`
+     * stores its input and makes the table empty. The input falls into as many slices as the
+     * variable `slices` says, and `partition_sql` adds those from `first_slice` to `last_slice`. */
     const char *spill_sql;
     const char *partition_sql;
 

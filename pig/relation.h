@@ -29,6 +29,7 @@ typedef struct {
     bool *columns;
     bool identity;
     fw_order_need order;
+    bool is_cut_short; /* by a LIMIT, so that a sort need only keep the first rows */
     size_t depth;      /* of operators below it in the same query */
     uint64_t bytes;    /* of the files that it comes from */
     bool holds_rows;   /* it or an operator below it in the same query does, as a sort must */

@@ -58,7 +58,7 @@ void fw_usage_propagate(fw_script *script);
 
 bool fw_relation_has_form(const fw_relation *relation, fw_form form);
 
-/* Whether its bags may outgrow the engine's memory. */
+/* Whether its bags, or its sort, may outgrow the engine's memory. */
 bool fw_relation_needs_partitions(const fw_script *script, const fw_relation *relation);
 
 /* ---- stream.c ---- */

@@ -278,27 +278,51 @@ static const char *statement(fw_query *query, fw_form form, const char *name, co
     return fw_sql_form(query->script, form, NULL, FW_WORDS(name, with_clauses(query, select)));
 }
 
-/* The statement that makes a table of bags, and those that make it a part at a time instead. */
-static void plan_bags(fw_query *query, fw_relation *groups, const char *table)
+/* The operator, which builds bags or sorts, over the rows of `source` that pass `condition`. */
+static const char *holding(fw_query *query, const fw_relation *relation, const char *source,
+                           const char *condition)
+{
+    source = condition ? fw_format_text(query->script, "%s WHERE %s", source, condition) : source;
+    return relation->kind == FW_RELATION_ORDER ? with_suffix(query, relation, source, "ORDER BY")
+                                               : aggregate(query, relation, source);
+}
+
+/* The statements that make the relation's table: at once, or else a partition at a time. */
+static void plan_partitions(fw_query *query, fw_relation *relation, const char *table)
 {
     fw_script *script = query->script;
-    const char *source = source_of(query, groups->inputs.items[0]);
+    const char *source = source_of(query, relation->inputs.items[0]);
     const char *rows = fw_format_text(script, "%s_rows", table);
-    const char *in_partition =
-        fw_sql_form(script, FW_FORM_IN_PARTITION, NULL, keys_of(query, groups));
     fw_query alone = {.script = script};
-    const char *none = aggregate(query, groups, fw_format_text(script, "%s WHERE false", rows));
-    const char *some =
-        aggregate(query, groups, fw_format_text(script, "%s WHERE %s", rows, in_partition));
-    query->step.sql =
-        statement(query, FW_FORM_CREATE_TABLE, table, aggregate(query, groups, source));
-    query->step.spill_sql =
-        fw_format_text(script, "%s;\n%s",
-                       statement(query, FW_FORM_CREATE_TABLE, rows,
-                                 fw_format_text(script, "SELECT * FROM %s", source)),
-                       statement(&alone, FW_FORM_CREATE_TABLE, table, none));
-    query->step.partition_sql = statement(&alone, FW_FORM_INSERT, table, some);
+    fw_words spill = {0};
     FW_ADD(script, script->tables, rows);
+    FW_ADD(script, spill,
+           statement(query, FW_FORM_CREATE_TABLE, rows,
+                     fw_format_text(script, "SELECT * FROM %s", source)));
+    FW_ADD(script, spill,
+           statement(&alone, FW_FORM_CREATE_TABLE, table, holding(query, relation, rows, "false")));
+    const char *in_partition;
+    if (relation->kind == FW_RELATION_ORDER) {
+        const char *slices = fw_format_text(script, "%s_slices", table);
+        const char *keys = fw_join(script, printed(query, relation->exprs), ", ");
+        FW_ADD(script, script->tables, slices);
+        FW_ADD(script, spill,
+               statement(&alone, FW_FORM_CREATE_TABLE, slices,
+                         fw_sql_form(script, FW_FORM_SORTED_SLICES, NULL, FW_WORDS(rows, keys))));
+        const char *places =
+            fw_format_text(script, "SELECT place FROM %s WHERE %s", slices,
+                           fw_sql_form(script, FW_FORM_IN_PARTITION, NULL, FW_WORDS("slice")));
+        in_partition = fw_sql_form(script, FW_FORM_AT_PLACES, NULL, FW_WORDS(places));
+    } else {
+        const char *slice =
+            fw_sql_form(script, FW_FORM_SLICE_BY_HASH, NULL, keys_of(query, relation));
+        in_partition = fw_sql_form(script, FW_FORM_IN_PARTITION, NULL, FW_WORDS(slice));
+    }
+    query->step.sql =
+        statement(query, FW_FORM_CREATE_TABLE, table, holding(query, relation, source, NULL));
+    query->step.spill_sql = fw_join(script, spill, ";\n");
+    query->step.partition_sql =
+        statement(&alone, FW_FORM_INSERT, table, holding(query, relation, rows, in_partition));
 }
 
 /* Adds the step that makes the relation's table or variable, unless there is one. */
@@ -311,7 +335,7 @@ static const char *save(fw_query *reader, fw_relation *relation, fw_form form)
         query.step.any_order = usage->order == FW_ORDER_IGNORED;
         usage->saved = new_name(script, form == FW_FORM_CREATE_TABLE ? "shared" : "scalar");
         if (fw_relation_needs_partitions(script, relation)) {
-            plan_bags(&query, relation, usage->saved);
+            plan_partitions(&query, relation, usage->saved);
         } else {
             const char *select = with_clauses(&query, select_of(&query, relation));
             const fw_schema *type = fw_relation_columns(script, relation).items[0]->type;

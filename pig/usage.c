@@ -20,6 +20,7 @@ void fw_usage_reset(fw_script *script)
 static fw_usage *add_reader(fw_script *script, fw_relation *relation, fw_order_need order)
 {
     fw_usage *usage = &relation->usage;
+    usage->is_cut_short = false;
     if (usage->readers++ == 0) {
         usage->columns = fw_new(script, fw_relation_width(relation), sizeof(bool));
     }
@@ -64,10 +65,17 @@ bool fw_relation_has_form(const fw_relation *relation, fw_form form)
     return found;
 }
 
+static bool is_large(const fw_script *script, const fw_usage *usage)
+{
+    return script->settings.memory && usage->bytes > script->settings.memory / 2;
+}
+
 bool fw_relation_needs_partitions(const fw_script *script, const fw_relation *relation)
 {
-    return script->settings.dialect->forms[FW_FORM_IN_PARTITION] && relation->key_count > 0 &&
-           fw_relation_has_form(relation, FW_FORM_COLLECT);
+    bool collects = relation->key_count > 0 && fw_relation_has_form(relation, FW_FORM_COLLECT);
+    bool sorts_much = relation->kind == FW_RELATION_ORDER && !fw_relation_is_left_out(relation) &&
+                      !relation->usage.is_cut_short && is_large(script, &relation->usage);
+    return script->settings.dialect->forms[FW_FORM_IN_PARTITION] && (collects || sorts_much);
 }
 
 static fw_order_need order_of_inputs(const fw_relation *relation)
@@ -135,6 +143,10 @@ static void use_inputs(fw_script *script, fw_relation *relation)
         add_reader(script, relation->inputs.items[i], order_of_inputs(relation))->identity |=
             relation->usage.identity && kind != FW_RELATION_AGGREGATE;
     }
+    fw_usage *input = &relation->inputs.items[0]->usage;
+    input->is_cut_short =
+        input->readers == 1 && (kind == FW_RELATION_LIMIT ||
+                                (kind == FW_RELATION_PROJECT && relation->usage.is_cut_short));
     if (kind == FW_RELATION_PROJECT || kind == FW_RELATION_AGGREGATE) {
         use_computed_columns(script, relation);
     } else {
@@ -164,8 +176,7 @@ static bool holds_rows(const fw_relation *relation)
 static bool must_wait_for(const fw_script *script, const fw_relation *relation,
                           const fw_usage *input)
 {
-    bool large = script->settings.memory && input->bytes > script->settings.memory / 2;
-    return (large && input->holds_rows && holds_rows(relation)) ||
+    return (is_large(script, input) && input->holds_rows && holds_rows(relation)) ||
            (input->reads_pipe && fw_relation_needs_partitions(script, relation));
 }
 
@@ -179,8 +190,8 @@ static void choose_table(const fw_script *script, fw_relation *relation)
     }
     for (size_t i = 0; i < relation->inputs.count; i++) {
         fw_usage *input = &relation->inputs.items[i]->usage;
-        input->as_table |= must_wait_for(script, relation, input);
         usage->bytes = FW_MAX(usage->bytes, input->bytes);
+        input->as_table |= must_wait_for(script, relation, input);
         if (!input->as_table) {
             usage->depth = FW_MAX(usage->depth, input->depth + 1);
             usage->holds_rows |= input->holds_rows;

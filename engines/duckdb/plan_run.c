@@ -11,8 +11,8 @@
 /* With less than about this, DuckDB runs out of memory before it spills. */
 enum { MEMORY_A_THREAD = 100 << 20 };
 
-/* Past this many, one group alone must be too large. */
-enum { FIRST_PARTITIONS = 8, MOST_PARTITIONS = 4096 };
+/* A table that cannot be made at once is made in partitions, each a range of slices. */
+enum { SLICES = 4096, FIRST_PARTITIONS = 8 };
 
 fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error)
 {
@@ -61,10 +61,7 @@ fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
         settings.threads ? settings.threads : (int64_t)FW_MIN(fw_cpu_count(), affordable);
     runner->engine = fw_engine_open(&settings, error);
     bool ok = runner->engine &&
-              fw_engine_execute(runner->engine,
-                                "SET max_expression_depth = 5000;"
-                                "SET VARIABLE partitions = 1; SET VARIABLE partition = 0",
-                                error);
+              fw_engine_execute(runner->engine, "SET max_expression_depth = 5000", error);
     return ok ? runner->engine : NULL;
 }
 
@@ -111,24 +108,24 @@ static bool lacks_memory(const fw_error *error)
     return error->status == FW_NO_MEMORY || strstr(error->message, "Out of Memory");
 }
 
-/* A partition that does not fit is split in two: hashes that agree modulo n agree with one of two
- * remainders modulo 2n. */
-static bool add_partition(fw_runner *runner, const char *insert, size_t partition,
-                          size_t partitions, fw_error *error)
+/* A partition that does not fit is split in two. */
+static bool add_partition(fw_runner *runner, const char *insert, size_t first, size_t count,
+                          fw_error *error)
 {
     fw_buffer sql = {0};
-    fw_buffer_printf(&sql, "SET VARIABLE partition = %zu; SET VARIABLE partitions = %zu;\n%s",
-                     partition, partitions, insert);
+    fw_buffer_printf(&sql, "SET VARIABLE first_slice = %zu; SET VARIABLE last_slice = %zu;\n%s",
+                     first, first + count - 1, insert);
     if (fw_runner_execute(runner, &sql, error)) {
         return true;
     }
-    if (lacks_memory(error) && partitions >= MOST_PARTITIONS) {
+    if (lacks_memory(error) && count == 1) {
         return fw_fail(error, FW_NO_MEMORY,
-                       "one group's bag does not fit in memory; project it to fewer fields, or "
-                       "raise --memory-limit");
+                       "one group's bag, or 1/%d of a sort, does not fit in memory; keep fewer "
+                       "fields, or raise --memory-limit",
+                       SLICES);
     }
-    return lacks_memory(error) && add_partition(runner, insert, partition, 2 * partitions, error) &&
-           add_partition(runner, insert, partition + partitions, 2 * partitions, error);
+    return lacks_memory(error) && add_partition(runner, insert, first, count / 2, error) &&
+           add_partition(runner, insert, first + count / 2, count / 2, error);
 }
 
 static bool run_sql(fw_step_run *run, fw_error *error)
@@ -140,9 +137,12 @@ static bool run_sql(fw_step_run *run, fw_error *error)
     if (!step->spill_sql || !lacks_memory(error)) {
         return false;
     }
-    bool ok = fw_engine_execute(run->runner->engine, step->spill_sql, error);
-    for (size_t i = 0; ok && i < FIRST_PARTITIONS; i++) {
-        ok = add_partition(run->runner, step->partition_sql, i, FIRST_PARTITIONS, error);
+    fw_buffer sql = {0};
+    fw_buffer_printf(&sql, "SET VARIABLE slices = %d;\n%s", SLICES, step->spill_sql);
+    bool ok = fw_runner_execute(run->runner, &sql, error);
+    for (size_t first = 0; ok && first < SLICES; first += SLICES / FIRST_PARTITIONS) {
+        ok = add_partition(run->runner, step->partition_sql, first, SLICES / FIRST_PARTITIONS,
+                           error);
     }
     return ok;
 }

@@ -4,7 +4,10 @@ import bz2
 import csv
 import gzip
 import json
+import random
+from decimal import Decimal
 
+import numpy
 import pytest
 from oracle.cases import CORPUS
 
@@ -98,3 +101,28 @@ def test_tweets_load_the_same_however_the_file_was_saved(farrow, tmp_path):
     (tmp_path / "in").write_bytes(("\ufeff" + "\r\n\r\n".join(tweets)).encode())
     result = farrow("run", "-e", "a = LOAD 'in' USING TweetLoader(); DUMP a;")
     assert (result.stdout, result.stderr) == ("(1,7,é :),en)\n(2,,b,)\n", "")
+
+
+def test_json_members_go_to_the_fields_of_their_names(farrow, tmp_path):
+    lines = ['{"a":1,"t":{"x":2,"y":3}}', '{"t":{"y":3,"x":2},"a":1}', '{"t":{"y":3}}']
+    lines += ['{"other":9,"a":1}', '{"p":1,"q":{"r":2,"s":3}}']
+    (tmp_path / "in").write_text("\n".join(lines))
+    script = "a = LOAD 'in' USING JsonLoader('a:int, t:(x:int, y:int)'); DUMP a;"
+    rows = ["(1,(2,3))", "(1,(2,3))", "(,(,3))", "(1,)", "(1,(2,3))"]
+    assert farrow("run", "-e", script).stdout.split() == rows
+
+
+def test_reals_are_written_with_the_fewest_digits_that_read_back(farrow, tmp_path):
+    draws = random.Random(1)
+    doubles = [draws.random() * 10.0 ** draws.randint(-5, 15) for _ in range(20_000)]
+    doubles += [round(x, draws.randint(1, 6)) for x in doubles] + [2.0**n for n in range(-20, 20)]
+    doubles = [x for x in doubles if x < 2**53]
+    (tmp_path / "in").write_text("".join(f"{x!r}\n" for x in doubles))
+    script = "a = LOAD 'in' AS (x:double); b = FOREACH a GENERATE x, (float)x AS y;"
+    farrow("run", "-e", script + "STORE b INTO 'out';")
+    written = [line.split() for line in stored(tmp_path / "out").read_text().splitlines()]
+    assert [Decimal(x) for x, _ in written] == [Decimal(repr(x)) for x in doubles]
+    singles = [(x, text) for x, (_, text) in zip(doubles, written, strict=True) if x < 2**23]
+    assert [Decimal(text) for _, text in singles] == [
+        Decimal(str(numpy.float32(x))) for x, _ in singles
+    ]

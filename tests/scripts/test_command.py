@@ -157,3 +157,27 @@ def test_the_shell_survives_errors_and_keeps_history(build, people, tmp_path):
     os.close(keyboard), os.close(terminal)
     assert b"there is no field oops" in screen and b"(bob,31,2.25)" in screen
     assert "oops" in (tmp_path / ".farrow_history").read_text()
+
+
+def test_a_property_on_the_command_line_is_a_set(pig, people):
+    script = people + "r = FOREACH (LIMIT p 1) GENERATE ToDate(0L); DUMP r;"
+    result = pig(script, "-Dpig.datetime.default.tz=Asia/Tokyo")
+    assert result.rows == ["(1970-01-01T09:00:00.000+09:00)"]
+
+
+def test_a_script_on_the_path_is_shipped(pig, people, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "first.pl").write_text("print scalar <STDIN>;")
+    path = f"{tmp_path / 'bin'}:{os.environ['PATH']}"
+    script = people + "r = STREAM p THROUGH `perl first.pl`; DUMP r;"
+    assert pig(script, env={"PATH": path}).rows == ["(ann,20,3.5)"]
+
+
+def test_a_bloom_filter_has_all_its_keys_and_few_others(pig, tmp_path):
+    (tmp_path / "numbers").write_text("".join(f"{n}\n" for n in range(20_000)))
+    result = pig("""a = LOAD 'numbers' AS (n:long); keys = FILTER a BY n < 2000;
+        DEFINE build BuildBloom('jenkins', '2000', '0.01');
+        built = FOREACH (GROUP keys ALL) GENERATE build(keys); STORE built INTO 'bloom';
+        DEFINE within Bloom('bloom'); b = LOAD 'numbers'; r = FILTER b BY within($0); DUMP r;""")
+    assert result.rows[:2000] == [f"({n})" for n in range(2000)]
+    assert len(result.rows) - 2000 == pytest.approx(180, abs=60)

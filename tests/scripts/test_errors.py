@@ -22,6 +22,8 @@ FAULTS = {  # the caret belongs under the §
     "r = LOAD 'x' AS (a:§integer);": "expected a type",
     "STORE p INTO §'first';": "already stores",
     "DEFINE f ClassifyWithEnsemble(); r = FOREACH p GENERATE §f(name);": "is set up with DEFINE",
+    "r = FILTER§\u00a0p BY age > 1;": "no-break space",
+    "§SET pig.datetime.default.tz 'Europe/Berlin';": "summer time",
     "r = §missing(p);": "no operator or macro",
 }
 
@@ -53,7 +55,7 @@ def test_a_fault_in_an_imported_macro_names_both_places(pig, people, tmp_path):
         ("r = FOREACH p GENERATE p.age;", "more than one row"),
         ("ASSERT p BY age > 10, 'too young'; r = p;", "too young"),
         ("r = LOAD 'absent';", "absent"),
-        ("r = STREAM p THROUGH `exit 9`;", "status 9"),
+        ("r = STREAM p THROUGH `exit 9`;", "status: 9"),
     ],
 )
 def test_a_failure_at_run_time_names_its_line(pig, people, tmp_path, script, cause):

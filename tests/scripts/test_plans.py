@@ -91,6 +91,17 @@ def test_bags_joins_and_sorts_of_four_times_the_memory_limit(pig, stored, tmp_pa
     assert stored("sorted") == [str(n) for n in reversed(range(rows))]
 
 
+@pytest.mark.slow
+def test_a_sort_of_wide_rows_of_four_times_the_memory_limit(pig, stored, tmp_path):
+    rows = 260_003
+    with (tmp_path / "data").open("w") as data:
+        data.writelines(f"{n * 7919 % rows}\t{n * 7919 % rows:01000d}\n" for n in range(rows))
+    script = """a = LOAD 'data' AS (key:int, text:chararray);
+        b = FOREACH (ORDER a BY key DESC) GENERATE (int)text; STORE b INTO 'sorted';"""
+    pig(script, "--memory-limit", "64MB")
+    assert stored("sorted") == [str(n) for n in reversed(range(rows))]
+
+
 def test_statistics_for_a_flow(pig, people, tmp_path):
     pig(people + "q = FILTER p BY age > 9; STORE q INTO 'out';", env={"FARROW_STATS": "stats"})
     events = [json.loads(line) for line in (tmp_path / "stats").read_text().splitlines()]

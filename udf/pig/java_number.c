@@ -1,5 +1,8 @@
 #include "udf/pig/java_number.h"
 
+#include "core/decimal.h"
+#include "core/memory.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -66,8 +69,50 @@ static void drop_last_zeros(fw_decimal *decimal)
     }
 }
 
+/* The shortest decimal of a number with a fraction, exactly, where 128 bits suffice. The scale
+ * makes the interval that reads back as the number from 1 to 10 wide, so it holds a whole number
+ * and at most one multiple of ten [Giulietti, "The Schubfach way to render doubles", 2020]. */
+static bool find_digits_quickly(double magnitude, bool single, int64_t *digits, int *places)
+{
+    enum { MOST_FRACTION_BITS = 63, LOG10_OF_2_IN_18_BITS = 78913 };
+    int exponent = 0;
+    double fraction = frexp(magnitude, &exponent);
+    int bits = (single ? FLT_MANT_DIG : DBL_MANT_DIG) - exponent;
+    if (bits < 1 || bits > MOST_FRACTION_BITS || fraction <= 0.5) { /* 0.5 is lopsided */
+        return false;
+    }
+    *places = (bits * LOG10_OF_2_IN_18_BITS >> 18) + 1;
+    uint64_t scale = (uint64_t)fw_powers_of_ten[*places - FW_LEAST_POWER];
+    uint64_t significand = (uint64_t)(int64_t)(fraction * (single ? 0x1p24 : 0x1p53));
+    unsigned __int128 twice = (unsigned __int128)(2 * significand) * scale;
+    uint64_t below = (uint64_t)((twice - scale) >> (bits + 1));
+    uint64_t tens = (uint64_t)((twice + scale) >> (bits + 1)) / 10 * 10;
+    uint64_t odd = (uint64_t)(twice >> (bits + 1)) & 1;
+    uint64_t nearest = (uint64_t)((twice + (UINT64_C(1) << bits) - 1 + odd) >> (bits + 1));
+    *digits = (int64_t)(tens > below ? tens : nearest);
+    return true;
+}
+
+/* `digits` over ten to the power of `places`. */
+static fw_decimal decimal_from(int64_t digits, int places, bool negative)
+{
+    fw_decimal decimal = {.negative = negative};
+    char room[FW_NUMBER_SIZE];
+    fw_text text = fw_format_integer(digits, room);
+    memcpy(decimal.digits, text.data, text.size);
+    decimal.count = (int)text.size;
+    decimal.point = decimal.count - places;
+    drop_last_zeros(&decimal);
+    return decimal;
+}
+
 fw_decimal fw_decimal_of(double value, bool single)
 {
+    int64_t digits = 0;
+    int places = 0;
+    if (find_digits_quickly(fabs(value), single, &digits, &places)) {
+        return decimal_from(digits, places, value < 0);
+    }
     char room[FW_NUMBER_SIZE];
     fw_text text =
         single ? fw_format_float(fabsf((float)value), room) : fw_format_double(fabs(value), room);
@@ -166,12 +211,7 @@ static fw_decimal digits_to_print(double value, bool single)
     if (magnitude < 1 || magnitude >= 0x1p63 || magnitude != floor(magnitude)) {
         return fw_decimal_of(value, single);
     }
-    char room[FW_NUMBER_SIZE];
-    fw_text digits = fw_format_integer((int64_t)magnitude, room);
-    fw_decimal decimal = {
-        .count = (int)digits.size, .point = (int)digits.size, .negative = value < 0};
-    memcpy(decimal.digits, digits.data, digits.size);
-    drop_last_zeros(&decimal);
+    fw_decimal decimal = decimal_from((int64_t)magnitude, 0, value < 0);
     int spare_bits = ilogb(magnitude) - (single ? FLT_MANT_DIG : DBL_MANT_DIG) - 1;
     if (spare_bits > 0) {
         fw_decimal_round(&decimal, -(int)(spare_bits * M_LN2 / M_LN10), FW_ROUND_HALF_UP);
@@ -188,20 +228,16 @@ void fw_java_append_number(fw_buffer *out, double value, bool single)
     fw_decimal decimal = digits_to_print(value, single);
     bool scientific = decimal.count && (decimal.point < -2 || decimal.point > 7);
     int point = scientific || decimal.count == 0 ? 1 : decimal.point;
-    char text[FW_NUMBER_SIZE];
-    size_t size = 0;
-    if (decimal.negative) {
-        text[size++] = '-';
-    }
-    for (int i = point > 0 ? 0 : point - 1; i < decimal.count || i <= point; i++) {
-        if (i == point) {
-            text[size++] = '.';
-        }
-        text[size++] = fw_decimal_digit(&decimal, i);
-    }
-    fw_buffer_append(out, text, size);
+    size_t whole = (size_t)FW_MAX(point, 0);
+    size_t count = (size_t)decimal.count;
+    memset(decimal.digits + count, '0', sizeof decimal.digits - count);
+    fw_buffer_append(out, "-", decimal.negative);
+    fw_buffer_append(out, whole ? decimal.digits : "0", FW_MAX(whole, 1));
+    fw_buffer_append(out, ".00", 1 + (size_t)FW_MAX(-point, 0));
+    fw_buffer_append(out, decimal.digits + whole, count > whole ? count - whole : 1);
     if (scientific) {
+        char room[FW_NUMBER_SIZE];
         fw_buffer_append_char(out, 'E');
-        fw_buffer_append_text(out, fw_format_integer(decimal.point - 1, text));
+        fw_buffer_append_text(out, fw_format_integer(decimal.point - 1, room));
     }
 }

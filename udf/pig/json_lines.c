@@ -1,6 +1,7 @@
 /* Lines of JSON as tuples: what JsonLoader and TweetLoader do with the lines that they load. A line
  * that is not a JSON object gives a tuple of nulls, and is counted. */
 #include "core/column_truncate.h"
+#include "core/memory.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/json_reader.h"
 #include "udf/pig/kernel.h"
@@ -11,24 +12,51 @@ typedef struct {
     fw_json json;
     fw_buffer room;
     size_t failed_values;
+    bool knows_names; /* the columns have the script's */
     bool whole_items; /* an array's object is its tuple's one field, as in Elephant Bird */
 } line_reader;
 
 static void read_value(line_reader *in, fw_column *column);
 
-/* As in Pig, members are matched with fields by their order, and not by their names. */
+/* The field that is called as the member is, or NULL. It is most often the one in its place. */
+static fw_column *field_named(fw_column *tuple, fw_text name, size_t place)
+{
+    for (size_t i = 0; i < tuple->child_count; i++) {
+        fw_column *field = &tuple->children[(place + i) % tuple->child_count];
+        if (field->name && fw_text_is(name, field->name)) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+/* Pig matches members with fields by their order alone, which swaps the values of an object whose
+ * keys come in another. So a member that is named as a field goes there, and only others by order.
+ */
 static void read_members(line_reader *in, fw_column *tuple)
 {
-    size_t count = 0;
-    for (fw_text name; fw_json_next_member(&in->json, &name); count++) {
-        if (tuple->type == FW_LIST || count < tuple->child_count) {
-            read_value(in, &tuple->children[tuple->type == FW_LIST ? 0 : count]);
+    size_t place = 0;
+    for (fw_text name; fw_json_next_member(&in->json, &name); place++) {
+        fw_column *field =
+            in->knows_names && tuple->type == FW_STRUCT ? field_named(tuple, name, place) : NULL;
+        if (tuple->type == FW_LIST) {
+            field = tuple->children;
+        } else if (field && field->length > tuple->length) {
+            fw_column_truncate(field, tuple->length);
+        } else if (!field && place < tuple->child_count &&
+                   tuple->children[place].length == tuple->length) {
+            field = &tuple->children[place];
+        }
+        if (field) {
+            read_value(in, field);
         } else {
             fw_json_take(&in->json);
         }
     }
-    for (; tuple->type == FW_STRUCT && count < tuple->child_count; count++) {
-        fw_column_append_null(&tuple->children[count]);
+    for (size_t i = 0; tuple->type == FW_STRUCT && i < tuple->child_count; i++) {
+        if (tuple->children[i].length == tuple->length) {
+            fw_column_append_null(&tuple->children[i]);
+        }
     }
     fw_column_end_row(tuple);
 }
@@ -148,7 +176,7 @@ static void read_tweet(line_reader *in, fw_column *tuple)
 static bool read_lines(const fw_call *call, void (*read)(line_reader *, fw_column *),
                        fw_column *result, fw_error *error)
 {
-    line_reader in = {0};
+    line_reader in = {.knows_names = true};
     size_t failed_lines = 0;
     for (size_t row = 0; row < call->rows; row++) {
         fw_text line =
@@ -180,9 +208,34 @@ static bool read_lines(const fw_call *call, void (*read)(line_reader *, fw_colum
     return ok;
 }
 
+static bool give_names(fw_column *column, fw_text *names, fw_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < column->child_count; i++) {
+        fw_column *child = &column->children[i];
+        fw_text name;
+        if (column->type == FW_STRUCT && fw_text_next_item(names, ',', &name)) {
+            free(child->name);
+            child->name = fw_copy_text(name, error);
+            ok = child->name != NULL;
+        }
+        ok = ok && give_names(child, names, error);
+    }
+    return ok;
+}
+
+/* The second argument has the names of all fields at any depth, with commas between. */
 static bool json_lines(const fw_call *call, fw_column *result, fw_error *error)
 {
-    return read_lines(call, read_members, result, error);
+    fw_text names = call->rows ? fw_text_argument(call, 1, 0) : (fw_text){0};
+    fw_column named;
+    bool ok = fw_column_init_like(&named, result, error) && give_names(&named, &names, error) &&
+              read_lines(call, read_members, &named, error);
+    if (ok) {
+        fw_column_append_rows(result, &named, 0, named.length);
+    }
+    fw_column_free(&named);
+    return ok;
 }
 
 static bool tweet_lines(const fw_call *call, fw_column *result, fw_error *error)
@@ -199,7 +252,7 @@ const fw_function fw_pig_json_functions[] = {
     {FW_PIG("JsonStringToMap", map_lines, "map<text,bytes>",
             "A JSON object's members. A nested one stays JSON, which casts to a map or a bag.",
             "text")},
-    {FW_PIG("(json)", json_lines, "any", "", "text")},
+    {FW_PIG("(json)", json_lines, "any", "", "text", "text")},
     {FW_PIG("(tweet)", tweet_lines, "struct<id:long,uid:long,text:text,lang:text>", "", "text")},
     {0},
 };
