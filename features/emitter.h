@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/hash.h"
+#include "core/tiers.h"
 #include "features/featuriser.h"
 
 typedef struct {
     const fw_featuriser *featuriser;
     fw_feature_workspace *workspace;
     fw_vectors *vectors;
-    uint64_t *seen;
     size_t field;            /* the one that is emitting */
     fw_vector_extent extent; /* of the row so far, but for its size */
     bool has_repeats;
@@ -23,12 +23,21 @@ static inline uint32_t fw_slot_of(const fw_emitter *emitter, uint64_t hash)
     return (uint32_t)(hash >> (64 - emitter->featuriser->bits));
 }
 
-/* Marks a slot as used by this row, and says whether it was already. */
-static inline bool fw_mark_seen(uint64_t *seen, uint32_t slot)
+static inline size_t fw_row_size(const fw_emitter *emitter)
 {
-    uint64_t word = seen[slot / 64];
-    seen[slot / 64] = word | (uint64_t)1 << (slot % 64);
-    return (word >> (slot % 64)) & 1;
+    return FW_ITEM_COUNT(uint32_t, emitter->vectors->indices) - emitter->extent.first_index;
+}
+
+bool fw_grow_seen(fw_emitter *emitter, size_t count);
+
+/* Makes room for more slots, in the row and in the workspace's set. Returns where they go, or NULL.
+ */
+static inline uint32_t *fw_reserve_slots(fw_emitter *emitter, size_t extra)
+{
+    size_t count = fw_row_size(emitter) + extra;
+    return count <= emitter->workspace->seen.room || fw_grow_seen(emitter, count)
+               ? fw_buffer_reserve(&emitter->vectors->indices, extra * sizeof(uint32_t))
+               : NULL;
 }
 
 /* Tells the listener, if there is one. In `format`, %c is the column and %d is `detail`. */
@@ -46,8 +55,13 @@ static inline void fw_announce(const fw_emitter *emitter, uint32_t slot, const c
 static inline void fw_emit(fw_emitter *emitter, uint32_t slot, float value, const char *format,
                            fw_text detail)
 {
-    emitter->has_repeats |= fw_mark_seen(emitter->seen, slot);
-    FW_PUSH(uint32_t, &emitter->vectors->indices, slot);
+    uint32_t *place = fw_reserve_slots(emitter, 1);
+    if (!place) {
+        return;
+    }
+    *place = slot;
+    emitter->vectors->indices.size += sizeof slot;
+    emitter->has_repeats |= !fw_slot_set_add(emitter->workspace->seen, slot);
     FW_PUSH(float, &emitter->vectors->values, value);
     fw_announce(emitter, slot, format, detail);
 }
@@ -58,13 +72,12 @@ void fw_end_row(fw_emitter *emitter);
 /* Ends a row whose distinct slots were appended directly, with values unless `uniform` is set. */
 void fw_end_direct_row(fw_emitter *emitter, float uniform);
 
-void fw_forget_slots(fw_emitter *emitter);
-
 /* ---- The kinds of field ---- */
 
 /* Adds the text's slots that the row does not have yet. Where it may, and their values are equal,
  * it returns that value and writes none; else it returns 0. */
-float fw_emit_text(fw_emitter *emitter, fw_text text, bool may_be_uniform);
+typedef float fw_text_emitter(fw_emitter *emitter, fw_text text, bool may_be_uniform);
+FW_DECLARE_TIERS(fw_text_emitter, fw_emit_text);
 
 /* For a number, code, category or time. *token identifies its bin, value or hour, for crosses. */
 FW_MUST_USE bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, size_t row,

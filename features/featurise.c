@@ -12,7 +12,7 @@ static float emit_text(fw_emitter *emitter, const fw_column *column, size_t row,
     char room[FW_NUMBER_SIZE];
     fw_text text =
         fw_column_is_null(column, row) ? FW_TEXT_LITERAL("") : fw_column_spell(column, row, room);
-    return fw_emit_text(emitter, text, may_be_uniform);
+    return FW_TIER_FOR(fw_emit_text, emitter->featuriser->cpu)(emitter, text, may_be_uniform);
 }
 
 static fw_text describe_cross(const fw_emitter *emitter, fw_cross cross,
@@ -106,9 +106,7 @@ static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
             prefetch_text(first, rows.order[i + PREFETCH_DISTANCE]);
         }
         if (lone_text) {
-            float value = emit_text(emitter, first, row, true);
-            fw_forget_slots(emitter);
-            fw_end_direct_row(emitter, value);
+            fw_end_direct_row(emitter, emit_text(emitter, first, row, true));
         } else {
             ok = emit_row(emitter, rows.columns, row, tokens, error);
         }
@@ -127,14 +125,10 @@ bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
         return true;
     }
     fw_emitter emitter;
-    bool ok = check_shapes(featuriser, rows.columns, error) &&
-              fw_emitter_start(&emitter, featuriser, workspace, vectors, error) &&
-              emit_rows(&emitter, rows, error) && fw_buffer_check(&vectors->rows, error) &&
-              fw_buffer_check(&vectors->indices, error) && fw_buffer_check(&vectors->values, error);
-    if (!ok) {
-        fw_buffer_clear(&workspace->seen); /* an unfinished row may have left marks */
-    }
-    return ok;
+    return check_shapes(featuriser, rows.columns, error) &&
+           fw_emitter_start(&emitter, featuriser, workspace, vectors, error) &&
+           emit_rows(&emitter, rows, error) && fw_buffer_check(&vectors->rows, error) &&
+           fw_buffer_check(&vectors->indices, error) && fw_buffer_check(&vectors->values, error);
 }
 
 void fw_feature_name(const char *column, const char *format, fw_text detail, fw_buffer *out)
@@ -152,7 +146,7 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
 
 void fw_feature_workspace_free(fw_feature_workspace *workspace)
 {
-    fw_buffer_free(&workspace->seen);
+    fw_buffer_free(&workspace->seen.keys);
     fw_buffer_free(&workspace->scratch);
     fw_buffer_free(&workspace->detail);
 }

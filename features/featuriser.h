@@ -6,6 +6,7 @@
 #include "core/wire.h"
 #include "features/field.h"
 #include "features/settings.h"
+#include "features/slot_set.h"
 #include "features/vectors.h"
 
 enum { FW_MIN_BITS = 4, FW_MAX_BITS = 28, FW_MAX_NGRAM = 8, FW_MAX_WORD_NGRAM = 3 };
@@ -85,7 +86,7 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
 typedef struct {
     const fw_feature_listener *listener; /* usually NULL */
     uint64_t key_bits; /* every key of a map or list so far, ORed; all ones once one is hashed */
-    fw_buffer seen;    /* a bit a slot; all clear between rows */
+    fw_slot_set seen;
     fw_buffer scratch;
     fw_buffer detail;
 } fw_feature_workspace;

@@ -11,8 +11,8 @@ toolkit_sources += files(
   'normalise.c',
   'plan.c',
   'scalar.c',
+  'slot_set.c',
   'survey.c',
-  'text.c',
   'vectors.c',
 )
-tiered_sources += files('sparse.c')
+tiered_sources += files('sparse.c', 'text.c')

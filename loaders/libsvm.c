@@ -3,12 +3,14 @@
  *   line  = [label [":" weight]] {entry | "qid:" digits} ["#" comment]
  *   entry = index ":" value
  *
- * Indices are kept as they are written: not shifted, sorted or merged. */
+ * Indices are never shifted. A row's are put in order, and the values of a repeated one add up. */
 #include "core/memory.h"
+#include "core/sort.h"
 #include "loaders/formats.h"
 #include "loaders/libsvm_entries.h"
 #include "loaders/lines.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { LABEL, FEATURES, WEIGHT };
@@ -26,6 +28,8 @@ typedef struct {
     float weight;
     size_t entry_count;
     size_t missing_count;
+    bool is_unsorted;
+    fw_buffer sorting;
 } cursor;
 
 static inline bool ends_line(char c) { return c == '\n' || c == '\r' || c == '#'; }
@@ -109,6 +113,14 @@ static __attribute__((noinline)) bool read_oddity(cursor *self, fw_error *error)
     return fw_fail(error, FW_BAD_INPUT, "'%.*s' %s", FW_SHOW(token), fault);
 }
 
+/* Keeps the rising entries that were written after the row's others. */
+static inline void keep_entries(cursor *self, size_t count)
+{
+    const uint64_t *first = self->indices + self->entry_count;
+    self->is_unsorted |= self->entry_count && count && first[0] <= first[-1];
+    self->entry_count += count;
+}
+
 static inline bool read_entry(cursor *self, fw_error *error)
 {
     const char *at = self->at;
@@ -138,7 +150,8 @@ static inline bool read_entry(cursor *self, fw_error *error)
         return read_oddity(self, error);
     }
     self->indices[self->entry_count] = index;
-    self->values[self->entry_count++] = value;
+    self->values[self->entry_count] = value;
+    keep_entries(self, 1);
     self->at = at;
     return true;
 }
@@ -169,7 +182,7 @@ static inline bool take_converted(cursor *self)
         memmove(self->values + self->entry_count, converted->values + first,
                 count * sizeof *self->values);
     }
-    self->entry_count += count;
+    keep_entries(self, count);
     self->next_converted += count;
     self->at = last_is_whole ? end : self->window.data + converted->extents[last].start;
     return last_is_whole;
@@ -213,9 +226,34 @@ static bool read_label(cursor *self, fw_error *error)
                    FW_SHOW(token));
 }
 
+static __attribute__((noinline)) bool sort_entries(cursor *self, fw_error *error)
+{
+    fw_keyed *entries =
+        fw_buffer_scratch(&self->sorting, 2 * self->entry_count * sizeof *entries, error);
+    if (!entries) {
+        return false;
+    }
+    for (size_t i = 0; i < self->entry_count; i++) {
+        entries[i] = (fw_keyed){self->indices[i], self->values[i]};
+    }
+    self->entry_count = fw_sum_by_key(entries, self->entry_count);
+    for (size_t i = 0; i < self->entry_count; i++) {
+        if (!isfinite(entries[i].value)) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "the values of index %" PRIu64
+                           " add up to more than 3.4e38; rescale them",
+                           entries[i].key);
+        }
+        self->indices[i] = entries[i].key;
+        self->values[i] = entries[i].value;
+    }
+    return true;
+}
+
 static bool read_row(cursor *self, fw_error *error)
 {
     self->entry_count = self->missing_count = 0;
+    self->is_unsorted = false;
     if (!read_label(self, error)) {
         return false;
     }
@@ -225,7 +263,7 @@ static bool read_row(cursor *self, fw_error *error)
             return false;
         }
     }
-    return true;
+    return !self->is_unsorted || sort_entries(self, error);
 }
 
 static void append_row(cursor *self, fw_column *columns)
@@ -331,6 +369,7 @@ static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_
         ok = start_window(&self, block, &batch->rows.children[FEATURES], unwanted, error) &&
              read_lines(&self, block, batch, error);
     }
+    fw_buffer_free(&self.sorting);
     fw_buffer_free(&unwanted[0]);
     fw_buffer_free(&unwanted[1]);
     return ok;

@@ -266,7 +266,9 @@ FW_KERNEL void find_breaks(fw_entries entries)
         unsigned joins = 0;
         for (size_t i = 0; i < 8; i += LANES) {
             lanes seams = *(const lanes *)&entries.extents[at + i].next;
-            joins |= zero_lanes((seams ^ seams >> 32) & START_BITS) << i;
+            const lanes *indices = (const lanes *)(entries.indices + at + i);
+            lanes falls = *(const lanes *)(entries.indices + at + i + 1) - *indices - 1;
+            joins |= zero_lanes((seams ^ seams >> 32) << 32 | falls >> 63) << i;
         }
         entries.breaks[at / 8] = (uint8_t)~joins;
     }

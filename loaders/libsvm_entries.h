@@ -2,9 +2,9 @@
  *
  * Each colon is converted on its own: the digits before it, and the number after it. That knows
  * nothing of lines, labels or comments, so the parser stays in charge. Where it comes to a token
- * that starts where an entry does, it takes the whole run of entries that follow one another. It
- * reads all else itself, including every entry whose shape is unusual or whose rounding is in
- * doubt, so the result is the same with or without this kernel. */
+ * that starts where an entry does, it takes the whole run of entries that follow one another with
+ * rising indices. It reads all else itself, including every entry whose shape is unusual or whose
+ * rounding is in doubt, so the result is the same with or without this kernel. */
 #pragma once
 
 #include "core/text.h"

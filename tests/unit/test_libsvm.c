@@ -8,7 +8,8 @@ TEST(rows_are_read_as_they_are_written)
 {
     static const load_case cases[] = {
         {"", "1 0:1 2:1\n-1 1:1\n", "1|[0:1 2:1]\n-1|[1:1]\n"},
-        {"", "1 9:1 2:0.5 9:2\n", "1|[9:1 2:0.5 9:2]\n"},
+        {"", "1 9:1 2:0.5 9:2\n", "1|[2:0.5 9:3]\n"},
+        {"", "1 1:1 2:1 3:1 4:1 5:1 5:2 4:1 6:1\n", "1|[1:1 2:1 3:1 4:2 5:3 6:1]\n"},
         {"", "1 qid:7 2:1\n", "1|[2:1]\n"},
         {"", "# by me\n1 2:1 #id = a 5:9\n1 3:1#4:1\n", "1|[2:1]\n1|[3:1]\n"},
         {"", "3:1 5:2\n 4:1 6:1\n", "~|[3:1 5:2]\n~|[4:1 6:1]\n"},
@@ -23,7 +24,7 @@ TEST(rows_are_read_as_they_are_written)
         {"", "caf\xe9 1:1\n", "caf\xef\xbf\xbd|[1:1]\n"},
         {"label_weights", "1:2.5 3:1\n0 4:1\n", "1|[3:1]|2.5\n0|[4:1]|1\n"},
         {"nan_missing", "1 1:nan 2:1 3:NaN\n", "1|[2:1]\n"},
-        {"bare_indices", "1 17 2\n", "1|[17:1 2:1]\n"},
+        {"bare_indices", "1 17 2\n", "1|[2:1 17:1]\n"},
         {"skip_lines=1", "2 3 2\n1 2:1\n", "1|[2:1]\n"},
         {"skip_bad_rows", "1 1:1 2:1 3:1 4:x 5:1\n0 6:1\n", "0|[6:1]\n"},
     };
@@ -40,6 +41,7 @@ TEST(faults_are_named_with_their_remedy)
         {"", "1 1:1\n1 1:nan\n", "byte 6: '1:nan' is not a number; --nan-missing"},
         {"nan_missing", "0 1:-inf\n", "must be finite"},
         {"", "0 1:1e39\n", "too large"},
+        {"", "0 1:3e38 1:3e38\n", "add up to more than"},
         {"", "0 1:12_\n", "not a number"},
         {"", "0 2:red\n", "not a number"},
         {"", "0 3:.\n", "not a number"},
@@ -78,9 +80,11 @@ TEST(values_are_those_of_strtof)
     for (size_t row = 0; row < 12000; row++) {
         fw_buffer_append_string(&text, "1");
         fw_buffer_append_string(&expected, "1|[");
+        uint32_t index = 0;
         for (size_t i = 0, count = fw_random_below(&random, 40); i < count; i++) {
             char value[64], room[FW_NUMBER_SIZE];
-            uint32_t index = fw_random_next(&random) >> fw_random_below(&random, 32);
+            index += 1 + (fw_random_next(&random) >>
+                          (31 - fw_random_below(&random, 4 + (uint32_t)(i / 2 + row % 5))));
             random_value(&random, row / 100, value);
             fw_buffer_printf(&text, " %u:%s", index, value);
             fw_buffer_printf(&expected, "%s%u:%s", i ? " " : "", index,
