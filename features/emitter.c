@@ -47,7 +47,7 @@ void fw_end_direct_row(fw_emitter *emitter, float uniform)
     vectors->indices.failed |= FW_ITEM_COUNT(uint32_t, vectors->indices) > INT32_MAX;
     emitter->extent.first_index += emitter->extent.size;
     emitter->extent.first_value = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
-    restart_seen(emitter, emitter->extent.size); /* the next row is likely to be as long */
+    restart_seen(emitter, emitter->extent.size * 3 / 2); /* the next row may well be longer */
 }
 
 static void sum_repeats(fw_emitter *emitter, uint32_t *slots, float *values)
