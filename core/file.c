@@ -10,11 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_to_end(int descriptor, const char *path, fw_buffer *content, fw_error *error)
+static bool read_enough(int descriptor, const char *path, size_t enough, fw_buffer *content,
+                        fw_error *error)
 {
     struct stat status;
     size_t expected = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    for (size_t wanted = expected + 4096;; wanted = 4096) {
+    size_t start = content->size;
+    for (size_t wanted = FW_MIN(expected, enough) + 4096; content->size - start < enough;
+         wanted = 4096) {
         char *room = fw_buffer_reserve(content, wanted);
         if (!room) {
             return fw_fail_memory(error);
@@ -28,17 +31,23 @@ static bool read_to_end(int descriptor, const char *path, fw_buffer *content, fw
         }
         content->size += got > 0 ? (size_t)got : 0;
     }
+    return true;
 }
 
-bool fw_file_read(const char *path, fw_buffer *content, fw_error *error)
+bool fw_file_read_start(const char *path, size_t enough, fw_buffer *content, fw_error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return fw_fail_errno(error, "cannot open %s", path);
     }
-    bool ok = read_to_end(descriptor, path, content, error);
+    bool ok = read_enough(descriptor, path, enough, content, error);
     close(descriptor);
     return ok;
+}
+
+bool fw_file_read(const char *path, fw_buffer *content, fw_error *error)
+{
+    return fw_file_read_start(path, SIZE_MAX, content, error);
 }
 
 bool fw_file_write(const char *path, fw_text content, fw_error *error)

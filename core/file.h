@@ -9,6 +9,10 @@
 /* Appends the file's content. */
 FW_MUST_USE bool fw_file_read(const char *path, fw_buffer *content, fw_error *error);
 
+/* The same, but it stops once it has `enough` bytes or more. */
+FW_MUST_USE bool fw_file_read_start(const char *path, size_t enough, fw_buffer *content,
+                                    fw_error *error);
+
 /* Replaces the file atomically. */
 FW_MUST_USE bool fw_file_write(const char *path, fw_text content, fw_error *error);
 

@@ -198,8 +198,11 @@ static bool plan_evaluation(fw_job_plan *plan, const json_t *keys, const char *m
     FW_PUSH(const char *, &words, "farrow");
     FW_PUSH(const char *, &words, "eval");
     FW_PUSH(const char *, &words, "--json");
-    bool ok = output && fw_split_command(fw_list_of(fw_member(keys, "eval.options")).data,
-                                         plan->resolver.arena, &words, error);
+    const char *options = "";
+    bool ok = output &&
+              (!fw_member(keys, "eval.options") ||
+               fw_resolve_command(&plan->resolver, "eval.options", &options, error)) &&
+              fw_split_command(options, plan->resolver.arena, &words, error);
     const char *paths[] = {"--", model, fw_member(keys, "data")};
     fw_buffer_append(&words, paths, sizeof paths);
     ok = ok && fw_job_plan_command(plan, &words, output, error);

@@ -52,8 +52,7 @@ static bool finish(fw_execution *execution, fw_node *node, fw_result result, con
         spread_failure(execution, node);
     }
     if (!node->job->inner) {
-        json_decref(node->properties);
-        node->properties = NULL;
+        fw_node_forget(node);
     }
     return fw_record_node(execution, node, note, error);
 }
@@ -120,7 +119,8 @@ static bool start_attempt(fw_execution *execution, fw_node *node, fw_error *erro
         return false;
     }
     fw_arena arena = {0};
-    fw_job_plan plan = fw_node_plan(node, runner->program, node->attempt.workspace, &arena);
+    fw_job_plan plan =
+        fw_node_plan(&execution->graph, node, runner->program, node->attempt.workspace, &arena);
     fw_error problem;
     bool launched = fw_recall_rows(execution, node, &plan.previous_rows, &problem) &&
                     fw_job_plan_make(&plan, &problem) &&
@@ -135,7 +135,8 @@ static bool start_attempt(fw_execution *execution, fw_node *node, fw_error *erro
 static bool prepare_work(fw_execution *execution, fw_node *node, fw_error *error)
 {
     fw_arena arena = {0};
-    fw_job_plan plan = fw_node_plan(node, execution->runner->program, "", &arena);
+    fw_job_plan plan =
+        fw_node_plan(&execution->graph, node, execution->runner->program, "", &arena);
     fw_error ignored;
     if (fw_job_plan_make(&plan, &ignored)) {
         node->fingerprint = plan.fingerprint;
@@ -320,8 +321,9 @@ static bool read_settings(fw_execution *execution, fw_error *error)
         [FW_FINISH_RUNNING] = {"finish_currently_running", "finishCurrent"},
         [FW_CANCEL_ALL] = {"cancel_all", "cancelImmediately"},
         [FW_FINISH_POSSIBLE] = {"finish_all_possible", "finishPossible"}};
-    fw_resolver resolver = {fw_flow_settings(execution->graph.flow, execution->run->parameters),
-                            &execution->graph.arena, NULL, false};
+    fw_resolver resolver = {.properties =
+                                fw_flow_settings(execution->graph.flow, execution->run->parameters),
+                            .arena = &execution->graph.arena};
     const char *action = actions[0][0];
     double parallel = USUAL_PARALLEL;
     bool ok = (resolver.properties || fw_fail_memory(error)) &&

@@ -126,7 +126,10 @@ static bool supply(json_t *properties, const fw_project *project, const fw_flow 
 bool fw_graph_make(fw_graph *graph, const fw_project *project, const fw_flow *flow,
                    const fw_run *run, fw_error *error)
 {
-    *graph = (fw_graph){.flow = flow, .supplied = json_object(), .properties = json_object()};
+    *graph = (fw_graph){.flow = flow,
+                        .supplied = json_object(),
+                        .properties = json_object(),
+                        .parameters = run->parameters};
     size_t count = count_nodes(flow, 0);
     if (count > FW_MOST_JOBS) {
         return fw_fail(error, FW_BAD_INPUT, "the flow '%s' has more than %d jobs", flow->name,
@@ -142,7 +145,7 @@ bool fw_graph_make(fw_graph *graph, const fw_project *project, const fw_flow *fl
 void fw_graph_free(fw_graph *graph)
 {
     for (size_t i = 0; i < graph->count; i++) {
-        json_decref(graph->nodes[i].properties);
+        fw_node_forget(&graph->nodes[i]);
         json_decref(graph->nodes[i].output);
     }
     json_decref(graph->supplied);
@@ -150,32 +153,48 @@ void fw_graph_free(fw_graph *graph)
     fw_arena_free(&graph->arena);
 }
 
+void fw_node_forget(fw_node *node)
+{
+    json_decref(node->properties);
+    json_decref(node->data);
+    node->properties = node->data = NULL;
+}
+
+static bool supply_to_job(const fw_graph *graph, const fw_job *job, json_t *data, fw_error *error)
+{
+    return fw_properties_add(data, graph->supplied, error) &&
+           fw_property_set(data, "working.dir", fw_text_of(job->folder), error) &&
+           fw_property_set(data, "azkaban.job.id", fw_text_of(job->name), error) &&
+           fw_property_set(data, "azkaban.job.attempt", FW_TEXT_LITERAL("0"), error);
+}
+
 /* Later ones win. What an embedded flow has is all inherited, so it takes only its own share. */
 bool fw_node_gather(const fw_graph *graph, fw_node *node, fw_error *error)
 {
     const fw_job *job = node->job;
-    json_decref(node->properties);
-    json_t *properties = node->properties = json_object();
-    bool ok = job->inner ||
-              (fw_properties_add(properties, graph->supplied, error) &&
-               fw_property_set(properties, "working.dir", fw_text_of(job->folder), error) &&
-               fw_property_set(properties, "azkaban.job.id", fw_text_of(job->name), error) &&
-               fw_property_set(properties, "azkaban.job.attempt", FW_TEXT_LITERAL("0"), error) &&
-               fw_properties_add(properties, job->shared, error));
-    ok = ok && fw_properties_add(properties,
-                                 node->outer ? node->outer->properties : graph->properties, error);
+    const fw_node *outer = node->outer;
+    fw_node_forget(node);
+    json_t *properties = node->properties = json_object(), *data = node->data = json_object();
+    bool ok = job->inner || (supply_to_job(graph, job, data, error) &&
+                             fw_properties_add(properties, data, error) &&
+                             fw_properties_add(properties, job->shared, error));
+    ok = ok &&
+         fw_properties_add(properties, outer ? outer->properties : graph->properties, error) &&
+         fw_properties_add(data, outer ? outer->data : NULL, error);
     for (size_t i = 0; ok && i < job->parent_count; i++) {
-        ok = fw_properties_add(properties, node->parents[i]->output, error);
+        ok = fw_properties_add(properties, node->parents[i]->output, error) &&
+             fw_properties_add(data, node->parents[i]->output, error);
     }
     return ok && fw_properties_add(properties, job->own, error);
 }
 
-fw_job_plan fw_node_plan(const fw_node *node, const char *program, const char *workspace,
-                         fw_arena *arena)
+fw_job_plan fw_node_plan(const fw_graph *graph, const fw_node *node, const char *program,
+                         const char *workspace, fw_arena *arena)
 {
-    return (fw_job_plan){.job = node->job,
-                         .resolver = {node->properties, arena},
-                         .program = program,
-                         .workspace = workspace,
-                         .previous_rows = NAN};
+    return (fw_job_plan){
+        .job = node->job,
+        .resolver = {node->properties, arena, .parameters = graph->parameters, .data = node->data},
+        .program = program,
+        .workspace = workspace,
+        .previous_rows = NAN};
 }

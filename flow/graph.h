@@ -26,6 +26,7 @@ typedef struct fw_node {
 
     fw_result result;
     json_t *properties; /* once it is ready */
+    json_t *data;       /* those that farrow or an earlier job gave */
     json_t *output;
     int64_t stamp;  /* the latest attempt that its result rests on */
     bool is_broken; /* an embedded flow with a failure in it */
@@ -46,6 +47,7 @@ typedef struct {
     size_t count;
     json_t *supplied;   /* by farrow, below all others */
     json_t *properties; /* of the flow itself */
+    json_t *parameters; /* the run's */
     fw_arena arena;
 } fw_graph;
 
@@ -66,9 +68,12 @@ void fw_graph_free(fw_graph *graph);
 /* Sets node->properties, once its outer flow has them, with what its parents have put out. */
 FW_MUST_USE bool fw_node_gather(const fw_graph *graph, fw_node *node, fw_error *error);
 
+/* Releases them. */
+void fw_node_forget(fw_node *node);
+
 /* A plan to be made for a node that has its properties. */
-fw_job_plan fw_node_plan(const fw_node *node, const char *program, const char *workspace,
-                         fw_arena *arena);
+fw_job_plan fw_node_plan(const fw_graph *graph, const fw_node *node, const char *program,
+                         const char *workspace, fw_arena *arena);
 
 /* Appends a time in UTC, by strftime's format. */
 void fw_append_time(fw_buffer *out, const char *format, int64_t seconds);

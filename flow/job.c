@@ -45,7 +45,9 @@ bool fw_split_command(const char *line, fw_arena *arena, fw_buffer *words, fw_er
     char *word = fw_arena_allocate(arena, strlen(line) + 1, 1, error);
     char quote = 0;
     for (char *end = word; end; line++) {
-        if (!*line || (!quote && fw_is_space(*line))) {
+        if (*line == FW_PLAIN_MARK && line[1]) {
+            *end++ = *++line;
+        } else if (!*line || (!quote && fw_is_space(*line))) {
             if (end > word) { /* as in Azkaban, an empty argument vanishes */
                 add_word(words, word);
                 word = ++end;
@@ -102,7 +104,7 @@ static bool plan_commands(fw_job_plan *plan, fw_error *error)
     char key[32] = "command";
     for (size_t number = 1;; number++) {
         const char *line = NULL;
-        if (!fw_resolve(&plan->resolver, key, &line, error)) {
+        if (!fw_resolve_command(&plan->resolver, key, &line, error)) {
             return false;
         }
         if (!line) {

@@ -46,11 +46,11 @@ static bool rehearse(fw_job_plan *plan, fw_error *error)
     return false;
 }
 
-static bool check_with(const fw_runner *runner, const fw_node *node, const char *workspace,
-                       const char *stand_in, bool *stood_in, fw_error *error)
+static bool check_with(const fw_runner *runner, const fw_graph *graph, const fw_node *node,
+                       const char *workspace, const char *stand_in, bool *stood_in, fw_error *error)
 {
     fw_arena arena = {0};
-    fw_job_plan plan = fw_node_plan(node, runner->program, workspace, &arena);
+    fw_job_plan plan = fw_node_plan(graph, node, runner->program, workspace, &arena);
     plan.check_only = true;
     plan.resolver.stand_in = stand_in;
     bool wanted = true;
@@ -63,15 +63,15 @@ static bool check_with(const fw_runner *runner, const fw_node *node, const char 
     return ok;
 }
 
-static bool check_job(const fw_runner *runner, const fw_node *node, const char *workspace,
-                      fw_error *error)
+static bool check_job(const fw_runner *runner, const fw_graph *graph, const fw_node *node,
+                      const char *workspace, fw_error *error)
 {
     bool stood_in;
     fw_error second;
-    return check_with(runner, node, workspace, may_receive_output(node) ? "1" : NULL, &stood_in,
-                      error) ||
+    return check_with(runner, graph, node, workspace, may_receive_output(node) ? "1" : NULL,
+                      &stood_in, error) ||
            (stood_in && error->status != FW_CANCELLED &&
-            check_with(runner, node, workspace, "x", &stood_in, &second)) ||
+            check_with(runner, graph, node, workspace, "x", &stood_in, &second)) ||
            fw_fail_within(error, "%s: job '%s'", node->job->place, node->path);
 }
 
@@ -97,7 +97,8 @@ bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *r
     for (fw_node *node = graph.nodes; ok && node < graph.nodes + graph.count; node++) {
         mention_shadowing(runner, node);
         ok = fw_node_gather(&graph, node, error) &&
-             (!fw_job_has_work(node->job) || check_job(runner, node, scratch.temporary, error));
+             (!fw_job_has_work(node->job) ||
+              check_job(runner, &graph, node, scratch.temporary, error));
     }
     fw_folder_close(&scratch);
     fw_graph_free(&graph);

@@ -29,6 +29,8 @@ bool fw_properties_add(json_t *properties, json_t *other, fw_error *error)
 
 /* ---- References ---- */
 
+#define WORD_BREAKS " \t\n\v\f\r'\""
+
 typedef struct {
     fw_resolver *resolver;
     fw_buffer out;
@@ -37,7 +39,27 @@ typedef struct {
     size_t references;
 } expansion;
 
-static bool expand_value(expansion *state, const json_t *value, fw_error *error);
+static bool expand_value(expansion *state, const json_t *value, bool is_plain, fw_error *error);
+
+static bool comes_from(const json_t *origin, fw_text name, const json_t *value)
+{
+    return json_object_getn(origin, name.data, name.size) == value;
+}
+
+static void append_byte(expansion *state, char byte, const char *plain_bytes)
+{
+    if (strchr(plain_bytes, byte)) {
+        fw_buffer_append_char(&state->out, FW_PLAIN_MARK);
+    }
+    fw_buffer_append_char(&state->out, byte);
+}
+
+static void append_data(expansion *state, const json_t *value)
+{
+    for (const char *at = json_string_value(value); at && *at; at++) {
+        append_byte(state, *at, WORD_BREAKS "(");
+    }
+}
 
 /* The name in a ${name} at `text`, or an empty one. */
 static fw_text reference_at(const char *text)
@@ -78,16 +100,20 @@ static bool expand_reference(expansion *state, fw_text name, fw_error *error)
                        "references go past the limit of %d deep, %d in all or %d MB",
                        DEEPEST_REFERENCE, MOST_REFERENCES, LONGEST_VALUE >> 20);
     }
-    return expand_value(state, value, error);
+    if (comes_from(resolver->data, name, value)) {
+        append_data(state, value);
+        return true;
+    }
+    return expand_value(state, value, comes_from(resolver->parameters, name, value), error);
 }
 
-static bool expand_value(expansion *state, const json_t *value, fw_error *error)
+static bool expand_value(expansion *state, const json_t *value, bool is_plain, fw_error *error)
 {
     state->open[state->depth++] = value;
     for (const char *at = json_string_value(value); at && *at;) {
         fw_text name = reference_at(at);
         if (!name.size) {
-            fw_buffer_append_char(&state->out, *at++);
+            append_byte(state, *at++, is_plain ? WORD_BREAKS : "");
         } else if (expand_reference(state, name, error)) {
             at = name.data + name.size + 1;
         } else {
@@ -98,7 +124,9 @@ static bool expand_value(expansion *state, const json_t *value, fw_error *error)
     return true;
 }
 
-bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_error *error)
+/* Leaves *value as it is where the property is not set. */
+static bool resolve_with_marks(fw_resolver *resolver, const char *name, char **value,
+                               fw_error *error)
 {
     const json_t *written = json_object_get(resolver->properties, name);
     if (!written) {
@@ -106,21 +134,49 @@ bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_
     }
     expansion state = {.resolver = resolver};
     fw_buffer result = {0};
-    bool ok = expand_value(&state, written, error) && fw_buffer_check(&state.out, error) &&
+    bool is_data = comes_from(resolver->data, fw_text_of(name), written);
+    if (is_data) {
+        append_data(&state, written);
+    }
+    bool ok = (is_data || expand_value(&state, written, false, error)) &&
               fw_fill_in_arithmetic(fw_buffer_string(&state.out), &result, error) &&
-              fw_buffer_check(&result, error);
-    const char *kept = ok ? fw_arena_copy(resolver->arena, fw_buffer_text(&result), error) : NULL;
+              fw_buffer_check(&state.out, error) && fw_buffer_check(&result, error);
+    *value = ok ? fw_arena_copy(resolver->arena, fw_buffer_text(&result), error) : NULL;
     fw_buffer_free(&state.out);
     fw_buffer_free(&result);
-    *value = kept ? kept : *value;
-    return kept || fw_fail_within(error, "%s", name);
+    return *value || fw_fail_within(error, "%s", name);
+}
+
+bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line, fw_error *error)
+{
+    char *marked = NULL;
+    bool ok = resolve_with_marks(resolver, name, &marked, error);
+    *line = marked ? marked : *line;
+    return ok;
+}
+
+bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_error *error)
+{
+    char *text = NULL;
+    bool ok = resolve_with_marks(resolver, name, &text, error);
+    if (text) {
+        char *end = text;
+        for (const char *at = text; *at; at++) {
+            *end = *at;
+            end += *at != FW_PLAIN_MARK;
+        }
+        *end = '\0';
+        *value = text;
+    }
+    return ok;
 }
 
 /* Gives NULL where the value is not known yet. */
 static bool resolve_known(fw_resolver *resolver, const char *name, const char **text,
                           fw_error *error)
 {
-    fw_resolver probe = {resolver->properties, resolver->arena, resolver->stand_in, false};
+    fw_resolver probe = *resolver;
+    probe.stood_in = false;
     *text = NULL;
     bool ok = fw_resolve(&probe, name, text, error);
     *text = probe.stood_in ? NULL : *text;

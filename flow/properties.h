@@ -31,12 +31,22 @@ typedef struct {
     fw_arena *arena;      /* for the results */
     const char *stand_in; /* the value of an undefined name; with NULL, that is an error */
     bool stood_in;
+    /* Those of the properties that are not from the project's files. Either may be NULL. */
+    json_t *parameters;
+    json_t *data; /* paths, and outputs of jobs: nothing within them is filled in */
 } fw_resolver;
 
 /* Gives a property with ${name} and $(arithmetic) filled in. Each of these leaves *value as it is
  * where the property is not set. */
 FW_MUST_USE bool fw_resolve(fw_resolver *resolver, const char *name, const char **value,
                             fw_error *error);
+
+/* In a line for fw_split_command, this makes the next byte plain text. UTF-8 never has it. */
+#define FW_PLAIN_MARK '\xff'
+
+/* The same for such a line, whose words and quotes no parameter and no data can alter. */
+FW_MUST_USE bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line,
+                                    fw_error *error);
 
 /* A number that is 0 or more. It is also left as it is where it depends on the stand-in. */
 FW_MUST_USE bool fw_resolve_number(fw_resolver *resolver, const char *name, double *value,

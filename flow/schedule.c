@@ -62,7 +62,7 @@ bool fw_schedule_read(const fw_flow *flow, json_t *parameters, fw_arena *arena,
                       fw_schedule *schedule, fw_error *error)
 {
     *schedule = (fw_schedule){.first = -1};
-    fw_resolver resolver = {fw_flow_settings(flow, parameters), arena, NULL, false};
+    fw_resolver resolver = {.properties = fw_flow_settings(flow, parameters), .arena = arena};
     const char *every = NULL, *start = NULL, *strategy = "";
     double delay = 0;
     int64_t first_end;

@@ -9,7 +9,6 @@
 #include "learners/linear/linear.h"
 #include "learners/trees/trees.h"
 
-#include <dirent.h>
 #include <sys/stat.h>
 
 enum { FORMAT_VERSION = 1, CHECKSUM_SIZE = sizeof(uint64_t) };
@@ -182,11 +181,30 @@ fw_model *fw_model_decode(fw_text bytes, fw_error *error)
     return model;
 }
 
+/* A data file given in a model's place may be far too large to read before it is refused. */
+static bool read_file(const char *path, fw_buffer *bytes, fw_error *error)
+{
+    enum { HEAD_SIZE = 4096 };
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (!fw_file_read_start(path, HEAD_SIZE, bytes, error)) {
+            return false;
+        }
+        fw_text head = fw_buffer_text(bytes);
+        if (!fw_text_starts_with(head, MAGIC) && !fw_liblinear_recognise(head) &&
+            !fw_xgboost_recognise(head)) {
+            return true; /* decoding says what is wrong */
+        }
+        fw_buffer_clear(bytes);
+    }
+    return fw_file_read(path, bytes, error);
+}
+
 static fw_model *load_file(const char *path, fw_error *error)
 {
     fw_buffer bytes = {0};
     fw_model *model = NULL;
-    if (fw_file_read(path, &bytes, error)) {
+    if (read_file(path, &bytes, error)) {
         model = fw_model_decode(fw_buffer_text(&bytes), error);
         if (!model) {
             fw_error_prefix(error, "%s", path);
@@ -196,40 +214,30 @@ static fw_model *load_file(const char *path, fw_error *error)
     return model;
 }
 
-static int is_part_file(const struct dirent *entry)
+static fw_model *load_parts(const char *folder, const char *const *paths, size_t path_count,
+                            fw_error *error)
 {
-    return entry->d_name[0] != '.' && entry->d_name[0] != '_';
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static fw_model *load_entries(const char *folder, struct dirent **entries, size_t count,
-                              fw_error *error)
-{
-    fw_model **models = fw_allocate(count, sizeof *models, error);
-    fw_buffer path = {0};
+    fw_model **models = fw_allocate(path_count + 1, sizeof *models, error);
+    size_t count = 0;
     bool ok = models != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        fw_buffer_clear(&path);
-        fw_buffer_printf(&path, "%s/%s", folder, entries[i]->d_name);
-        models[i] = fw_buffer_check(&path, error) ? load_file(path.data, error) : NULL;
-        ok = models[i] != NULL;
+    for (size_t i = 0; ok && i < path_count; i++) {
+        if (!strchr("._", basename(paths[i])[0])) {
+            models[count] = load_file(paths[i], error);
+            ok = models[count++] != NULL;
+        }
     }
     fw_model *merged = NULL;
-    if (ok && count == 1) {
-        merged = models[0];
-        models[0] = NULL;
+    if (ok && count == 0) {
+        fw_error_set(error, FW_BAD_INPUT, "%s: the folder holds no model", folder);
+    } else if (ok && count == 1) {
+        merged = models[--count];
     } else if (ok) {
         merged = fw_model_merge((const fw_model *const *)models, count, models[0]->combine, error);
     }
-    for (size_t i = 0; models && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         fw_model_destroy(models[i]);
     }
     free(models);
-    fw_buffer_free(&path);
     return merged;
 }
 
@@ -239,18 +247,14 @@ fw_model *fw_model_load(const char *path, fw_error *error)
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
         return load_file(path, error);
     }
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_part_file, compare_names);
-    fw_model *model = count > 0 ? load_entries(path, entries, (size_t)count, error) : NULL;
-    if (count < 0) {
-        fw_error_set_errno(error, "cannot read %s", path);
-    } else if (count == 0) {
-        fw_error_set(error, FW_BAD_INPUT, "%s: the folder holds no model", path);
-    }
-    for (int i = 0; i < count; i++) {
-        free(entries[i]);
-    }
-    free(entries);
+    fw_arena arena = {0};
+    fw_buffer entries = {0};
+    fw_model *model = fw_list_folder(path, &arena, &entries, error)
+                          ? load_parts(path, FW_ITEMS(const char *, entries),
+                                       FW_ITEM_COUNT(const char *, entries), error)
+                          : NULL;
+    fw_buffer_free(&entries);
+    fw_arena_free(&arena);
     return model;
 }
 

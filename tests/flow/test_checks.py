@@ -116,3 +116,10 @@ def test_a_model_must_clear_its_floor_and_the_one_in_service(project, check, far
     )
     assert in_service("strong")
     check(fails=True, model="strong", data="test.tsv", baseline="misspelt")
+
+
+def test_a_folder_is_not_published_within_itself(project):
+    project.write({"data/part": "1\n"})
+    project.flow(project.node("check", "check", data="./data", columns="n", publish="data/copy"))
+    assert "within itself" in project("run", fails=True)
+    assert [path.name for path in (project.folder / "data").iterdir()] == ["part"]

@@ -1,5 +1,6 @@
 """Order, conditions, failures, resuming and signals."""
 
+import json
 import os
 import signal
 import sqlite3
@@ -225,3 +226,17 @@ def test_a_history_of_a_later_version_is_left_alone(project):
     history.close()
     assert "format version 2" in project("run", fails=True)
     assert project.lines() == ["a"]
+
+
+def test_given_values_cannot_alter_a_command(project):
+    project.folder = project.folder.with_name('it\'s ${a} $(1+1) "project"')
+    found = 'x\' "y" ${name} $(2*3)\tz'
+    project.write({"found.json": json.dumps({"found": found})})
+    give = project.shell("give", 'cp found.json "$JOB_OUTPUT_PROP_FILE"')
+    words = "${name} 'in ${name}' ${found} ${project.dir} ${two}"
+    show = project.node("show", "command", command=f"sh show.sh {words}")
+    project.write({"show.sh": 'printf "%s\\n" "$@" > words'})
+    project.flow(give, project.node("inner", "flow", "give", nodes=[show]), two="one two", n=1)
+    project("run", "-p", "name=a 'b' --${n}")
+    expected = ["a 'b' --1", "in a 'b' --1", found, str(project.folder), "one", "two"]
+    assert project.lines("words") == expected

@@ -110,7 +110,7 @@ static void plan_jobs(const fw_project *project, const fw_flow *flow)
     for (fw_node *node = graph.nodes; ok && node < graph.nodes + graph.count; node++) {
         ok = fw_node_gather(&graph, node, &error);
         if (ok && fw_job_has_work(node->job)) {
-            fw_job_plan plan = fw_node_plan(node, "farrow", "workspace", &graph.arena);
+            fw_job_plan plan = fw_node_plan(&graph, node, "farrow", "workspace", &graph.arena);
             plan.resolver.stand_in = "1";
             require(fw_job_plan_make(&plan, &error) || error.message[0]);
             fw_job_plan_free(&plan);
