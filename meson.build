@@ -35,6 +35,7 @@ libraries = [
   cc.find_library('m'),
   dependency('dl'),
   dependency('jansson'),
+  dependency('libisal'),
   dependency('liblzma'),
   dependency('libpcre2-8'),
   dependency('libutf8proc'),

@@ -199,7 +199,9 @@ void fw_bytes_close(fw_bytes *bytes)
         return;
     }
     for (size_t i = 0; i < bytes->stage_count; i++) {
-        bytes->stages[i].codec->close(bytes->stages[i].state);
+        if (bytes->stages[i].codec->close) {
+            bytes->stages[i].codec->close(bytes->stages[i].state);
+        }
         free(bytes->stages[i].state);
         fw_buffer_free(&bytes->stages[i].input);
     }

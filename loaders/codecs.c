@@ -5,10 +5,9 @@
 
 #include <bzlib.h>
 #include <errno.h>
+#include <isa-l/igzip_lib.h>
 #include <lzma.h>
 #include <stdint.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -22,32 +21,42 @@ bool fw_fail_damaged(const char *format, const char *detail, fw_error *error)
 
 static bool is_gzip(fw_text head) { return fw_text_starts_with(head, "\x1f\x8b"); }
 
-static bool open_gzip(void *state, UNUSED const char *parameter, fw_error *error)
+/* ISA-L inflates nearly three times as fast as zlib. Left to read a header itself, it would lose
+ * its place where the header comes in two pieces. */
+typedef struct {
+    struct inflate_state stream;
+    struct isal_gzip_header header;
+    bool in_body;
+} inflation;
+
+static bool open_gzip(void *state, UNUSED const char *parameter, UNUSED fw_error *error)
 {
-    enum { GZIP_WRAPPER = 16 };
-    return inflateInit2(state, GZIP_WRAPPER + MAX_WBITS) == Z_OK || fw_fail_memory(error);
+    inflation *self = state;
+    isal_inflate_init(&self->stream);
+    isal_gzip_header_init(&self->header);
+    self->stream.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    self->in_body = false;
+    return true;
 }
 
 static bool decode_gzip(void *state, fw_transfer *transfer, fw_error *error)
 {
-    z_stream *stream = state;
-    stream->next_in = (const Bytef *)transfer->in.data;
-    stream->avail_in = (uInt)transfer->in.size;
-    stream->next_out = (Bytef *)transfer->out;
-    stream->avail_out = (uInt)transfer->room;
-    int outcome = inflate(stream, Z_NO_FLUSH);
+    inflation *self = state;
+    struct inflate_state *stream = &self->stream;
+    stream->next_in = (uint8_t *)transfer->in.data;
+    stream->avail_in = (uint32_t)transfer->in.size;
+    stream->next_out = (uint8_t *)transfer->out;
+    stream->avail_out = (uint32_t)transfer->room;
+    int outcome = self->in_body ? ISAL_DECOMP_OK : isal_read_gzip_header(stream, &self->header);
+    self->in_body = outcome == ISAL_DECOMP_OK;
+    outcome = self->in_body ? isal_inflate(stream) : outcome;
     fw_transfer_advance(transfer, stream->avail_in, stream->avail_out);
-    transfer->complete = outcome == Z_STREAM_END;
-    if (outcome == Z_STREAM_END) {
-        outcome = inflateReset(stream);
+    transfer->complete = stream->block_state == ISAL_BLOCK_FINISH;
+    if (outcome < 0) {
+        return fw_fail_damaged("gzip", "a check failed", error);
     }
-    return outcome == Z_OK || outcome == Z_BUF_ERROR ||
-           (outcome == Z_MEM_ERROR
-                ? fw_fail_memory(error)
-                : fw_fail_damaged("gzip", stream->msg ? stream->msg : "", error));
+    return !transfer->complete || open_gzip(self, NULL, error);
 }
-
-static void close_gzip(void *state) { inflateEnd(state); }
 
 /* "BZh9" could start a line of text, so the first block's mark, or the end's, is checked too. */
 static bool is_bzip2(fw_text head)
@@ -146,7 +155,7 @@ static bool decode_zstd(void *state, fw_transfer *transfer, fw_error *error)
 static void close_zstd(void *state) { ZSTD_freeDCtx(*(ZSTD_DCtx **)state); }
 
 static const fw_codec *const decompressors[] = {
-    &(fw_codec){"gzip", is_gzip, sizeof(z_stream), open_gzip, decode_gzip, close_gzip},
+    &(fw_codec){"gzip", is_gzip, sizeof(inflation), open_gzip, decode_gzip, NULL},
     &(fw_codec){"bzip2", is_bzip2, sizeof(bz_stream), open_bzip2, decode_bzip2, close_bzip2},
     &(fw_codec){"xz", is_xz, sizeof(lzma_stream), open_xz, decode_xz, close_xz},
     &(fw_codec){"zstd", is_zstd, sizeof(ZSTD_DCtx *), open_zstd, decode_zstd, close_zstd},

@@ -20,7 +20,7 @@ typedef struct {
     bool (*open)(void *state, const char *parameter, fw_error *error);
     /* Making no progress asks for more input. */
     bool (*decode)(void *state, fw_transfer *transfer, fw_error *error);
-    void (*close)(void *state);
+    void (*close)(void *state); /* may be NULL */
 } fw_codec;
 
 /* As many bytes as it takes to recognise any of them. */

@@ -1,6 +1,7 @@
 unit_tests = [
   'api',
   'arrow',
+  'codecs',
   'column',
   'delimited',
   'duckdb',

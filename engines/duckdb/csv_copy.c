@@ -92,6 +92,21 @@ bool fw_csv_copy_table(fw_csv_copy *copy, fw_csv_records *records, size_t column
     return ok;
 }
 
+bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *error)
+{
+    bool ok = true;
+    for (uint64_t line = 1; line < records->next_line; line++) {
+        fw_buffer_append_char(&copy->rows, '\n');
+    }
+    while (ok && fw_csv_next(records, false)) {
+        size_t start = copy->rows.size;
+        ok = records->next_line == records->line + 1 || fw_csv_check_quotes(records, error);
+        fw_buffer_append_text(&copy->rows, ok ? records->text : FW_TEXT_LITERAL(""));
+        ok = ok && end_row(copy, start, error);
+    }
+    return ok;
+}
+
 bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path, const fw_input_settings *settings,
                         fw_error *error)
 {

@@ -30,6 +30,9 @@ FW_MUST_USE bool fw_csv_copy_start(fw_csv_copy *copy, const char *path, fw_error
 FW_MUST_USE bool fw_csv_copy_table(fw_csv_copy *copy, fw_csv_records *records, size_t columns,
                                    const fw_input_settings *settings, fw_error *error);
 
+/* Adds the records that are left, each on the line that it had. Only an open quote fails. */
+FW_MUST_USE bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *error);
+
 /* Adds a file by Pig's rules: rows of any width, and U+FFFD for a byte that is not UTF-8. */
 FW_MUST_USE bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path,
                                     const fw_input_settings *settings, fw_error *error);

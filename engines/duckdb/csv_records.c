@@ -38,12 +38,22 @@ static void pass_line_end(fw_csv_records *records, const char *end)
 bool fw_csv_open(fw_csv_records *records, const char *path, const char *name, char delimiter,
                  uint64_t skip_lines, fw_error *error)
 {
-    *records = (fw_csv_records){.name = name, .delimiter = delimiter, .next_line = 1};
-    if (!fw_feed_open(&records->feed, path, &(fw_input_settings){0}, error)) {
-        return false;
-    }
+    fw_feed feed;
+    *records = (fw_csv_records){0};
+    bool ok = fw_feed_open(&feed, path, &(fw_input_settings){0}, error);
+    feed.name = name;
+    ok = ok && fw_csv_start(records, &feed, delimiter, skip_lines, error);
+    fw_feed_close(&feed);
+    return ok;
+}
+
+bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter, uint64_t skip_lines,
+                  fw_error *error)
+{
+    *records = (fw_csv_records){*feed, feed->name, delimiter, .next_line = 1};
+    *feed = (fw_feed){0};
     if (records->feed.framed) {
-        return fw_fail(error, FW_BAD_INPUT, "%s holds binary records, not CSV", name);
+        return fw_fail(error, FW_BAD_INPUT, "%s holds binary records, not CSV", records->name);
     }
     while (records->next_line <= skip_lines &&
            (records->used < records->block.size || read_on(records))) {

@@ -26,6 +26,10 @@ typedef struct {
 FW_MUST_USE bool fw_csv_open(fw_csv_records *records, const char *path, const char *name,
                              char delimiter, uint64_t skip_lines, fw_error *error);
 
+/* The same for a feed, which it takes over. */
+FW_MUST_USE bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter,
+                              uint64_t skip_lines, fw_error *error);
+
 /* False at the end, or after a failure that fw_csv_close will report. */
 bool fw_csv_next(fw_csv_records *records, bool skip_blank);
 

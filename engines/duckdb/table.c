@@ -34,6 +34,26 @@ void fw_table_append_paths(const fw_table_reader *reader, fw_buffer *sql)
     fw_buffer_append_char(sql, ']');
 }
 
+bool fw_table_describe(fw_table_reader *reader, fw_buffer *call, fw_column *columns,
+                       fw_error *error)
+{
+    *columns = (fw_column){0};
+    const char *text = fw_buffer_string(call);
+    const char *sql = fw_buffer_check(call, error)
+                          ? fw_arena_printf(&reader->files->arena, error, "DESCRIBE FROM %s", text)
+                          : NULL;
+    fw_buffer_free(call);
+    return sql && fw_engine_fetch(reader->engine, sql, columns, error);
+}
+
+bool fw_table_type_is_among(fw_text type, const char *const *names)
+{
+    while (*names && !fw_text_is(type, *names)) {
+        names++;
+    }
+    return *names != NULL;
+}
+
 /* Puts the user's name for a file in place of the path that DuckDB was given. Always false. */
 static bool fail_in_part(const fw_table_reader *reader, fw_error *error)
 {
@@ -62,15 +82,16 @@ static bool fail_in_part(const fw_table_reader *reader, fw_error *error)
 static bool start_part(fw_table_reader *reader, fw_error *error)
 {
     fw_buffer sql = {0};
-    bool planned = reader->format->plan(reader, reader->part, &sql, error);
+    reader->part = reader->next_part;
+    reader->next_part = reader->file_count;
+    bool planned = reader->format->plan(reader, &sql, error);
     const char *text = fw_buffer_string(&sql);
     if (planned && fw_buffer_check(&sql, error)) {
         reader->query = fw_engine_query(reader->engine, text, error);
     }
     fw_buffer_free(&sql);
-    /* Planning a file of its own needs no query, so a failure there is in our words already. */
     return reader->query ||
-           ((planned || !reader->format->part_a_file) && fail_in_part(reader, error));
+           ((planned || !reader->format->plans_alone) && fail_in_part(reader, error));
 }
 
 static bool count_skipped(fw_table_reader *reader, fw_error *error)
@@ -97,11 +118,8 @@ static bool next_part(fw_table_reader *reader, fw_error *error)
 {
     fw_stream_destroy(reader->query);
     reader->query = NULL;
-    if (reader->format->part_a_file && reader->part + 1 < reader->file_count) {
-        reader->part++;
-        return start_part(reader, error);
-    }
-    return count_skipped(reader, error);
+    return reader->next_part < reader->file_count ? start_part(reader, error)
+                                                  : count_skipped(reader, error);
 }
 
 static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
@@ -140,15 +158,15 @@ static void locate_row(const fw_stream *stream, uint64_t position, fw_buffer *pl
     const fw_table_reader *reader = (const fw_table_reader *)stream;
     size_t part = position >> ROW_BITS;
     uint64_t row = position & ((UINT64_C(1) << ROW_BITS) - 1);
-    bool one_file = reader->format->part_a_file || reader->file_count == 1;
-    uint64_t line = one_file && reader->format->line_of && !reader->settings.skip_bad_rows
-                        ? reader->format->line_of(reader, part, row)
+    size_t file = part;
+    uint64_t line = reader->format->line_of && !reader->settings.skip_bad_rows
+                        ? reader->format->line_of(reader, &file, row)
                         : 0;
     if (line) {
-        fw_buffer_printf(place, "%s:%" PRIu64, reader->names[part], line);
+        fw_buffer_printf(place, "%s:%" PRIu64, reader->names[file], line);
     } else {
         fw_buffer_printf(place, "%s%s: row %" PRIu64, reader->names[part],
-                         one_file ? "" : " and the files after it", row + 1);
+                         part + 1 == reader->file_count ? "" : " and the files after it", row + 1);
     }
 }
 
@@ -169,6 +187,9 @@ static const char *copy_feed(fw_table_reader *reader, fw_feed *feed, fw_error *e
     const char *path =
         fw_arena_printf(&reader->files->arena, error, "%s/%zu",
                         fw_engine_scratch_folder(reader->engine), reader->file_count);
+    if (path && reader->format->copy) {
+        return reader->format->copy(reader, feed, path, error) ? path : NULL;
+    }
     int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
     bool ok = path && (descriptor >= 0 || fw_fail_errno(error, "cannot write %s", path)) &&
               fw_feed_copy(feed, descriptor, error);
@@ -190,7 +211,7 @@ static bool list_files(fw_table_reader *reader, fw_error *error)
         if (ok && feed.pending.size) {
             bool is_plain = fw_bytes_plain_size(feed.bytes) && !feed.carriage_ends;
             const char *path = is_plain ? files->files[i].path : copy_feed(reader, &feed, error);
-            reader->names[reader->file_count] = feed.name;
+            reader->names[reader->file_count] = fw_path_name(files->files[i].path);
             reader->paths[reader->file_count++] = path;
             ok = path != NULL;
         }

@@ -5,6 +5,8 @@
 #include "loaders/layout.h"
 #include "loaders/lines.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     const fw_table_reader *reader;
     char delimiter;
@@ -133,29 +135,81 @@ static bool settle_csv(fw_files *files, fw_error *error)
     return settings->delimiter;
 }
 
-static bool plan_csv(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
+static bool copy_csv(const fw_table_reader *reader, fw_feed *feed, const char *path,
+                     fw_error *error)
+{
+    fw_csv_records records;
+    fw_csv_copy copy = {.descriptor = -1};
+    bool ok = fw_csv_start(&records, feed, reader->settings.delimiter[0],
+                           (uint64_t)reader->settings.skip_lines, error) &&
+              fw_csv_copy_start(&copy, path, error) && fw_csv_copy_lines(&copy, &records, error);
+    return fw_csv_copy_finish(&copy, fw_csv_close(&records, error) && ok, error);
+}
+
+/* A query takes as long to start as it does to copy such a file. */
+static bool is_small(const fw_table_reader *reader, size_t index)
+{
+    enum { SMALL_FILE = 1 << 20 };
+    struct stat status;
+    return index < reader->file_count && stat(reader->paths[index], &status) == 0 &&
+           status.st_size < SMALL_FILE;
+}
+
+/* Adds the small files that come next and have the header of `first`. */
+static bool copy_followers(fw_table_reader *reader, const csv_file *first, fw_csv_copy *copy,
+                           fw_error *error)
+{
+    enum { MOST_FILES = 500 };
+    bool ok = true;
+    for (bool fits = true; ok && fits && reader->next_part < reader->part + MOST_FILES &&
+                           is_small(reader, reader->next_part);
+         reader->next_part += fits) {
+        csv_file file;
+        ok = open_file(&file, reader, reader->next_part, error);
+        fits = ok && fw_text_equal(fw_buffer_text(&file.records.header),
+                                   fw_buffer_text(&first->records.header));
+        ok = ok && (!fits || fw_csv_copy_table(copy, &file.records, file.columns.child_count,
+                                               &reader->settings, error));
+        ok = close_file(&file, error) && ok;
+    }
+    return ok;
+}
+
+/* Gives the copy's path. */
+static const char *copy_tidily(fw_table_reader *reader, csv_file *file, fw_csv_survey *survey,
+                               fw_error *error)
+{
+    fw_csv_copy copy = {.descriptor = -1};
+    const char *path = fw_arena_printf(&reader->files->arena, error, "%s/tidy.csv",
+                                       fw_engine_scratch_folder(reader->engine));
+    bool ok = path && fw_csv_copy_start(&copy, path, error) &&
+              fw_csv_copy_table(&copy, &file->records, file->columns.child_count, &reader->settings,
+                                error) &&
+              copy_followers(reader, file, &copy, error);
+    *survey = copy.survey;
+    return fw_csv_copy_finish(&copy, ok, error) ? path : NULL;
+}
+
+static bool plan_csv(fw_table_reader *reader, fw_buffer *sql, fw_error *error)
 {
     csv_file file;
     fw_csv_survey survey = {0};
-    const char *path = reader->paths[part];
-    bool ok = open_file(&file, reader, part, error) && select_columns(reader, &file, sql, error) &&
-              fw_csv_look_over(path, &file.records, &survey, error);
-    size_t columns = file.columns.child_count;
+    const char *path = reader->paths[reader->part];
+    reader->next_part = reader->part + 1;
     bool header = has_header(reader);
-    if (ok &&
-        (survey.untidy || reader->settings.skip_bad_rows || file.records.next_line > 1U + header)) {
-        fw_csv_copy copy = {.descriptor = -1};
-        path = fw_arena_printf(&reader->files->arena, error, "%s/tidy.csv",
-                               fw_engine_scratch_folder(reader->engine));
-        ok = path && fw_csv_copy_start(&copy, path, error) &&
-             fw_csv_copy_table(&copy, &file.records, columns, &reader->settings, error);
-        ok = fw_csv_copy_finish(&copy, ok, error);
-        survey = copy.survey;
+    bool ok =
+        open_file(&file, reader, reader->part, error) && select_columns(reader, &file, sql, error);
+    bool needs_copy = reader->settings.skip_bad_rows || file.records.next_line > 1U + header ||
+                      (is_small(reader, reader->part) && is_small(reader, reader->next_part));
+    ok = ok && (needs_copy || fw_csv_look_over(path, &file.records, &survey, error));
+    if (ok && (needs_copy || survey.untidy)) {
+        path = copy_tidily(reader, &file, &survey, error);
+        ok = path != NULL;
         header = false;
     }
     if (ok) {
         fw_buffer_append_string(sql, " FROM ");
-        fw_csv_append_reader(sql, path, file.delimiter, columns, survey,
+        fw_csv_append_reader(sql, path, file.delimiter, file.columns.child_count, survey,
                              header ? ", header = true" : ", header = false");
     }
     return close_file(&file, error) && ok;
@@ -179,23 +233,29 @@ static void reword_csv(const fw_table_reader *reader, size_t part, fw_error *err
     }
 }
 
-static uint64_t line_of_csv(const fw_table_reader *reader, size_t part, uint64_t row)
+static uint64_t line_of_csv(const fw_table_reader *reader, size_t *index, uint64_t row)
 {
-    fw_error error;
-    csv_file file;
-    bool found = open_file(&file, reader, part, &error);
-    for (uint64_t i = 0; found && i <= row; i++) {
-        found = next_row(&file);
+    for (; *index < reader->file_count; ++*index) {
+        fw_error error;
+        csv_file file;
+        bool found = open_file(&file, reader, *index, &error);
+        while (found && (found = next_row(&file)) && row) {
+            row--;
+        }
+        uint64_t line = file.records.line;
+        close_file(&file, &error);
+        if (found) {
+            return line;
+        }
     }
-    uint64_t line = found ? file.records.line : 0;
-    close_file(&file, &error);
-    return line;
+    return 0;
 }
 
 const fw_table_format fw_csv_format = {
-    .part_a_file = true,
     .settle = settle_csv,
+    .copy = copy_csv,
     .plan = plan_csv,
+    .plans_alone = true,
     .reword = reword_csv,
     .line_of = line_of_csv,
 };

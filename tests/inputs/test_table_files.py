@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import gzip
+import itertools
 import json
 
 import pyarrow as pa
@@ -150,3 +151,55 @@ def test_parquet_values_are_not_narrowed(read, tmp_path):
     ]
     read({"cut.parquet": (tmp_path / "a.parquet").read_bytes()[:-9]}, fails=True)
     assert "cut.parquet" in read.stderr
+
+
+VALUES = [
+    *[
+        '"a"',
+        '"2020-01-01"',
+        '"}\\\\\\"[\\\\"',
+        "true",
+        "null",
+        "1",
+        "-1",
+        "0.5",
+        "1e3",
+        str(2**63),
+    ],
+    *[str(2**64), str(-(2**63) - 1), "[]", "[1]", "[0.5]", '["a"]', "[null]", "[[1]]", "{}"],
+    *['{"k": 1}', '{"k": {"j": "a"}}', '[{"k": 1}]'],
+]
+
+
+def test_a_few_json_rows_stand_for_all_in_choosing_types(farrow, write):
+    """Each pair of values has a column. When it skips bad rows, DuckDB looks at every row."""
+    pairs = list(itertools.permutations(VALUES, 2))
+    rows = [
+        f'{{"label": {row % 2}, '
+        + ", ".join(f'"c{n}": {pair[row == 3 + n % 5]}' for n, pair in enumerate(pairs))
+        + "}"
+        for row in range(12)
+    ]
+    models = []
+    nested = [{"["}, {"{"}]
+    flat = (n for n, (a, b) in enumerate(pairs) if {a[0], b[0]} - {"n"} not in nested)
+    kinds = ",".join(f"c{n}:category" for n in flat)
+    for content, *options in [
+        ("\n".join(rows), "--skip-bad-rows"),
+        ("\n".join(rows),),
+        ("[" + ",\n".join(rows).replace(", ", ",\n") + "]",),
+    ]:
+        farrow(
+            "train", write("t.json", content), "-o", "m", "--kinds", kinds, "--passes", 1, *options
+        )
+        models.append(farrow("predict", "m", "t.json", *options).stdout)
+    assert models[0] == models[1] == models[2]
+
+
+def test_small_csv_files_are_read_together_and_placed_apart(farrow, write, read):
+    files = {f"{n:03}.csv": f'id,text\n{n},"a"\n' for n in range(600)}
+    files |= {"300.csv": 'text,id\n"a",300\n', "400.csv": gzip.compress(b'id,text\n400,"a"')}
+    assert read(files) == [(str(n), "a") for n in range(600)]
+    write("in/a.csv", 'Title\nlabel,text\n1,"a"\n0,b\n')
+    write("in/b.csv", gzip.compress(b'Title"\nlabel,text\n1,"a\nb"\n,c\n'))
+    assert "in/b.csv:5: " in farrow("train", "in", "-o", "m", fails=True).stderr

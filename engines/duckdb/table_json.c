@@ -1,34 +1,11 @@
-/* JSON and Parquet. DuckDB describes the columns first, and each is then read as a type that keeps
- * every value as it was written. */
+/* JSON. DuckDB describes the columns first, and each is then read as a type that keeps every value
+ * as it was written. */
+#include "core/file.h"
+#include "engines/duckdb/json_examples.h"
 #include "engines/duckdb/table_reader.h"
-
 #include "loaders/lines.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-/* Rows of name and type. Either way, release `columns` with fw_column_free. */
-static bool describe(fw_table_reader *reader,
-                     void (*append_from)(const fw_table_reader *, fw_buffer *), fw_column *columns,
-                     fw_error *error)
-{
-    *columns = (fw_column){0};
-    fw_buffer sql = {0};
-    fw_buffer_append_string(&sql, "DESCRIBE FROM ");
-    append_from(reader, &sql);
-    const char *text = fw_buffer_string(&sql);
-    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, columns, error);
-    fw_buffer_free(&sql);
-    return ok;
-}
-
-static bool is_one_of(fw_text type, const char *const *names)
-{
-    while (*names && !fw_text_is(type, *names)) {
-        names++;
-    }
-    return *names != NULL;
-}
 
 static void begin_json_call(const fw_table_reader *reader, const char *function, fw_buffer *sql)
 {
@@ -40,13 +17,46 @@ static void begin_json_call(const fw_table_reader *reader, const char *function,
     }
 }
 
-/* Every row is looked at, or a key that first comes late would be lost. */
-static void append_json_survey(const fw_table_reader *reader, fw_buffer *sql)
+static bool describe_examples(fw_table_reader *reader, fw_text rows, const char *options,
+                              fw_column *columns, fw_error *error)
 {
-    begin_json_call(reader, "read_json", sql);
-    fw_buffer_append_string(sql, ", records = true, sample_size = -1, union_by_name = true, "
-                                 "maximum_depth = 3, map_inference_threshold = -1, "
-                                 "field_appearance_threshold = 0)");
+    const char *path = fw_arena_printf(&reader->files->arena, error, "%s/examples.json",
+                                       fw_engine_scratch_folder(reader->engine));
+    if (!path || !fw_file_write(path, rows, error)) {
+        return false;
+    }
+    fw_buffer call = {0};
+    fw_buffer_append_string(&call, "read_json(");
+    fw_duckdb_append_path(&call, path);
+    fw_buffer_printf(&call, ", hive_partitioning = false%s", options);
+    return fw_table_describe(reader, &call, columns, error);
+}
+
+/* Every row has its say, or a key that first comes late would be lost. Where the examples will not
+ * do, DuckDB looks at all the rows, and names the one at fault. */
+static bool describe(fw_table_reader *reader, fw_column *columns, fw_error *error)
+{
+    static const char options[] = ", records = true, sample_size = -1, union_by_name = true, "
+                                  "maximum_depth = 3, map_inference_threshold = -1, "
+                                  "field_appearance_threshold = 0)";
+    *columns = (fw_column){0};
+    fw_json_examples examples = {.by_line = reader->settings.skip_bad_rows};
+    bool ok = true;
+    for (size_t i = 0; ok && i < reader->file_count; i++) {
+        ok = fw_json_examples_add(&examples, reader->paths[i], reader->names[i], error);
+    }
+    bool is_described =
+        ok && examples.rows.size && !examples.is_doubtful && !reader->settings.skip_bad_rows &&
+        describe_examples(reader, fw_buffer_text(&examples.rows), options, columns, error);
+    fw_json_examples_free(&examples);
+    if (!ok || is_described) {
+        return ok;
+    }
+    fw_column_free(columns);
+    fw_buffer call = {0};
+    begin_json_call(reader, "read_json", &call);
+    fw_buffer_append_string(&call, options);
+    return fw_table_describe(reader, &call, columns, error);
 }
 
 /* An object is a map whichever keys this file happens to have, so that all files are read alike. */
@@ -54,7 +64,7 @@ static fw_text json_type(fw_text detected)
 {
     static const char *const exact[] = {"BOOLEAN",  "BIGINT",   "UBIGINT", "DOUBLE",
                                         "BIGINT[]", "DOUBLE[]", NULL};
-    if (is_one_of(detected, exact)) {
+    if (fw_table_type_is_among(detected, exact)) {
         return detected;
     }
     bool is_object =
@@ -102,11 +112,10 @@ static bool check_key(fw_table_reader *reader, fw_text name, fw_error *error)
     return ok;
 }
 
-static bool plan_json(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
+static bool plan_json(fw_table_reader *reader, fw_buffer *sql, fw_error *error)
 {
-    (void)part;
     fw_column columns;
-    bool ok = describe(reader, append_json_survey, &columns, error);
+    bool ok = describe(reader, &columns, error);
     begin_json_call(reader, "FROM read_json", sql);
     fw_buffer_append_string(sql, ", records = true, columns = {");
     for (size_t row = 0; ok && row < columns.length; row++) {
@@ -162,9 +171,9 @@ static void reword_json(const fw_table_reader *reader, size_t part, fw_error *er
 }
 
 /* Known where each row starts a line, as in JSON lines. */
-static uint64_t line_of_json(const fw_table_reader *reader, size_t part, uint64_t row)
+static uint64_t line_of_json(const fw_table_reader *reader, size_t *index, uint64_t row)
 {
-    FILE *file = fopen(reader->paths[part], "re");
+    FILE *file = reader->file_count == 1 ? fopen(reader->paths[*index], "re") : NULL;
     if (!file) {
         return 0;
     }
@@ -186,43 +195,3 @@ const fw_table_format fw_json_format = {
     .reword = reword_json,
     .line_of = line_of_json,
 };
-
-/* Otherwise later files would be cast to the first one's types, and 0.5 could become 1. */
-static void append_parquet_call(const fw_table_reader *reader, fw_buffer *sql)
-{
-    fw_buffer_append_string(sql, "read_parquet(");
-    fw_table_append_paths(reader, sql);
-    fw_buffer_append_string(sql, ", union_by_name = true)");
-}
-
-/* The types that a column cannot hold, or not exactly. */
-static bool is_read_as_text(fw_text type)
-{
-    static const char *const names[] = {"TIME",     "TIME_NS", "TIME WITH TIME ZONE",
-                                        "INTERVAL", "BIT",     "HUGEINT",
-                                        "UHUGEINT", "VARIANT", "GEOMETRY",
-                                        NULL};
-    enum { DIGITS_IN_A_DOUBLE = 15 };
-    return is_one_of(type, names) ||
-           (fw_text_starts_with(type, "DECIMAL(") && fw_text_ends_with(type, ")") &&
-            strtol(type.data + strlen("DECIMAL("), NULL, 10) > DIGITS_IN_A_DOUBLE);
-}
-
-static bool plan_parquet(fw_table_reader *reader, size_t part, fw_buffer *sql, fw_error *error)
-{
-    (void)part;
-    fw_column columns;
-    bool ok = describe(reader, append_parquet_call, &columns, error);
-    for (size_t row = 0; ok && row < columns.length; row++) {
-        bool as_text = is_read_as_text(fw_column_text(&columns.children[1], row));
-        fw_buffer_printf(sql, "%s #%zu%s AS ", row ? "," : "SELECT", row + 1,
-                         as_text ? "::VARCHAR" : "");
-        fw_sql_append_name(sql, FW_DIALECT_DUCKDB, fw_column_text(&columns.children[0], row));
-    }
-    fw_buffer_append_string(sql, " FROM ");
-    append_parquet_call(reader, sql);
-    fw_column_free(&columns);
-    return ok;
-}
-
-const fw_table_format fw_parquet_format = {.plan = plan_parquet};
