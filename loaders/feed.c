@@ -111,6 +111,10 @@ bool fw_feed_open(fw_feed *feed, const char *path, const fw_input_settings *sett
     if (feed->carriage_ends) {
         replace_carriage_returns(feed->pending.data, feed->pending.size);
     }
+    if (fw_text_starts_with(head, "[{\"") &&
+        !settings->skip_lines) { /* JSON, perhaps on one line */
+        return true;
+    }
     /* However long lines are, the head has those to be skipped, a header and a row. */
     fw_text rest = head;
     for (int64_t lines = 0; lines < settings->skip_lines + 2; lines++) {
