@@ -69,7 +69,7 @@ static bool set_parameters(session *run, fw_error *error)
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, options->parameter_files); i++) {
         const char *path = FW_ITEMS(const char *, options->parameter_files)[i];
         fw_buffer lines = {0};
-        ok = fw_file_read(path, &lines, error) &&
+        ok = fw_file_read_start(path, FW_LARGEST_SCRIPT + 1, &lines, error) &&
              fw_script_set_parameters(run->script, path, fw_buffer_text(&lines), error);
         fw_buffer_free(&lines);
     }
@@ -94,7 +94,8 @@ static bool read_script(session *run, fw_error *error)
     }
     bool piped = !options->file || strcmp(options->file, "-") == 0;
     run->name = piped ? "input" : options->file;
-    return fw_file_read(piped ? "/dev/stdin" : options->file, &run->text, error);
+    return fw_file_read_start(piped ? "/dev/stdin" : options->file, FW_LARGEST_SCRIPT + 1,
+                              &run->text, error);
 }
 
 static bool write_substituted(session *run, fw_error *error)

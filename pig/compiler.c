@@ -86,6 +86,11 @@ void fw_descend(fw_script *script)
 
 void *fw_new(fw_script *script, size_t count, size_t item_size)
 {
+    script->bytes += count * item_size;
+    if (script->bytes > FW_MOST_COMPILER_BYTES) {
+        fw_reject(script, "the script grows too large to compile, past %d MB",
+                  FW_MOST_COMPILER_BYTES >> 20);
+    }
     void *items = fw_arena_allocate(&script->arena, FW_MAX(count, 1), item_size, script->error);
     if (!items) {
         longjmp(script->escape, 1);
@@ -139,10 +144,20 @@ const char *fw_join(fw_script *script, fw_words words, const char *separator)
     return fw_keep_scratch(script, start).data;
 }
 
+const char *fw_quote(fw_script *script, const char *text, const char *escaped)
+{
+    fw_words pieces = {0};
+    fw_text rest = fw_text_of(text);
+    for (fw_text piece; fw_text_next_item(&rest, '\'', &piece);) {
+        FW_ADD(script, pieces, fw_keep(script, piece));
+    }
+    return fw_format_text(script, "'%s'", fw_join(script, pieces, escaped));
+}
+
 fw_text fw_read_text(fw_script *script, const char *path)
 {
     size_t start = script->scratch.size;
-    if (!fw_file_read(path, &script->scratch, script->error)) {
+    if (!fw_file_read_start(path, FW_LARGEST_SCRIPT + 1, &script->scratch, script->error)) {
         fw_reject_as_reported(script);
     }
     return fw_keep_scratch(script, start);

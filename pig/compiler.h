@@ -12,13 +12,15 @@
 
 #include <setjmp.h>
 
-/* Of parentheses, types, macros and imports; then of one expression, with nested aliases spelled
- * out; then of a chain of operators. */
 enum {
-    FW_DEEPEST_NESTING = 200,
-    FW_DEEPEST_EXPRESSION = 1000,
+    FW_DEEPEST_NESTING = 200,     /* of parentheses, types, macros and imports */
+    FW_DEEPEST_EXPRESSION = 1000, /* with nested aliases spelled out */
     FW_LARGEST_EXPRESSION = 200000,
-    FW_LONGEST_CHAIN = 5000,
+    FW_LARGEST_TYPE = 200000, /* in fields at any depth */
+    FW_LONGEST_CHAIN = 5000,  /* of operators */
+    /* Macros and RUN can double the work with every level. */
+    FW_MOST_PASSAGES = 20000,
+    FW_MOST_COMPILER_BYTES = 128 << 20,
 };
 
 /* A growing array in the arena. Copies share their items, so only one of them may be added to. */
@@ -75,10 +77,13 @@ typedef struct {
     struct fw_relation *relation;
 } fw_alias;
 
+enum { FW_ALIAS_BUCKETS = 512 };
+
 /* What RUN shares with its caller, and EXEC does not. */
 typedef struct {
     fw_parameters parameters;
-    FW_ARRAY(fw_alias) aliases;
+    FW_ARRAY(const fw_alias *) aliases; /* in the order of their assignment */
+    const struct fw_assignment *buckets[FW_ALIAS_BUCKETS];
     FW_ARRAY(const struct fw_definition *) definitions;
     FW_ARRAY(const struct fw_macro *) macros;
     fw_words imported;
@@ -102,6 +107,7 @@ struct fw_script {
     fw_error *error;
     fw_place place; /* of what is being built: where a rejection points */
     size_t nesting;
+    size_t passages, bytes; /* read and allocated by the call at hand */
 
     fw_names names;
     fw_properties properties;
@@ -144,6 +150,9 @@ __attribute__((returns_nonnull)) void *fw_grow(fw_script *script, void *items, s
 const char *fw_keep(fw_script *script, fw_text text);
 const char *fw_format_text(fw_script *script, const char *format, ...) FW_PRINTF(2);
 const char *fw_join(fw_script *script, fw_words words, const char *separator);
+
+/* The text in single quotes, with `escaped` in the place of each that it has. */
+const char *fw_quote(fw_script *script, const char *text, const char *escaped);
 
 /* script->scratch is a stack: note its size, append, then move what was appended to the arena. */
 fw_text fw_keep_scratch(fw_script *script, size_t start);

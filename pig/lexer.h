@@ -70,3 +70,8 @@ fw_text fw_take_line(fw_reader *reader);
 
 /* Splits such a line at spaces. Quotes group, and are removed. */
 fw_words fw_split_line(fw_script *script, fw_text line);
+
+static inline fw_words fw_take_words(fw_reader *reader)
+{
+    return fw_split_line(reader->script, fw_take_line(reader));
+}

@@ -1,23 +1,10 @@
 /* LOAD: a scan of what the reader yields, then a projection to the types that the script sees. */
-#include "pig/parser.h"
+#include "pig/load.h"
 
 #include "loaders/paths.h"
-#include "loaders/reader.h"
-#include "pig/schedule.h"
-#include "storefuncs/pig_schema.h"
+#include "pig/lexer.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
-
-/* CSV with no schema is read as at most this many fields. */
-enum { CSV_FIELDS = 256 };
-
-typedef struct {
-    fw_script *script;
-    fw_plan_scan *scan;
-    fw_words arguments;
-    const fw_schema *declared; /* or NULL */
-} loading;
 
 /* Commas separate paths, but for those within the braces of a glob. */
 static fw_words split_paths(fw_script *script, const char *text)
@@ -62,12 +49,7 @@ static void measure(fw_script *script, fw_plan_scan *scan)
     scan->bytes = known && !scan->is_pipe ? scan->bytes : script->settings.memory;
 }
 
-static const char *argument(const loading *load, size_t index, const char *otherwise)
-{
-    return index < load->arguments.count ? load->arguments.items[index] : otherwise;
-}
-
-static void set_option(loading *load, fw_text name, const char *value)
+void fw_load_set_option(fw_loading *load, fw_text name, const char *value)
 {
     fw_script *script = load->script;
     if (!fw_loader_set(load->scan->loader, &load->scan->settings, name, fw_text_of(value),
@@ -78,7 +60,7 @@ static void set_option(loading *load, fw_text name, const char *value)
     FW_ADD(script, load->scan->options, value);
 }
 
-static void ask_loader_for_shape(loading *load)
+void fw_load_ask_shape(fw_loading *load)
 {
     fw_script *script = load->script;
     fw_plan_scan *scan = load->scan;
@@ -92,8 +74,7 @@ static void ask_loader_for_shape(loading *load)
     scan->shape = fw_keep_shape(script);
 }
 
-/* The scan, and its row as a tuple. */
-static fw_relation *scan_of(loading *load, const fw_expr **row)
+fw_relation *fw_load_scan(fw_loading *load, const fw_expr **row)
 {
     fw_script *script = load->script;
     const fw_column *shape = load->scan->shape;
@@ -115,8 +96,7 @@ static fw_relation *scan_of(loading *load, const fw_expr **row)
     return scan;
 }
 
-/* Applies the AS clause, which pads a short row with nulls and cuts a long one. */
-static fw_relation *declare(loading *load, fw_relation *scan, const fw_expr *row)
+fw_relation *fw_load_declare(fw_loading *load, fw_relation *scan, const fw_expr *row)
 {
     fw_script *script = load->script;
     fw_exprs fields = {0};
@@ -134,7 +114,7 @@ static fw_relation *declare(loading *load, fw_relation *scan, const fw_expr *row
     return typed;
 }
 
-static fw_relation *load_by_table(loading *load)
+fw_relation *fw_load_by_table(fw_loading *load)
 {
     const fw_loader *loader = load->scan->loader;
     fw_text names = loader->pig_arguments ? fw_text_of(loader->pig_arguments) : (fw_text){0};
@@ -144,238 +124,15 @@ static fw_relation *load_by_table(loading *load)
             fw_reject(load->script, "this loader takes %s%s", i ? "only " : "no arguments",
                       i ? loader->pig_arguments : "");
         }
-        set_option(load, name, load->arguments.items[i]);
+        fw_load_set_option(load, name, load->arguments.items[i]);
     }
     load->scan->settings.declared = fw_schema_row_shape(
         load->script, load->declared ? load->declared : fw_schema_of(FW_KIND_TUPLE));
-    ask_loader_for_shape(load);
+    fw_load_ask_shape(load);
     const fw_expr *row;
-    fw_relation *scan = scan_of(load, &row);
-    return declare(load, scan, row);
+    fw_relation *scan = fw_load_scan(load, &row);
+    return fw_load_declare(load, scan, row);
 }
-
-/* The schema that a STORE left beside the data, or will have by the time of this LOAD. */
-static const fw_schema *saved_schema(loading *load)
-{
-    fw_script *script = load->script;
-    if (load->scan->paths.count == 0) {
-        return NULL;
-    }
-    const char *path = load->scan->paths.items[0];
-    if (fw_is_stored(script, path)) {
-        return fw_stored_schema(script, path);
-    }
-    script->input_is_absent |= !load->declared && access(path, F_OK) != 0;
-    bool found = false;
-    if (!fw_pig_schema_read(path, &script->shape, &found, script->error)) {
-        fw_reject_as_reported(script);
-    }
-    const fw_column *shape = fw_keep_shape(script);
-    return found ? fw_schema_from_shape(script, shape, &(bool){true}) : NULL;
-}
-
-/* PigStorage([delimiter [, options]]) */
-static fw_relation *load_pig_storage(loading *load)
-{
-    fw_script *script = load->script;
-    fw_words options = fw_split_line(script, fw_text_of(argument(load, 1, "")));
-    bool with_schema = true;
-    fw_fields fields = {0};
-    for (size_t i = 0; i < options.count; i++) {
-        const char *option = options.items[i];
-        if (fw_word_is(option, "-tagFile -tagsource -tagPath")) {
-            bool path = fw_word_is(option, "-tagPath");
-            set_option(load, fw_text_of(path ? "tag_path" : "tag_file"), "true");
-            FW_ADD(script, fields,
-                   {path ? "INPUT_FILE_PATH" : "INPUT_FILE_NAME", fw_schema_of(FW_KIND_BYTEARRAY)});
-        } else if (!fw_word_is(option, "-schema -noschema -overwrite true false")) {
-            fw_reject(script, "PigStorage has no option %s", option);
-        }
-        with_schema &= !fw_word_is(option, "-noschema");
-    }
-    const fw_schema *saved = with_schema ? saved_schema(load) : NULL;
-    for (size_t i = 0; saved && i < saved->fields.count; i++) {
-        FW_ADD(script, fields, saved->fields.items[i]);
-    }
-    saved = saved ? fw_schema_tuple(script, fields) : NULL;
-    if (saved && (!load->declared || load->declared->fields.count == fields.count)) {
-        load->declared = load->declared ? fw_schema_declare(script, load->declared, saved) : saved;
-    }
-    load->arguments.count = load->arguments.count > 0;
-    return load_by_table(load);
-}
-
-static fw_relation *scan_records(loading *load, const char *loader, const fw_expr **record)
-{
-    load->scan->loader = fw_loader_find(fw_text_of(loader));
-    ask_loader_for_shape(load);
-    const fw_expr *row;
-    fw_relation *records = scan_of(load, &row);
-    *record = fw_expr_field(load->script, row, 0);
-    return records;
-}
-
-/* The rows of `record`, a tuple or null that is made of each of the input's. */
-static fw_relation *spread_records(loading *load, fw_relation *input, const fw_expr *record)
-{
-    fw_script *script = load->script;
-    fw_relation *records = fw_relation_project(script, input, FW_EXPRS(script, record));
-    return declare(load, records, fw_relation_columns(script, records).items[0]);
-}
-
-/* A stream of tweets has empty lines, which keep its connection alive. */
-static fw_relation *load_tweets(loading *load)
-{
-    fw_script *script = load->script;
-    const fw_expr *line;
-    fw_relation *lines = scan_records(load, "TextLoader", &line);
-    const fw_expr *empty = fw_expr_constant(script, FW_KIND_CHARARRAY, "");
-    lines =
-        fw_relation_where(script, lines, fw_expr_compare(script, FW_FORM_NOT_EQUAL, line, empty));
-    return spread_records(load, lines, FW_CALL(script, "(tweet)", line));
-}
-
-/* Elephant Bird's LzoJsonLoader(['-nestedLoad']): each line as one map. */
-static fw_relation *load_json_maps(loading *load)
-{
-    fw_script *script = load->script;
-    const char *options = argument(load, 0, "");
-    if (*options && !fw_text_starts_with(fw_text_of(options), "-nestedLoad")) {
-        fw_reject(script, "this loader takes only -nestedLoad, not %s", options);
-    }
-    const fw_expr *line;
-    fw_relation *lines = scan_records(load, "TextLoader", &line);
-    const fw_expr *map = fw_expr_named(script, FW_CALL(script, "JsonStringToMap", line), "json");
-    return declare(load, lines, fw_expr_tuple(script, FW_EXPRS(script, map)));
-}
-
-static void list_names(fw_script *script, const fw_column *shape, fw_words *names)
-{
-    for (size_t i = 0; i < shape->child_count; i++) {
-        if (shape->type == FW_STRUCT) {
-            FW_ADD(script, *names, fw_column_name(&shape->children[i]));
-        }
-        list_names(script, &shape->children[i], names);
-    }
-}
-
-/* JsonLoader([schema]) */
-static fw_relation *load_json(loading *load)
-{
-    const fw_schema *type = load->arguments.count
-                                ? fw_parse_schema_text(load->script, load->arguments.items[0])
-                                : saved_schema(load);
-    type = type ? type : load->declared;
-    if (!type) {
-        fw_reject_schemaless(
-            load->script, "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
-    }
-    fw_script *script = load->script;
-    fw_words names = {0};
-    list_names(script, fw_schema_shape(script, type, FW_NAMES_OF_PIG), &names);
-    const fw_expr *line;
-    fw_relation *lines = scan_records(load, "TextLoader", &line);
-    const fw_expr *listed =
-        fw_expr_constant(script, FW_KIND_CHARARRAY, fw_join(script, names, ","));
-    return spread_records(
-        load, lines, fw_expr_call_exactly(script, "(json)", FW_EXPRS(script, line, listed), type));
-}
-
-/* CSVExcelStorage([delimiter [, multiline [, line_ends [, header]]]]) */
-static fw_relation *load_csv(loading *load)
-{
-    fw_script *script = load->script;
-    fw_plan_scan *scan = load->scan;
-    char delimiter;
-    scan->format = FW_SCAN_CSV;
-    scan->settings.delimiter = argument(load, 0, ",");
-    if (!fw_input_delimiter(&scan->settings, ',', &delimiter, script->error)) {
-        fw_reject_as_reported(script);
-    }
-    scan->settings.delimiter = fw_keep(script, (fw_text){&delimiter, 1});
-    bool has_header = fw_word_is(argument(load, 3, ""), "SKIP_INPUT_HEADER");
-    scan->settings.header = has_header ? FW_HEADER_YES : FW_HEADER_NO;
-    fw_fields texts = {0};
-    while (texts.count < (load->declared ? load->declared->fields.count : CSV_FIELDS)) {
-        FW_ADD(script, texts, {NULL, fw_schema_of(FW_KIND_CHARARRAY)});
-    }
-    scan->shape = fw_schema_shape(script, fw_schema_tuple(script, texts), FW_NAMES_OF_SQL);
-    const fw_expr *row;
-    fw_relation *read = scan_of(load, &row);
-    fw_exprs fields = fw_expr_fields(script, row);
-    const fw_schema *bytes = fw_schema_of(FW_KIND_BYTEARRAY);
-    for (size_t i = 0; i < fields.count; i++) {
-        if (!load->declared || load->declared->fields.items[i].type->kind != FW_KIND_CHARARRAY) {
-            fields.items[i] = fw_expr_convert(script, fields.items[i], bytes);
-        }
-    }
-    const fw_schema *open = fw_schema_of(FW_KIND_TUPLE);
-    row = load->declared ? fw_expr_tuple(script, fields)
-                         : FW_FORM(script, FW_FORM_TRIM, open,
-                                   fw_expr_form(script, FW_FORM_LIST, open, fields));
-    return declare(load, read, row);
-}
-
-/* ParquetLoader([schema]), whose schema picks columns by name. */
-static fw_relation *load_parquet(loading *load)
-{
-    fw_script *script = load->script;
-    const fw_script_host *host = &script->settings.host;
-    const fw_schema *stored = fw_stored_schema(script, load->scan->paths.items[0]);
-    load->scan->format = FW_SCAN_PARQUET;
-    if (stored) {
-        load->scan->shape = fw_schema_row_shape(script, stored);
-    } else if (!host->describe_parquet) {
-        fw_reject(script, "Parquet cannot be read here");
-    } else if (host->describe_parquet(host->context, load->scan, &script->shape, script->error)) {
-        load->scan->shape = fw_keep_shape(script);
-    } else {
-        script->input_is_absent = script->wanted_schema =
-            access(load->scan->paths.items[0], F_OK) != 0;
-        fw_reject_as_reported(script);
-    }
-    const fw_expr *row;
-    fw_relation *scan = scan_of(load, &row);
-    if (load->arguments.count) {
-        fw_fields wanted = fw_parse_schema_text(script, load->arguments.items[0])->fields;
-        fw_exprs fields = {0};
-        for (size_t i = 0; i < wanted.count; i++) {
-            const char *name = wanted.items[i].name;
-            size_t index = name ? fw_schema_find(script, row->type, name) : i;
-            if (index == FW_NOT_FOUND) {
-                fw_reject(script, "there is no column %s in %s", name,
-                          fw_schema_text(script, row->type));
-            }
-            FW_ADD(script, fields,
-                   fw_expr_cast(script, fw_expr_field(script, row, index), wanted.items[i].type));
-        }
-        row = fw_expr_tuple(script, fields);
-    }
-    return declare(load, scan, row);
-}
-
-/* BinStorage([caster]). Values keep their types where this script stored them, or declares them. */
-static fw_relation *load_binary(loading *load)
-{
-    fw_script *script = load->script;
-    const fw_schema *stored = fw_stored_schema(script, load->scan->paths.items[0]);
-    const fw_schema *type = stored ? fw_schema_with_short_names(script, stored) : load->declared;
-    const fw_expr *bytes;
-    fw_relation *records = scan_records(load, "BinStorage", &bytes);
-    return spread_records(load, records,
-                          fw_expr_call_exactly(script, "(binary)", FW_EXPRS(script, bytes),
-                                               type ? type : fw_schema_of(FW_KIND_TUPLE)));
-}
-
-/* The loaders that are more than a row of the loaders' table. */
-static const struct {
-    const char *name;
-    fw_relation *(*build)(loading *load);
-} composed[] = {
-    {"PigStorage", load_pig_storage},  {"JsonLoader", load_json},   {"TweetLoader", load_tweets},
-    {"CSVExcelStorage", load_csv},     {"CSVLoader", load_csv},     {"ParquetLoader", load_parquet},
-    {"LzoJsonLoader", load_json_maps}, {"BinStorage", load_binary},
-};
 
 fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loader,
                               const fw_schema *declared)
@@ -387,13 +144,11 @@ fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loa
     if (script->settings.memory) {
         measure(script, scan);
     }
-    loading load = {script, scan, loader.arguments, declared};
+    fw_loading load = {script, scan, loader.arguments, declared};
     fw_suggestion suggestion = {.wanted = loader.name};
-    for (size_t i = 0; i < FW_COUNT(composed); i++) {
-        if (strcmp(loader.name, composed[i].name) == 0) {
-            return composed[i].build(&load);
-        }
-        fw_suggest(&suggestion, composed[i].name);
+    fw_relation *composed = fw_load_composed(&load, &suggestion);
+    if (composed) {
+        return composed;
     }
     if (!scan->loader || !scan->loader->pig_names) {
         for (const fw_loader *const *row = fw_loaders; *row; row++) {
@@ -401,5 +156,5 @@ fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loa
         }
         fw_reject_unknown(script, "loader", loader.name, &suggestion);
     }
-    return load_by_table(&load);
+    return fw_load_by_table(&load);
 }

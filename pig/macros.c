@@ -6,9 +6,6 @@
 
 #include <unistd.h>
 
-/* Macros that call each other twice over can double the work with every level. */
-enum { MOST_NAMES = 2000000 };
-
 typedef struct fw_macro {
     const char *name;
     fw_words inputs, outputs;
@@ -116,13 +113,9 @@ static void bind(fw_script *script, const fw_macro *macro, fw_words declared, fw
     }
 }
 
-static bool was_assigned(const fw_script *script, fw_parameter output, size_t first_alias)
+static const fw_alias *meaning_of(const fw_script *script, fw_parameter output)
 {
-    bool found = false;
-    for (size_t i = first_alias; !found && i < script->names.aliases.count; i++) {
-        found = strcmp(script->names.aliases.items[i].name, output.value) == 0;
-    }
-    return found;
+    return fw_alias_in_scope(script, fw_text_of(output.value), output.scope);
 }
 
 /* macro_call : name '(' [ macro_argument { ',' macro_argument } ] ')' */
@@ -142,21 +135,20 @@ void fw_parse_macro_call(fw_reader *reader, fw_parameters outputs)
     }
     fw_expect(reader, ")");
     script->place = place;
-    if (script->serial > MOST_NAMES) {
-        fw_reject(script, "the macros expand to too many statements, with over %d names",
-                  MOST_NAMES);
-    }
     fw_parameters bound = {0};
     bind(script, macro, macro->inputs, inputs, &bound);
     bind(script, macro, macro->outputs, outputs, &bound);
     fw_passage *expansion = FW_NEW(script, fw_passage, macro->body);
     expansion->caller = place;
     expansion->scope = ++script->serial;
-    size_t earlier = script->names.aliases.count;
+    FW_ARRAY(const fw_alias *) before = {0};
+    for (size_t i = 0; i < outputs.count; i++) {
+        FW_ADD(script, before, meaning_of(script, outputs.items[i]));
+    }
     fw_parse_statements(script, fw_parameters_apply(script, expansion, bound));
     script->place = place;
     for (size_t i = 0; i < outputs.count && !script->has_quit; i++) {
-        if (!was_assigned(script, outputs.items[i], earlier)) {
+        if (meaning_of(script, outputs.items[i]) == before.items[i]) {
             fw_reject(script, "%s returns %s, but never assigns $%s", name, macro->outputs.items[i],
                       macro->outputs.items[i]);
         }

@@ -2,9 +2,6 @@
 
 #include "pig/lexer.h"
 
-/* Parameters that are made of each other can double the text with every line. */
-enum { LARGEST_TEXT = 64 << 20 };
-
 typedef struct {
     fw_script *script;
     const fw_passage *raw;
@@ -16,6 +13,10 @@ typedef struct {
 
 const fw_passage *fw_passage_of(fw_script *script, const char *name, fw_text text)
 {
+    if (text.size > FW_LARGEST_SCRIPT) {
+        fw_reject(script, "%s is larger than a script may be, %d MB", name,
+                  FW_LARGEST_SCRIPT >> 20);
+    }
     size_t mark = fw_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
     text = (fw_text){text.data + mark, text.size - mark};
     if (text.size && memchr(text.data, '\0', text.size)) {
@@ -72,8 +73,9 @@ static void append_value(substitution *work, fw_text name, const char *dollar)
     }
     size_t start = script->scratch.size - work->start;
     fw_buffer_append_string(&script->scratch, parameter->value);
-    if (script->scratch.size > LARGEST_TEXT) {
-        fw_reject(script, "the parameters make the script larger than %d MB", LARGEST_TEXT >> 20);
+    if (script->scratch.size > FW_LARGEST_SCRIPT) { /* each line can double it */
+        fw_reject(script, "the parameters make the script larger than %d MB",
+                  FW_LARGEST_SCRIPT >> 20);
     }
     if (argument && work->result) {
         FW_ADD(script, work->result->splices,

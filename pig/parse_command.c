@@ -4,19 +4,6 @@
 #include "pig/parameters.h"
 #include "pig/properties.h"
 #include "pig/schedule.h"
-#include "pig/sql.h"
-
-static void schedule_alone(fw_script *script, fw_step step)
-{
-    fw_schedule_close_batch(script);
-    fw_schedule(script, step, NULL);
-    fw_schedule_close_batch(script);
-}
-
-static fw_words line_words(fw_reader *reader)
-{
-    return fw_split_line(reader->script, fw_take_line(reader));
-}
 
 /* The alias after a command, or else the latest. */
 static fw_alias subject(fw_reader *reader)
@@ -104,20 +91,17 @@ static void aliases(fw_reader *reader)
     fw_script *script = reader->script;
     fw_take(reader);
     for (size_t i = 0; i < script->names.aliases.count; i++) {
-        fw_alias alias = script->names.aliases.items[i];
-        bool hidden = alias.scope != 0;
-        for (size_t j = i + 1; j < script->names.aliases.count; j++) {
-            hidden |= strcmp(script->names.aliases.items[j].name, alias.name) == 0;
+        const fw_alias *alias = script->names.aliases.items[i];
+        if (alias == fw_alias_in_scope(script, fw_text_of(alias->name), 0)) {
+            fw_schedule_print(script, description(script, alias->name, alias->relation->row));
         }
-        fw_schedule_print(script,
-                          hidden ? "" : description(script, alias.name, alias.relation->row));
     }
 }
 
 static void set(fw_reader *reader)
 {
     fw_script *script = reader->script;
-    fw_words words = line_words(reader);
+    fw_words words = fw_take_words(reader);
     if (words.count != 2) {
         fw_reject(script, "SET takes a name and a value");
     }
@@ -130,7 +114,7 @@ static void register_file(fw_reader *reader)
 {
     fw_script *script = reader->script;
     const fw_script_host *host = &script->settings.host;
-    fw_words words = line_words(reader);
+    fw_words words = fw_take_words(reader);
     if (words.count == 0) {
         fw_reject(script, "REGISTER takes a path");
     }
@@ -157,7 +141,7 @@ static void run(fw_reader *reader)
     fw_script *script = reader->script;
     fw_place place = script->place;
     bool apart = fw_at(reader, "EXEC");
-    fw_words words = line_words(reader);
+    fw_words words = fw_take_words(reader);
     fw_names outer = script->names;
     if (apart) {
         fw_schedule_close_batch(script);
@@ -189,84 +173,6 @@ static void run(fw_reader *reader)
     script->names.parameters = outer.parameters;
 }
 
-static void shell(fw_reader *reader)
-{
-    fw_script *script = reader->script;
-    const char *program = fw_keep(script, fw_take_line(reader));
-    if (script->directory) {
-        program = fw_format_text(script, "cd -- %s && %s", fw_shell_word(script, script->directory),
-                                 program);
-    }
-    schedule_alone(script, (fw_step){.kind = FW_STEP_SHELL, .text = program});
-}
-
-static void change_directory(fw_reader *reader)
-{
-    fw_words words = line_words(reader);
-    reader->script->directory =
-        words.count ? fw_resolve_path(reader->script, words.items[0]) : NULL;
-}
-
-static void print_directory(fw_reader *reader)
-{
-    fw_script *script = reader->script;
-    const char *program =
-        fw_format_text(script, "cd -- %s && pwd",
-                       fw_shell_word(script, script->directory ? script->directory : "."));
-    fw_take_line(reader);
-    schedule_alone(script, (fw_step){.kind = FW_STEP_SHELL, .text = program});
-}
-
-static const struct {
-    const char *spellings;
-    const char *command;
-    size_t least_paths;
-} file_commands[] = {
-    {"cat -cat -text", "cat", 1},
-    {"cp copyFromLocal copyToLocal -cp -put -get -copyFromLocal -copyToLocal", "cp", 2},
-    {"-getmerge", "getmerge", 2},
-    {"ls -ls -lsr", "ls", 0},
-    {"mkdir -mkdir", "mkdir", 1},
-    {"mv -mv -moveFromLocal", "mv", 2},
-    {"rm -rm -rmr", "rm", 1},
-    {"rmf", "rmf", 1},
-    {"-touchz", "touch", 1},
-};
-
-/* file_command : ( name | FS '-' name { flag } ) { path } */
-static void file_command(fw_reader *reader)
-{
-    fw_script *script = reader->script;
-    fw_token name = reader->token;
-    fw_words words = line_words(reader);
-    size_t first = fw_token_is(name, "fs") && words.count;
-    name.text = first ? fw_text_of(words.items[0]) : name.text;
-    size_t which = 0;
-    while (which < FW_COUNT(file_commands) && !fw_token_is(name, file_commands[which].spellings)) {
-        which++;
-    }
-    if (which == FW_COUNT(file_commands)) {
-        fw_reject(script, "farrow has no file command %.*s; use sh", FW_SHOW(name.text));
-    }
-    fw_step step = {.kind = FW_STEP_COMMAND};
-    FW_ADD(script, step.words, file_commands[which].command);
-    for (size_t i = first; i < words.count; i++) {
-        if (!first || words.items[i][0] != '-') {
-            FW_ADD(script, step.words, fw_resolve_path(script, words.items[i]));
-        } else if (strcmp(step.words.items[0], "rm") == 0 && strchr(words.items[i], 'f')) {
-            step.words.items[0] = "rmf";
-        }
-    }
-    if (step.words.count <= file_commands[which].least_paths) {
-        fw_reject(script, "%.*s needs %s", FW_SHOW(name.text),
-                  file_commands[which].least_paths > 1 ? "a source and a destination" : "a path");
-    }
-    if (step.words.count == 1) {
-        FW_ADD(script, step.words, fw_resolve_path(script, "."));
-    }
-    schedule_alone(script, step);
-}
-
 static void quit(fw_reader *reader)
 {
     fw_take(reader);
@@ -295,10 +201,10 @@ static const struct {
     {"SET", set},
     {"REGISTER", register_file},
     {"RUN EXEC", run},
-    {"sh", shell},
-    {"cd", change_directory},
-    {"pwd", print_directory},
-    {"fs cat cp copyFromLocal copyToLocal ls mkdir mv rm rmf", file_command},
+    {"sh", fw_parse_shell},
+    {"cd", fw_parse_cd},
+    {"pwd", fw_parse_pwd},
+    {"fs cat cp copyFromLocal copyToLocal ls mkdir mv rm rmf", fw_parse_file_command},
     {"quit", quit},
     {"help", help},
 };

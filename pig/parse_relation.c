@@ -1,17 +1,6 @@
 /* The relational operators. Each function starts just after its keyword. */
 #include "pig/parser.h"
 
-static _Noreturn void reject_alias(fw_reader *reader)
-{
-    fw_script *script = reader->script;
-    fw_suggestion suggestion = {.wanted = fw_take_word(reader, "an alias")};
-    for (size_t i = 0; i < script->names.aliases.count; i++) {
-        fw_suggest(&suggestion, script->names.aliases.items[i].name);
-    }
-    fw_reject(script, "there is no alias %s%s", suggestion.wanted,
-              fw_suggestion_text(script, &suggestion));
-}
-
 /* input : alias | '@' | '(' operator ')' */
 fw_alias fw_parse_input(fw_reader *reader)
 {
@@ -23,7 +12,7 @@ fw_alias fw_parse_input(fw_reader *reader)
     }
     const fw_alias *alias = fw_at(reader, "@") ? script->names.latest : fw_find_alias(reader);
     if (!alias) {
-        reject_alias(reader);
+        fw_reject_alias(reader);
     }
     fw_take(reader);
     return *alias;

@@ -2,23 +2,6 @@
 
 #include "pig/schedule.h"
 
-const fw_alias *fw_find_alias(const fw_reader *reader)
-{
-    const fw_names *names = &reader->script->names;
-    size_t scope = fw_token_scope(reader);
-    const fw_alias *global = NULL;
-    for (size_t i = names->aliases.count; i-- > 0;) {
-        const fw_alias *alias = &names->aliases.items[i];
-        if (fw_text_is(reader->token.text, alias->name)) {
-            if (alias->scope == scope) {
-                return alias;
-            }
-            global = global || alias->scope ? global : alias;
-        }
-    }
-    return global;
-}
-
 const fw_definition *fw_find_definition(const fw_script *script, const char *name)
 {
     for (size_t i = script->names.definitions.count; i-- > 0;) {
@@ -37,9 +20,7 @@ static fw_parameter new_alias(fw_reader *reader)
 
 static void assign(fw_script *script, fw_parameter name, fw_relation *relation)
 {
-    fw_alias alias = {name.value, name.scope, relation};
-    FW_ADD(script, script->names.aliases, alias);
-    script->names.latest = FW_NEW(script, fw_alias, alias);
+    fw_assign_alias(script, (fw_alias){name.value, name.scope, relation});
 }
 
 /* store : STORE input INTO string [ USING function_clause ] */
@@ -207,6 +188,10 @@ static void statement(fw_reader *reader)
 void fw_parse_statements(fw_script *script, const fw_passage *passage)
 {
     fw_reader reader = fw_reader_at_start(script, passage);
+    if (script->passages++ > FW_MOST_PASSAGES) {
+        fw_reject(script, "macros and other scripts are called more than %d times",
+                  FW_MOST_PASSAGES);
+    }
     fw_descend(script);
     while (reader.token.kind != FW_TOKEN_END && !script->has_quit) {
         if (!fw_accept(&reader, ";")) {

@@ -20,6 +20,14 @@ typedef struct fw_definition {
     const fw_stream_command *command;
 } fw_definition;
 
+/* ---- aliases.c ---- */
+
+/* What the next token names, or NULL. Within a macro that may be an alias of the script's. */
+const fw_alias *fw_find_alias(const fw_reader *reader);
+const fw_alias *fw_alias_in_scope(const fw_script *script, fw_text name, size_t scope);
+void fw_assign_alias(fw_script *script, fw_alias alias);
+_Noreturn void fw_reject_alias(fw_reader *reader);
+
 /* ---- parse_schema.c ---- */
 
 bool fw_at_cast(const fw_reader *reader);
@@ -63,6 +71,13 @@ fw_relation *fw_parse_operator(fw_reader *reader);
 fw_alias fw_parse_input(fw_reader *reader);
 fw_stream_command *fw_parse_stream_command(fw_reader *reader);
 
+/* ---- parse_file_command.c. Each starts at its keyword. ---- */
+
+void fw_parse_shell(fw_reader *reader);
+void fw_parse_cd(fw_reader *reader);
+void fw_parse_pwd(fw_reader *reader);
+void fw_parse_file_command(fw_reader *reader);
+
 /* ---- score.c ---- */
 
 /* SCORE input BY '(' field ',' field ')' ',' input BY field ',' input BY field
@@ -73,8 +88,6 @@ fw_relation *fw_parse_score(fw_reader *reader);
 
 void fw_parse_statements(fw_script *script, const fw_passage *passage);
 
-/* What the next token names, or NULL. */
-const fw_alias *fw_find_alias(const fw_reader *reader);
 const fw_definition *fw_find_definition(const fw_script *script, const char *name);
 
 /* Whether the token starts one of the shell's commands, which need no semicolon. */

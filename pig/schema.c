@@ -1,5 +1,7 @@
 #include "pig/schema.h"
 
+#include "core/memory.h"
+
 const char *const fw_kind_names[FW_KIND_COUNT] = {
     "NULL",       "bytearray",  "boolean",   "int",      "long",  "float", "double",
     "biginteger", "bigdecimal", "chararray", "datetime", "tuple", "bag",   "map",
@@ -28,7 +30,21 @@ const fw_schema *fw_schema_of(fw_kind kind) { return &plain[kind]; }
 
 const fw_schema *fw_schema_tuple(fw_script *script, fw_fields fields)
 {
-    return FW_NEW(script, fw_schema, {.kind = FW_KIND_TUPLE, .fields = fields});
+    fw_schema tuple = {.kind = FW_KIND_TUPLE, .fields = fields};
+    for (size_t i = 0; i < fields.count; i++) {
+        const fw_schema *inner = fields.items[i].type;
+        size_t depth = 1;
+        for (; inner->item; inner = inner->item) {
+            depth++;
+        }
+        tuple.size += inner->size + 1;
+        tuple.depth = FW_MAX(tuple.depth, inner->depth + depth);
+    }
+    if (tuple.size > FW_LARGEST_TYPE || tuple.depth > FW_DEEPEST_NESTING) {
+        fw_reject(script, "a type can have at most %d fields in all, nested %d deep",
+                  FW_LARGEST_TYPE, FW_DEEPEST_NESTING);
+    }
+    return FW_NEW(script, fw_schema, tuple);
 }
 
 const fw_schema *fw_schema_bag(fw_script *script, const fw_schema *tuple)

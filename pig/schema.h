@@ -35,7 +35,8 @@ struct fw_schema {
     fw_fields fields;      /* of a tuple; with none it is open: any number of bytearrays */
     const fw_schema *item; /* a bag's tuple, or a map's value */
     const char *item_name;
-    bool integer_keys; /* a map of hashed or libsvm features, whose keys stay numbers */
+    size_t size, depth; /* of a tuple: its fields at any depth, and how deep they lie */
+    bool integer_keys;  /* a map of hashed or libsvm features, whose keys stay numbers */
 };
 
 /* A predicted label: a bytearray, beside which a text is first spelled as its class is. */
@@ -88,7 +89,7 @@ void fw_schema_check_names(fw_script *script, const fw_schema *tuple);
 const char *fw_schema_text(fw_script *script, const fw_schema *type);
 const char *fw_schema_fields_text(fw_script *script, const fw_schema *tuple);
 
-/* ---- Between Pig's types and columns (shape.c) ---- */
+/* ---- Between Pig's types and columns (shape.c, notation.c) ---- */
 
 typedef enum { FW_NAMES_OF_SQL, FW_NAMES_OF_PIG } fw_naming;
 
@@ -99,6 +100,11 @@ const fw_column *fw_schema_row_shape(fw_script *script, const fw_schema *tuple);
 
 /* The nearest type. *exact is cleared if the column is not held as that type is. */
 const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape, bool *exact);
+
+/* The parts of that: the type that a struct, a list or a map of these is. */
+const fw_schema *fw_schema_of_struct(fw_script *script, fw_fields fields);
+const fw_schema *fw_schema_of_list(fw_script *script, const fw_schema *item, bool *exact);
+const fw_schema *fw_schema_of_map(fw_script *script, bool integer_keys, const fw_schema *value);
 
 /* Moves script->shape into the arena. */
 const fw_column *fw_keep_shape(fw_script *script);

@@ -35,12 +35,7 @@ static fw_field parse_key(fw_reader *reader, const fw_relation *input)
 static const char *with_option(fw_script *script, const char *options, const char *name,
                                const char *value)
 {
-    fw_words pieces = {0};
-    fw_text rest = fw_text_of(value);
-    for (fw_text piece; fw_text_next_item(&rest, '\'', &piece);) {
-        FW_ADD(script, pieces, fw_keep(script, piece));
-    }
-    return fw_format_text(script, "%s %s='%s'", options, name, fw_join(script, pieces, "''"));
+    return fw_format_text(script, "%s %s=%s", options, name, fw_quote(script, value, "''"));
 }
 
 /* USING string [ string ] */

@@ -57,7 +57,7 @@ static bool attempt(fw_script *script, stage_function *stage, request *input, fw
 {
     script->error = error;
     script->place = (fw_place){0};
-    script->nesting = 0;
+    script->nesting = script->passages = script->bytes = 0;
     script->wanted_schema = false;
     fw_buffer_clear(&script->scratch);
     if (completes(script, stage, input)) {

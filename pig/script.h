@@ -6,6 +6,9 @@
 
 #include "pig/plan.h"
 
+/* Of a script or a parameter file, also with its parameters filled in. */
+enum { FW_LARGEST_SCRIPT = 16 << 20 };
+
 typedef struct fw_script fw_script;
 typedef struct fw_sql_dialect fw_sql_dialect;
 

@@ -76,13 +76,13 @@ bool fw_shape_is_big_number(const fw_column *shape)
            big_number_named(shape->children->name);
 }
 
-static const fw_schema *tuple_or_big_number(fw_script *script, fw_fields fields)
+const fw_schema *fw_schema_of_struct(fw_script *script, fw_fields fields)
 {
     fw_kind kind = big_number_named(fields.count == 1 ? fields.items[0].name : NULL);
     return kind ? fw_schema_of(kind) : fw_schema_tuple(script, fields);
 }
 
-static const fw_schema *list_of(fw_script *script, const fw_schema *item, bool *exact)
+const fw_schema *fw_schema_of_list(fw_script *script, const fw_schema *item, bool *exact)
 {
     if (fw_schema_is_untyped(item)) {
         return fw_schema_of(FW_KIND_TUPLE);
@@ -96,7 +96,7 @@ static const fw_schema *list_of(fw_script *script, const fw_schema *item, bool *
     return fw_schema_bag(script, item);
 }
 
-static const fw_schema *map_of(fw_script *script, bool integer_keys, const fw_schema *value)
+const fw_schema *fw_schema_of_map(fw_script *script, bool integer_keys, const fw_schema *value)
 {
     return FW_NEW(script, fw_schema,
                   {.kind = FW_KIND_MAP, .item = value, .integer_keys = integer_keys});
@@ -106,12 +106,12 @@ const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape,
 {
     const fw_column *children = shape->children;
     if (shape->type == FW_LIST) {
-        return list_of(script, fw_schema_from_shape(script, children, exact), exact);
+        return fw_schema_of_list(script, fw_schema_from_shape(script, children, exact), exact);
     }
     if (shape->type == FW_MAP) {
         *exact &= children[0].type == FW_TEXT || children[0].type == FW_UINT64;
-        return map_of(script, children[0].type == FW_UINT64,
-                      fw_schema_from_shape(script, &children[1], exact));
+        return fw_schema_of_map(script, children[0].type == FW_UINT64,
+                                fw_schema_from_shape(script, &children[1], exact));
     }
     if (shape->type == FW_STRUCT) {
         fw_fields fields = {0};
@@ -120,7 +120,7 @@ const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape,
             FW_ADD(script, fields,
                    {*name ? name : NULL, fw_schema_from_shape(script, &children[i], exact)});
         }
-        return tuple_or_big_number(script, fields);
+        return fw_schema_of_struct(script, fields);
     }
     for (fw_kind kind = FW_KIND_BYTEARRAY; kind < FW_KIND_TUPLE; kind++) {
         if (column_types[kind] == shape->type) {
@@ -148,77 +148,4 @@ const fw_column *fw_keep_shape(fw_script *script)
     fw_column_free(&script->shape);
     script->shape = (fw_column){0};
     return copy;
-}
-
-typedef struct {
-    fw_script *script;
-    const char *at;
-    const fw_schema *const *arguments;
-} notation_reader;
-
-static bool skip(notation_reader *reader, const char *word)
-{
-    bool found = strncmp(reader->at, word, strlen(word)) == 0;
-    reader->at += found ? strlen(word) : 0;
-    return found;
-}
-
-static const fw_schema *read_type(notation_reader *reader);
-
-static const fw_schema *read_struct(notation_reader *reader)
-{
-    fw_fields fields = {0};
-    do {
-        fw_text name = {reader->at, strcspn(reader->at, ":")};
-        reader->at += name.size + 1;
-        FW_ADD(reader->script, fields,
-               {fw_text_is(name, "_") ? NULL : fw_keep(reader->script, name), read_type(reader)});
-    } while (skip(reader, ","));
-    return tuple_or_big_number(reader->script, fields);
-}
-
-static const fw_schema *read_nested(notation_reader *reader)
-{
-    if (skip(reader, "struct<")) {
-        return read_struct(reader);
-    }
-    if (skip(reader, "list<")) {
-        return list_of(reader->script, read_type(reader), &(bool){true});
-    }
-    bool integer_keys = skip(reader, "map<ulong,");
-    if (integer_keys || skip(reader, "map<text,")) {
-        return map_of(reader->script, integer_keys, read_type(reader));
-    }
-    return NULL;
-}
-
-static const fw_schema *read_type(notation_reader *reader)
-{
-    static const char *const names[FW_KIND_COUNT] = {
-        "null",       "bytes",      "bool", "int",       "long",  "float", "double",
-        "biginteger", "bigdecimal", "text", "timestamp", "tuple", "bag",   "map",
-    };
-    if (skip(reader, "$")) {
-        const fw_schema *type = reader->arguments[*reader->at++ - '1'];
-        return skip(reader, ".value") ? type->item : type;
-    }
-    const fw_schema *nested = read_nested(reader);
-    if (nested) {
-        skip(reader, ">");
-        return nested;
-    }
-    for (fw_kind kind = 0; kind < FW_KIND_COUNT; kind++) {
-        if (skip(reader, names[kind])) {
-            return fw_schema_of(kind);
-        }
-    }
-    fw_reject(reader->script, "this function has the type %s, which Pig cannot hold", reader->at);
-}
-
-const fw_schema *fw_schema_from_notation(fw_script *script, const char *notation,
-                                         const fw_schema *const *arguments)
-{
-    return strcmp(notation, "any") == 0
-               ? NULL
-               : read_type(&(notation_reader){script, notation, arguments});
 }

@@ -33,6 +33,8 @@ void fw_query_rows(fw_query *query, fw_relation *relation);
 /* The name of the variable that holds a scalar. */
 const char *fw_sql_scalar(fw_query *query, fw_relation *relation);
 
+/* ---- plan.c ---- */
+
 /* Adds the step to the open batch, and returns its number. */
 size_t fw_plan_add(fw_script *script, fw_step step, fw_place place);
 

@@ -9,12 +9,7 @@
 
 const char *fw_shell_word(fw_script *script, const char *text)
 {
-    fw_words pieces = {0};
-    fw_text rest = fw_text_of(text);
-    for (fw_text piece; fw_text_next_item(&rest, '\'', &piece);) {
-        FW_ADD(script, pieces, fw_keep(script, piece));
-    }
-    return fw_format_text(script, "'%s'", fw_join(script, pieces, "'\\''"));
+    return fw_quote(script, text, "'\\''");
 }
 
 /* As in Pig, the script of `perl x.pl` or `python x.py` is shipped if it is only on the PATH. */

@@ -66,6 +66,12 @@ def pig(script):
     return "run script.pig", {"script.pig": script}
 
 
+def doubling_macros(condition):
+    first = f"DEFINE m0(r) RETURNS o {{ $o = FILTER $r BY {condition}; }};\n"
+    rest = lines(60, lambda i: f"DEFINE m{i + 1}(r) RETURNS o {{ p = m{i}($r); $o = m{i}($r); }};")
+    return LOAD + first + rest + "b = m60(a);"
+
+
 def flow(name, content):
     return "flow check project", {f"project/{name}": content}
 
@@ -95,11 +101,16 @@ PAST = {
     "expression": ("1000 levels", lambda: pig(LOAD + "b = FOREACH a GENERATE " + "x+" * 100_000)),
     "steps": ("5000", lambda: pig(LOAD + FILTER * 6000)),
     "parameters": (
-        "64 MB",
+        "16 MB",
         lambda: pig(
             "%declare p0 'x'\n" + lines(60, lambda i: f"%declare p{i + 1} '$p{i} $p{i}'") + LOAD
         ),
     ),
+    "macro calls": ("20000", lambda: pig(doubling_macros("x > 0"))),
+    "macro text": ("128 MB", lambda: pig(doubling_macros("x > 0" + " " * 100_000))),
+    "type": ("200000 fields", lambda: pig(LOAD + "a = FOREACH a GENERATE (x, x) AS x;" * 60)),
+    "type depth": ("200 deep", lambda: pig(LOAD + "a = FOREACH a GENERATE TOTUPLE(x) AS x;" * 300)),
+    "script": ("16 MB", lambda: ("run /dev/zero", {})),
     "cube": ("4096", lambda: pig("a = LOAD 'rows'; b = CUBE a BY CUBE($0" + ", $1" * 12 + ");")),
     "jobs": ("20000", lambda: flow("a.flow", nodes(20_001))),
     "embedded flows": ("32 deep", lambda: flow("a.flow", embedded(33))),
@@ -128,6 +139,7 @@ WITHIN = {
     "files": lambda: ("train d -o out", {f"d/{i}": "1 1:1\n0 2:1\n" for i in range(5000)}),
     "members": lambda: ("merge -o out" + " model" * 4096, {}),
     "steps": lambda: pig(LOAD + FILTER * 2000 + "DUMP a;"),
+    "aliases": lambda: pig(LOAD + lines(20_000, lambda i: f"b{i} = FILTER a BY x > {i};")),
     "jobs with one parent": lambda: flow("a.flow", nodes(20_000, ", dependsOn: [r]")),
 }
 
