@@ -45,10 +45,10 @@ void fw_column_append_number(fw_column *column, double value)
 void fw_column_set_null(fw_column *column, size_t row)
 {
     fw_buffer *validity = &column->validity;
-    size_t missing = row / 8 < validity->size ? 0 : row / 8 + 1 - validity->size;
-    void *added = fw_buffer_extend(validity, missing);
-    if (added) {
-        memset(added, 0xff, missing);
+    while (validity->size <= row / 8 && !validity->failed) {
+        fw_buffer_append_char(validity, (char)0xff);
+    }
+    if (fw_buffer_reserve(validity, 0) && !validity->failed) { /* a borrowed one is copied */
         FW_ITEMS(unsigned char, *validity)[row / 8] &= (unsigned char)~(1U << (row % 8));
     }
 }

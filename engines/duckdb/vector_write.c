@@ -1,24 +1,61 @@
 /* Columns to DuckDB's vectors. */
 #include "engines/duckdb/vector.h"
 
+#include "core/memory.h"
+
+/* A bit for each null among the `count` rows from `first` on, which are at most 56. */
+static uint64_t null_bits(const fw_column *column, size_t first, size_t count)
+{
+    uint64_t valid = column->type == FW_NULL ? 0 : UINT64_MAX;
+    if (first / 8 + sizeof valid <= column->validity.size) {
+        memcpy(&valid, column->validity.data + first / 8, sizeof valid);
+    } else if (first / 8 < column->validity.size) {
+        memcpy(&valid, column->validity.data + first / 8, column->validity.size - first / 8);
+    }
+    return ~valid >> first % 8 & ((UINT64_C(1) << count) - 1);
+}
+
 /* DuckDB expects the fields of a null struct to be null too. */
 static void write_nulls(duckdb_vector vector, size_t place, const fw_column *shape,
                         const fw_column *nulls, size_t first, size_t count)
 {
     uint64_t *validity = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (fw_column_is_null(nulls, first + i)) {
-            if (!validity) {
-                duckdb_vector_ensure_validity_writable(vector);
-                validity = duckdb_vector_get_validity(vector);
-            }
-            validity[(place + i) / 64] &= ~(UINT64_C(1) << (place + i) % 64);
+    for (size_t i = 0, step; i < count; i += step) {
+        step = FW_MIN(count - i, 32 - (place + i) % 32);
+        uint64_t bits = null_bits(nulls, first + i, step);
+        if (bits && !validity) {
+            duckdb_vector_ensure_validity_writable(vector);
+            validity = duckdb_vector_get_validity(vector);
+        }
+        if (bits) {
+            validity[(place + i) / 64] &= ~(bits << (place + i) % 64);
         }
     }
     for (size_t i = 0; validity && shape->type == FW_STRUCT && i < shape->child_count; i++) {
         write_nulls(duckdb_struct_vector_get_child(vector, i), place, &shape->children[i], nulls,
                     first, count);
     }
+}
+
+/* A size, then 12 bytes padded with zeros, or else 4 and a pointer. `readable` bytes follow `text`.
+ * It is built in registers, as copying a varying number of bytes would take most of the time. */
+static inline void write_string(duckdb_string_t *string, const char *text, size_t size,
+                                size_t readable)
+{
+    enum { PREFIX = 4, INLINED = 12 };
+    static const unsigned char masks[2 * INLINED] = {[0 ... INLINED - 1] = 0xff};
+    char last[INLINED] = {0};
+    const char *bytes = readable >= INLINED ? text : memcpy(last, text, readable);
+    const unsigned char *mask = masks + INLINED - FW_MIN(size, INLINED);
+    uint32_t prefix, prefix_mask;
+    uint64_t rest, rest_mask;
+    memcpy(&prefix, bytes, PREFIX);
+    memcpy(&prefix_mask, mask, PREFIX);
+    memcpy(&rest, bytes + PREFIX, sizeof rest);
+    memcpy(&rest_mask, mask + PREFIX, sizeof rest);
+    uint64_t words[] = {size | (uint64_t)(prefix & prefix_mask) << 32,
+                        size <= INLINED ? rest & rest_mask : (uintptr_t)text};
+    memcpy(string, words, sizeof words);
 }
 
 /* All the bytes go to the vector's heap as one string, and each row then points into that. */
@@ -39,14 +76,7 @@ static bool write_strings(duckdb_vector vector, size_t place, const fw_column *c
         size_t offset = fw_column_offset(column, first + i);
         size_t size = fw_column_offset(column, first + i + 1) - offset;
         const char *text = bytes + (offset - start);
-        duckdb_string_t string = {.value.inlined.length = (uint32_t)size};
-        if (size <= sizeof string.value.inlined.inlined) {
-            memcpy(string.value.inlined.inlined, text, size);
-        } else {
-            memcpy(string.value.pointer.prefix, text, sizeof string.value.pointer.prefix);
-            string.value.pointer.ptr = (char *)text;
-        }
-        strings[i] = string;
+        write_string(&strings[i], text, size, total - (offset - start));
         is_utf8 = column->type == FW_BYTES || size == 0 || (text[0] & 0xc0) != 0x80;
     }
     return is_utf8 || fw_fail(error, FW_BAD_INPUT, "a text is not UTF-8, which DuckDB requires");

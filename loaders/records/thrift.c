@@ -23,18 +23,22 @@ static inline void check(reader *self, bool condition)
 
 static inline fw_text take(reader *self, size_t size)
 {
-    check(self, size <= (size_t)(self->end - self->at));
-    fw_text taken = {self->at, self->failed ? 0 : size};
-    self->at += taken.size;
-    return taken;
+    const char *at = self->at;
+    if (__builtin_expect(size > (size_t)(self->end - at), false)) {
+        check(self, false);
+        return (fw_text){self->end, 0};
+    }
+    self->at = at + size;
+    return (fw_text){at, size};
 }
 
 /* A signed integer of 1 to 8 bytes. Records are followed by padding, so 8 can always be loaded. */
 static inline int64_t take_integer(reader *self, size_t width)
 {
     uint64_t bits;
-    memcpy(&bits, take(self, width).data, sizeof bits);
-    return self->failed ? 0 : (int64_t)__builtin_bswap64(bits) >> (64 - 8 * width);
+    fw_text bytes = take(self, width);
+    memcpy(&bits, bytes.data, sizeof bits);
+    return bytes.size ? (int64_t)__builtin_bswap64(bits) >> (64 - 8 * width) : 0;
 }
 
 static inline size_t take_code(reader *self) { return (uint8_t)take_integer(self, 1); }
@@ -65,14 +69,33 @@ static void skip(reader *self, size_t code, size_t depth)
     }
 }
 
-static void read_value(reader *self, const fw_wire_type *type, fw_column *column);
+static void read_compound(reader *self, const fw_wire_type *type, fw_column *column);
+
+/* Appends one value, even after a failure. Each caller has a copy, with branches of its own. */
+static inline __attribute__((always_inline)) void read_value(reader *self, const fw_wire_type *type,
+                                                             fw_column *column)
+{
+    if (type->kind == FW_WIRE_STRING || type->kind == FW_WIRE_BYTES) {
+        fw_parser_append_padded(self->parser, column, take(self, take_count(self)));
+    } else if (type->kind < FW_WIRE_ENUM) {
+        int64_t bits = take_integer(self, fw_thrift_width(fw_thrift_code_of(type)));
+        fw_wire_append_bits(column, (uint64_t)(type->kind == FW_WIRE_BOOL ? bits != 0 : bits));
+    } else {
+        read_compound(self, type, column);
+    }
+}
 
 static void read_fields(reader *self, const fw_wire_type *message, fw_column *column)
 {
-    size_t required = 0;
+    size_t required = 0, filled = 0, index = SIZE_MAX;
     for (size_t code; (code = take_code(self)) != FW_THRIFT_STOP;) {
-        const fw_wire_field *field = fw_wire_field_find(message, take_integer(self, 2));
-        size_t index = field ? (size_t)(field - message->fields) : 0;
+        /* Fields mostly come in order, and a guess does not have to wait for the bytes. */
+        int64_t number = take_integer(self, 2);
+        const fw_wire_field *field = message->fields + ++index;
+        if (__builtin_expect(index >= message->field_count || field->number != number, false)) {
+            field = fw_wire_field_find(message, number);
+            index = field ? (size_t)(field - message->fields) : SIZE_MAX;
+        }
         required += field && field->required;
         if (!field || column->children[index].type == FW_NULL) {
             skip(self, code, 0);
@@ -82,11 +105,13 @@ static void read_fields(reader *self, const fw_wire_type *message, fw_column *co
         check(self, code == fw_thrift_code_of(field->type));
         if (child->length > column->length) {
             fw_column_truncate(child, column->length);
+        } else {
+            filled++;
         }
         read_value(self, field->type, child);
     }
     check(self, required >= message->required_count);
-    for (size_t i = 0; i < message->field_count; i++) {
+    for (size_t i = 0; filled < message->field_count && i < message->field_count; i++) {
         fw_column *child = &column->children[i];
         if (child->length == column->length && child->type != FW_NULL) {
             fw_wire_append_default(self->parser, &message->fields[i], child);
@@ -156,16 +181,10 @@ static void read_collection(reader *self, const fw_wire_type *type, fw_column *c
     }
 }
 
-/* Appends one value, even after a failure. */
-static void read_value(reader *self, const fw_wire_type *type, fw_column *column)
+static void read_compound(reader *self, const fw_wire_type *type, fw_column *column)
 {
-    if (type->kind < FW_WIRE_ENUM) {
-        int64_t bits = take_integer(self, fw_thrift_width(fw_thrift_code_of(type)));
-        fw_wire_append_bits(column, (uint64_t)(type->kind == FW_WIRE_BOOL ? bits != 0 : bits));
-    } else if (type->kind == FW_WIRE_ENUM) {
+    if (type->kind == FW_WIRE_ENUM) {
         fw_wire_append_enum(type, (int32_t)take_integer(self, sizeof(int32_t)), column);
-    } else if (type->kind <= FW_WIRE_BYTES) {
-        fw_parser_append_padded(self->parser, column, take(self, take_count(self)));
     } else if (type->kind == FW_WIRE_OPAQUE) {
         const char *start = self->at;
         skip(self, FW_THRIFT_STRUCT, 0);
