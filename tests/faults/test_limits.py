@@ -81,6 +81,12 @@ PAST = {
     "tsv line": ("64 MB", lambda: train("a.tsv.gz", endless(b"label\ttext\n0\ta\n1\t", b"a"))),
     "libsvm line": ("64 MB", lambda: train("a.svm.gz", endless(b"0 1:1\n1", b" 1:1"))),
     "json line": ("64 MB", lambda: train("a.json.gz", endless(b'{"label":1,"text":"', b"a"))),
+    "csv line": ("64 MB", lambda: train("a.csv.gz", endless(b"label,text\n0,a\n1,a\n1,", b"a"))),
+    "csv quote": (
+        "a.csv.gz:3: ",
+        lambda: train("a.csv.gz", endless(b'label,text\n0,a\n1,"', b"a\n")),
+    ),
+    "json depth": ("limit of 1000", lambda: train("a.json", '{"label":' + "[" * 100_000)),
     "tsv columns": ("100000 columns", lambda: train("a.tsv", wide(100_001, "\t"))),
     "csv columns": ("100000 columns", lambda: train("a.csv", wide(100_001, ","))),
     "record depth": ("limit of 64", lambda: records(proto(65, 1))),
