@@ -148,5 +148,6 @@ void fw_feature_workspace_free(fw_feature_workspace *workspace)
 {
     fw_buffer_free(&workspace->seen.keys);
     fw_buffer_free(&workspace->scratch);
+    fw_buffer_free(&workspace->respelt);
     fw_buffer_free(&workspace->detail);
 }

@@ -7,6 +7,8 @@
 
 enum { LEAST_FIELD_SIZE = 40, DAY_FIRST = 1, DIRECT = 2, CLOSED = 4, ORDER_UNKNOWN = 8 };
 
+enum { KEEP_CASE = 1, BY_CHARACTER = 2 };
+
 bool fw_featuriser_has(const fw_featuriser *featuriser, fw_kind kind)
 {
     for (size_t i = 0; i < featuriser->field_count; i++) {
@@ -46,7 +48,8 @@ void fw_featuriser_encode(const fw_featuriser *featuriser, fw_buffer *out)
     fw_put_u32(out, featuriser->ngrams.most);
     fw_put_u32(out, featuriser->words.least);
     fw_put_u32(out, featuriser->words.most);
-    fw_put_u32(out, featuriser->keep_case);
+    fw_put_u32(out, (featuriser->keep_case ? KEEP_CASE : 0) |
+                        (featuriser->by_character ? BY_CHARACTER : 0));
     for (size_t i = 0; i < featuriser->field_count; i++) {
         const fw_field *field = &featuriser->fields[i];
         fw_put_u32(out, field->kind);
@@ -104,7 +107,9 @@ bool fw_featuriser_decode(fw_featuriser *featuriser, size_t field_count, fw_deco
     *featuriser = (fw_featuriser){.bits = fw_get_bounded(in, FW_MAX_BITS), .cpu = fw_cpu_detect()};
     featuriser->ngrams = decode_sizes(in, FW_MAX_NGRAM);
     featuriser->words = decode_sizes(in, FW_MAX_WORD_NGRAM);
-    featuriser->keep_case = fw_get_bounded(in, 1);
+    uint32_t flags = fw_get_bounded(in, KEEP_CASE | BY_CHARACTER);
+    featuriser->keep_case = flags & KEEP_CASE;
+    featuriser->by_character = flags & BY_CHARACTER;
     in->failed |= featuriser->bits < FW_MIN_BITS || field_count == 0 ||
                   field_count > in->rest.size / LEAST_FIELD_SIZE;
     if (!fw_decoder_check(in, error)) {

@@ -28,7 +28,8 @@ typedef struct {
     fw_sizes ngrams;
     fw_sizes words;
     bool keep_case;
-    fw_cpu_level cpu; /* of this process; every level gives the same vectors */
+    bool by_character; /* n-grams are of whole characters, not of bytes */
+    fw_cpu_level cpu;  /* of this process; every level gives the same vectors */
     size_t field_count;
     fw_field *fields;
     size_t cross_count;
@@ -41,7 +42,8 @@ typedef struct {
     size_t field_count;
     const fw_field *fields;
     /* A column for each field. Their rows, if they have any, guide the choices that the settings
-     * leave open; without rows those are byte 3- to 6-grams, word 1- and 2-grams, and 20 bits. */
+     * leave open; without rows those are 3- to 6-grams of characters, word 1- and 2-grams, and 20
+     * bits. */
     const fw_column *const *sample;
     double total_rows;      /* that the sample stands for */
     size_t outputs;         /* margins a row: with many, each feature costs more */
@@ -88,6 +90,7 @@ typedef struct {
     uint64_t key_bits; /* every key of a map or list so far, ORed; all ones once one is hashed */
     fw_slot_set seen;
     fw_buffer scratch;
+    fw_buffer respelt;
     fw_buffer detail;
 } fw_feature_workspace;
 

@@ -1,6 +1,7 @@
 toolkit_sources += files(
   'cell.c',
   'census.c',
+  'characters.c',
   'date.c',
   'emitter.c',
   'featurise.c',
@@ -15,4 +16,4 @@ toolkit_sources += files(
   'survey.c',
   'vectors.c',
 )
-tiered_sources += files('sparse.c', 'text.c')
+tiered_sources += files('ngrams.c', 'sparse.c', 'text.c', 'words.c')

@@ -52,7 +52,8 @@ static char *fold_unicode(fw_text text, bool keep_case, char *out, bool *is_deco
     return out;
 }
 
-static fw_text fold(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_decomposed)
+static fw_text fold(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_ascii,
+                    bool *is_decomposed)
 {
     text = fw_text_trim(text);
     fw_buffer_clear(scratch);
@@ -63,7 +64,8 @@ static fw_text fold(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_d
     char *end = mempcpy(start + 1, text.data, text.size);
     *start = ' ';
     memset(end, ' ', sizeof(byte16));
-    if (!fold_ascii(start + 1, text.size, keep_case)) {
+    *is_ascii = fold_ascii(start + 1, text.size, keep_case);
+    if (!*is_ascii) {
         end = fold_unicode(text, keep_case, start + 1, is_decomposed);
         memset(end, ' ', sizeof(byte16));
     }
@@ -71,10 +73,10 @@ static fw_text fold(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_d
 }
 
 /* Composing is slow and seldom needed, so it waits until folding has met a mark. */
-fw_text fw_normalise_text(fw_text text, bool keep_case, fw_buffer *scratch)
+fw_text fw_normalise_text(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_ascii)
 {
     bool is_decomposed = false;
-    fw_text folded = fold(text, keep_case, scratch, &is_decomposed);
+    fw_text folded = fold(text, keep_case, scratch, is_ascii, &is_decomposed);
     if (!is_decomposed) {
         return folded;
     }
@@ -83,7 +85,7 @@ fw_text fw_normalise_text(fw_text text, bool keep_case, fw_buffer *scratch)
         utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
                      UTF8PROC_STABLE | UTF8PROC_COMPOSE);
     if (size >= 0) {
-        folded = fold((fw_text){(const char *)composed, (size_t)size}, keep_case, scratch,
+        folded = fold((fw_text){(const char *)composed, (size_t)size}, keep_case, scratch, is_ascii,
                       &is_decomposed);
     }
     free(composed);

@@ -54,9 +54,9 @@ static fw_sizes default_ngrams(text_shape shape, size_t outputs)
         return (fw_sizes){3, 6};
     }
     bool economise = shape.bytes > LONG_TEXT * shape.rows || outputs > MANY_OUTPUTS;
-    if (shape.bytes >
-        1.25 * shape.characters) { /* beyond Latin, a letter takes two or three bytes */
-        return economise ? (fw_sizes){3, 6} : (fw_sizes){2, 8};
+    bool is_latin = shape.bytes < 1.25 * shape.characters;
+    if (!is_latin) { /* from 2, so that an ideograph is a feature by itself */
+        return economise ? (fw_sizes){2, 4} : (fw_sizes){2, 6};
     }
     bool has_words = shape.spaces * 12 > shape.characters;
     return economise && has_words ? (fw_sizes){4, 5} : (fw_sizes){3, 6};
@@ -90,6 +90,7 @@ static bool plan_text(fw_featuriser *featuriser, const fw_featuriser_request *re
 {
     const fw_feature_settings *settings = request->settings;
     featuriser->keep_case = settings->keep_case;
+    featuriser->by_character = !settings->ngrams;
     featuriser->ngrams = default_ngrams(shape, request->outputs);
     if (!parse_sizes("ngrams", settings->ngrams, FW_MAX_NGRAM, &featuriser->ngrams, error)) {
         return false;
@@ -171,8 +172,9 @@ static uint32_t hashed_bits(const fw_featuriser *featuriser, const fw_featuriser
     double sizes =
         (featuriser->ngrams.most ? featuriser->ngrams.most - featuriser->ngrams.least + 1 : 0) +
         featuriser->words.most / 2.0;
-    double slots =
-        shape.rows > 0 ? 300 * sizes * sqrt(shape.bytes / shape.rows * request->total_rows) : 0;
+    double slots = shape.rows > 0
+                       ? 300 * sizes * sqrt(shape.characters / shape.rows * request->total_rows)
+                       : 0;
     double values = 0;
     for (size_t i = 0; i < request->field_count; i++) {
         fw_kind kind = request->fields[i].kind;

@@ -29,7 +29,7 @@ const fw_option fw_train_options[] = {
     {OPTION("cross", LIST, features.cross), "COL:COL,...",
      .help = "pairs of columns whose combinations are features"},
     {OPTION("ngrams", TEXT, features.ngrams), "N|A-B",
-     .help = "sizes of byte n-grams, up to 8, or 0; alone, it turns words off"},
+     .help = "byte n-grams of these sizes, up to 8, or 0; alone, it turns words off"},
     {OPTION("words", TEXT, features.words), "N|A-B",
      .help = "sizes of word n-grams, up to 3, or 0"},
     {OPTION("keep_case", FLAG, features.keep_case), .help = "do not put text in lower case"},

@@ -103,7 +103,8 @@ bool fw_linear_finish(fw_problem *problem, fw_error *error)
     const fw_linear *linear = model->parts[0].body;
     size_t count = (fw_slot_count(&linear->featuriser) + 1) * linear->width;
     if (fw_featuriser_has(&linear->featuriser, FW_KIND_TEXT)) {
-        note_sizes(model, "ngrams", linear->featuriser.ngrams);
+        note_sizes(model, linear->featuriser.by_character ? "character ngrams" : "ngrams",
+                   linear->featuriser.ngrams);
         note_sizes(model, "words", linear->featuriser.words);
     }
     fw_model_add_note(model, "bits", "%u", linear->featuriser.bits);

@@ -6,6 +6,7 @@ import math
 import re
 import struct
 import sys
+from itertools import combinations
 
 import pytest
 from training.samples import column, reviews, write_table
@@ -28,6 +29,22 @@ def mix(x):
 
 def pair(a, b):
     return mix(mix(a + GOLDEN & MASK) ^ b)
+
+
+def integer(data):
+    return int.from_bytes(data, "little")
+
+
+def respelt(character):
+    point = ord(character)
+    both = bytes([point if point < 128 else point % 128 + 128, point // 128 % 256])
+    return both if point >= 0x3000 else both[:1]
+
+
+def hash_word(word, seed):
+    if len(word) > 16:
+        return xxh3(word, seed)
+    return mix(mix(integer(word[:8]) ^ seed) ^ integer(word[8:]))
 
 
 class Reader(io.BytesIO):
@@ -63,7 +80,7 @@ class Model:
         file.text(), file.take("I"), file.text()
         assert (file.take("I"), file.text(), file.take("II")) == (1, b"linear", (0, 1))
         file.take("d"), file.many(lambda: file.take("I")), file.many(lambda: file.take("I"))
-        self.bits, *self.sizes, _ = file.take("6I")
+        self.bits, *self.sizes, self.text_flags = file.take("6I")
         self.fields = []
         for _ in self.inputs:
             kind, _, seed, centre, spread, count = file.take("IIQddQ")
@@ -75,13 +92,18 @@ class Model:
 
     def text_entries(self, seed, value):
         text = b" " + value.lower().encode() + b" "
-        emphasis = {}
-        for n in range(self.sizes[0], self.sizes[1] + 1):
-            for i in range(len(text) - n + 1):
-                gram = int.from_bytes(text[i : i + n], "little")
-                emphasis[((gram ^ pair(seed, n)) * GOLDEN & MASK) >> 64 - self.bits] = 1
+        cells = [respelt(c) for c in text.decode()]
+        cells = cells if self.text_flags & 2 else [bytes([byte]) for byte in text]
+        runs = (
+            b"".join(cells[i:j]) for i, j in combinations(range(len(cells) + 1), 2) if j - i < 9
+        )
+        emphasis = {
+            ((integer(gram) ^ pair(seed, len(gram))) * GOLDEN & MASK) >> 64 - self.bits: 1
+            for gram in runs
+            if self.sizes[0] <= len(gram) <= self.sizes[1]
+        }
         words = re.findall(rb"[a-z0-9'\x80-\xff]+|[^a-z0-9'\x80-\xff\s]+", text)
-        hashes = [xxh3(word, seed) for word in words]
+        hashes = [hash_word(word, seed) for word in words]
         emphasis |= {h >> 64 - self.bits: 4 for h in [*hashes, *map(pair, hashes, hashes[1:])]}
         return [(slot << 64 - self.bits, e / len(emphasis) ** 0.5) for slot, e in emphasis.items()]
 
@@ -104,7 +126,12 @@ class Model:
 
 
 ROWS = [
-    [label, f"{text.title()}, ÉTÉ!! it's", "" if i % 5 == 0 else i * 0.37 % 9, "abc"[i % 3]]
+    [
+        label,
+        f"{text.title()}, ÉTÉ!! it's {'很好😀 неплохо incomprehensibility' * (i % 3)}",
+        "" if i % 5 == 0 else i * 0.37 % 9,
+        "abc"[i % 3],
+    ]
     for i, (label, text) in enumerate(reviews(200))
 ]
 
@@ -114,9 +141,15 @@ def data(tmp_path):
     return write_table(tmp_path / "a.tsv", ["label", "text", "size", "group"], ROWS)
 
 
-@pytest.mark.parametrize("bits", [6, 16, 22])  # one for each layout of the table
-def test_the_documented_format_gives_the_same_scores(farrow, data, tmp_path, bits):
-    farrow("train", data, "-o", "m", "--bits", bits)
+@pytest.mark.parametrize("cpu", ["portable", "avx2", "best"])
+@pytest.mark.parametrize(  # and a size for each layout of the table
+    "options", [(6,), (16, "--ngrams", "2-8", "--words", "1-2"), (22,)]
+)
+def test_the_documented_format_gives_the_same_scores(
+    farrow, data, tmp_path, monkeypatch, options, cpu
+):
+    monkeypatch.setenv("FARROW_CPU", cpu)
+    farrow("train", data, "-o", "m", "--bits", *options)
     model = Model((tmp_path / "m").read_bytes())
     assert (model.classes, model.inputs) == ([b"neg", b"pos"], [b"text", b"size", b"group"])
     expected = [model.score(row[1:]) for row in ROWS]

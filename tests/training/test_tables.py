@@ -136,7 +136,7 @@ def test_a_mistake_is_refused_with_its_remedy(farrow, tmp_path, change, words):
         (["--trees", 5], "does not apply"),
         (["--learner", "svm"], "pegasos"),
         (["--ngrams", "6-3"], "range"),
-        (["--pases", 2], "--help"),
+        (["--pases", 2], "did you mean --passes"),
     ],
 )
 def test_a_wrong_option_is_named(farrow, tmp_path, options, words):
