@@ -132,6 +132,28 @@ static fw_buffer stash_buffer(char **room, const fw_buffer *buffer)
     return fw_buffer_borrow(stash(room, buffer->data, buffer->size), buffer->size);
 }
 
+/* Lays the entries out in the order of their rows, so that later passes read them as a stream. */
+static void stash_vectors(char **room, fw_vectors *vectors)
+{
+    const fw_vectors from = *vectors;
+    vectors->rows = stash_buffer(room, &from.rows);
+    vectors->indices = fw_buffer_borrow(*room, 0);
+    vectors->values = fw_buffer_borrow(*room + padded(from.indices.size), 0);
+    *room += padded(from.indices.size) + padded(from.values.size);
+    for (size_t i = 0; i < from.count; i++) {
+        fw_vector row = fw_vectors_row(&from, i);
+        fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[i];
+        extent->first_index = (uint32_t)FW_ITEM_COUNT(uint32_t, vectors->indices);
+        extent->first_value = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
+        memcpy(vectors->indices.data + vectors->indices.size, row.indices, row.size * sizeof(uint32_t));
+        vectors->indices.size += row.size * sizeof(uint32_t);
+        if (row.values) {
+            memcpy(vectors->values.data + vectors->values.size, row.values, row.size * sizeof(float));
+            vectors->values.size += row.size * sizeof(float);
+        }
+    }
+}
+
 static void keep_window(fw_supply *supply, const fw_examples *examples)
 {
     const fw_vectors *vectors = &examples->vectors;
@@ -148,9 +170,7 @@ static void keep_window(fw_supply *supply, const fw_examples *examples)
     }
     char *room = supply->cache + start;
     fw_examples *copy = stash(&room, examples, sizeof *examples);
-    copy->vectors.rows = stash_buffer(&room, &vectors->rows);
-    copy->vectors.indices = stash_buffer(&room, &vectors->indices);
-    copy->vectors.values = stash_buffer(&room, &vectors->values);
+    stash_vectors(&room, &copy->vectors);
     copy->targets = stash(&room, examples->targets, vectors->count * sizeof(fw_target));
     copy->folds = stash(&room, examples->folds, vectors->count);
     supply->cached[examples->window] = copy;

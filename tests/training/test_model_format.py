@@ -91,7 +91,7 @@ class Model:
         assert file.read() == b""
 
     def text_entries(self, seed, value):
-        text = b" " + value.lower().encode() + b" "
+        text = b" " + value.strip().lower().encode() + b" "
         cells = [respelt(c) for c in text.decode()]
         cells = cells if self.text_flags & 2 else [bytes([byte]) for byte in text]
         runs = (
