@@ -1,17 +1,10 @@
-/* The rows of the loader table, and what their parsers share. */
+/* What the loaders' parsers share. */
 #pragma once
 
 #include "loaders/loader.h"
 
-extern const fw_loader fw_libsvm_loader;
 extern const fw_loader fw_tsv_loader;
-extern const fw_loader fw_fasttext_loader;
-extern const fw_loader fw_pig_loader;
-extern const fw_loader fw_text_loader;
 extern const fw_loader fw_pig_binary_loader;
-extern const fw_loader fw_protobuf_loader;
-extern const fw_loader fw_thrift_loader;
-extern const fw_loader fw_raw_records_loader;
 
 /* The name that the label's column is to have. */
 static inline const char *fw_label_column(const fw_input_settings *settings)

@@ -1,6 +1,14 @@
 /* The table of loaders. */
 #include "loaders/formats.h"
 
+extern const fw_loader fw_libsvm_loader;
+extern const fw_loader fw_fasttext_loader;
+extern const fw_loader fw_pig_loader;
+extern const fw_loader fw_text_loader;
+extern const fw_loader fw_protobuf_loader;
+extern const fw_loader fw_thrift_loader;
+extern const fw_loader fw_raw_records_loader;
+
 const fw_loader *const fw_loaders[] = {
     &fw_libsvm_loader,      &fw_tsv_loader,
     &fw_fasttext_loader,    &fw_pig_loader,

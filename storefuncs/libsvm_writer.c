@@ -30,7 +30,7 @@ static bool write_lines(const fw_storefunc *function, const fw_store_job *job, c
                         fw_store_outcome *outcome, fw_error *error)
 {
     (void)function;
-    return fw_write_part_file(&(fw_text_format){.try_append = append_lines}, job, folder, outcome,
+    return fw_write_part_file(&(fw_text_format){.append = append_lines}, job, folder, outcome,
                               error);
 }
 

@@ -130,13 +130,8 @@ static bool format_rows(void *context, fw_step step, fw_error *error)
     fw_buffer_clear(&part->text);
     fw_buffer_append(&part->text, out->format->header.data,
                      step.item == 0 ? out->format->header.size : 0);
-    if (out->format->append) {
-        out->format->append(out->format->settings, &part->batch.rows, &part->text);
-    } else if (!out->format->try_append(out->format->settings, &part->batch.rows, &part->text,
-                                        error)) {
-        return false;
-    }
-    return pack(out, part, error);
+    return out->format->append(out->format->settings, &part->batch.rows, &part->text, error) &&
+           pack(out, part, error);
 }
 
 static bool write_rows(void *context, fw_step step, fw_error *error)

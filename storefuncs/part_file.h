@@ -6,10 +6,7 @@
 
 typedef struct {
     /* Appends the text of all the rows. Called on several threads at once. */
-    void (*append)(const void *settings, const fw_column *rows, fw_buffer *out);
-    /* Instead of `append`, for a format that cannot hold every row. */
-    bool (*try_append)(const void *settings, const fw_column *rows, fw_buffer *out,
-                       fw_error *error);
+    bool (*append)(const void *settings, const fw_column *rows, fw_buffer *out, fw_error *error);
     const void *settings;
     bool lzo;       /* in lzop's format, whatever the folder is called */
     fw_text header; /* what the file starts with */

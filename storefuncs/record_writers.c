@@ -132,7 +132,7 @@ static bool write_records(const fw_storefunc *function, const fw_store_job *job,
 {
     fw_arena arena = {0};
     settings chosen;
-    fw_text_format format = {.try_append = ((const record_writer *)function->detail)->append,
+    fw_text_format format = {.append = ((const record_writer *)function->detail)->append,
                              .settings = &chosen,
                              .lzo = true};
     bool ok = configure(function, job, &chosen, &arena, error) &&

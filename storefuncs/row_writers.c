@@ -11,12 +11,13 @@ typedef struct {
     bool with_schema;
     bool overwrite;
     bool with_header;
+    bool is_raw; /* values are written even where they break their row */
     const char *line_end;
 } settings;
 
 typedef struct {
     bool (*configure)(const fw_store_job *job, settings *chosen, fw_error *error);
-    void (*append)(const void *chosen, const fw_column *rows, fw_buffer *out);
+    bool (*append)(const void *chosen, const fw_column *rows, fw_buffer *out, fw_error *error);
     bool lzo;
 } text_writer;
 
@@ -40,22 +41,74 @@ static bool configure_plain(const fw_store_job *job, settings *chosen, fw_error 
     for (fw_text word; fw_text_next_item(&rest, ' ', &word);) {
         if (fw_text_is(word, "-schema")) {
             chosen->with_schema = true;
+        } else if (fw_text_is(word, "-raw")) {
+            chosen->is_raw = true;
         } else if (fw_text_is(word, "-overwrite") || fw_text_is(word, "false")) {
             chosen->overwrite = fw_text_is(word, "-overwrite");
         } else if (word.size && !fw_text_is(word, "true") && !fw_text_is(word, "-noschema") &&
                    !fw_text_starts_with(word, "-tag")) {
             return fw_fail(
                 error, FW_BAD_USAGE,
-                "PigStorage has no option %.*s; a STORE takes -schema and -overwrite true",
+                "PigStorage has no option %.*s; a STORE takes -schema, -raw and -overwrite true",
                 FW_SHOW(word));
         }
     }
     return check_count(job, "PigStorage", 2, error) && set_delimiter(job, '\t', chosen, error);
 }
 
-static void append_plain(const void *chosen, const fw_column *rows, fw_buffer *out)
+static bool holds(fw_text text, char byte) { return memchr(text.data, byte, text.size); }
+
+/* Whether any string within the column has the byte. It is quick, and rules out most batches. */
+static bool column_holds(const fw_column *column, char byte)
 {
-    fw_pig_append_lines(rows, ((const settings *)chosen)->delimiter, out);
+    bool found = false;
+    if (fw_type_is_string(column->type) && column->length) {
+        size_t start = fw_column_offset(column, 0);
+        size_t size = fw_column_offset(column, column->length) - start;
+        found = size && holds((fw_text){column->values.data + start, size}, byte);
+    }
+    for (size_t i = 0; !found && i < column->child_count; i++) {
+        found = column_holds(&column->children[i], byte);
+    }
+    return found;
+}
+
+/* A row of one field is a script's way to write any text, and the last field displaces no other. */
+static bool check_row(fw_pig_value tuple, char delimiter, fw_buffer *scratch, fw_error *error)
+{
+    size_t count = fw_pig_size(tuple);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        fw_pig_value field = fw_pig_item(tuple, i);
+        fw_buffer_clear(scratch);
+        fw_pig_append_value(field, scratch);
+        fw_text text = fw_buffer_text(scratch);
+        bool has_break = holds(text, '\n') || holds(text, '\r');
+        if (has_break ||
+            (i + 1 < count && fw_type_is_string(field.column->type) && holds(text, delimiter))) {
+            return fw_fail(error, FW_BAD_INPUT,
+                           "the value '%.*s' holds %s, and would break its row; REPLACE it, store "
+                           "USING CSVExcelStorage or JsonStorage, or give PigStorage the option "
+                           "'-raw' to write it as Pig does",
+                           FW_SHOW(text), has_break ? "a line break" : "the delimiter");
+        }
+    }
+    return fw_buffer_check(scratch, error);
+}
+
+static bool append_plain(const void *untyped, const fw_column *rows, fw_buffer *out,
+                         fw_error *error)
+{
+    const settings *chosen = untyped;
+    bool may_break = !chosen->is_raw && (column_holds(rows, '\n') || column_holds(rows, '\r') ||
+                                         column_holds(rows, chosen->delimiter));
+    fw_buffer scratch = {0};
+    bool ok = true;
+    for (size_t row = 0; ok && may_break && row < rows->length; row++) {
+        ok = check_row(fw_pig_row(rows, row), chosen->delimiter, &scratch, error);
+    }
+    fw_buffer_free(&scratch);
+    fw_pig_append_lines(rows, chosen->delimiter, out);
+    return ok;
 }
 
 /* ---- CSVExcelStorage ---- */
@@ -134,7 +187,8 @@ static void guard_formula(fw_buffer *out, size_t start)
     }
 }
 
-static void append_csv(const void *untyped, const fw_column *rows, fw_buffer *out)
+static bool append_csv(const void *untyped, const fw_column *rows, fw_buffer *out,
+                       __attribute__((unused)) fw_error *error)
 {
     const settings *chosen = untyped;
     for (size_t row = 0; row < rows->length; row++) {
@@ -151,6 +205,7 @@ static void append_csv(const void *untyped, const fw_column *rows, fw_buffer *ou
         }
         fw_buffer_append_string(out, chosen->line_end);
     }
+    return true;
 }
 
 /* ---- JsonStorage ---- */
@@ -161,10 +216,11 @@ static bool configure_json(const fw_store_job *job, settings *chosen, fw_error *
     return check_count(job, "JsonStorage", 0, error);
 }
 
-static void append_json(__attribute__((unused)) const void *chosen, const fw_column *rows,
-                        fw_buffer *out)
+static bool append_json(__attribute__((unused)) const void *chosen, const fw_column *rows,
+                        fw_buffer *out, __attribute__((unused)) fw_error *error)
 {
     fw_json_append_lines(rows, out);
+    return true;
 }
 
 /* ---- BinStorage ---- */
@@ -175,10 +231,11 @@ static bool configure_binary(const fw_store_job *job, __attribute__((unused)) se
     return check_count(job, "BinStorage", 1, error); /* Pig's caster, which is not needed */
 }
 
-static void append_binary(__attribute__((unused)) const void *chosen, const fw_column *rows,
-                          fw_buffer *out)
+static bool append_binary(__attribute__((unused)) const void *chosen, const fw_column *rows,
+                          fw_buffer *out, __attribute__((unused)) fw_error *error)
 {
     fw_pig_append_records(rows, out);
+    return true;
 }
 
 /* ---- What they share ---- */
@@ -252,7 +309,7 @@ static bool write_text(const fw_storefunc *function, const fw_store_job *job, co
 const fw_storefunc fw_file_storefuncs[] = {
     {
         .pig_name = "PigStorage",
-        .usage = "[delimiter [, '-schema -overwrite true']]",
+        .usage = "[delimiter [, '-schema -raw -overwrite true']]",
         .help = "A line a row, with a tab or another byte between fields, and no quoting.",
         .detail = &(const text_writer){configure_plain, append_plain, false},
         .check = check,

@@ -69,10 +69,12 @@ bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter, uint64
 /* What follows the quoted text whose opening quote is at `at`; or NULL if it does not close. */
 static const char *pass_quoted(const char *at, const char *end)
 {
-    do {
-        at = memchr(at + 1, '"', (size_t)(end - at - 1));
-    } while (at && *++at == '"');
-    return at;
+    for (; (at = memchr(at + 1, '"', (size_t)(end - at - 1))); at++) {
+        if (at[1] != '"') {
+            return at + 1;
+        }
+    }
+    return NULL;
 }
 
 /* Counts the fields of the record that starts `lines`, which ends in a newline. Gives its line end,

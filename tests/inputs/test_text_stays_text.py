@@ -218,3 +218,12 @@ def test_results_do_not_depend_on_the_hosts_locale_or_time_zone(tmp_path):
     turkish = run(LOCPATH=str(tmp_path), LC_ALL="tr", TZ="Pacific/Chatham")
     assert (plain[0], turkish[0]) == (b".", b",")
     assert turkish[1:] == plain[1:]
+
+
+@pytest.mark.parametrize("text", ["a\tb", "a\n1", "a\rb"])
+def test_a_stored_text_adds_no_row_or_column(farrow, write, tmp_path, text):
+    write("in", json.dumps({"text": text, "n": 1}))
+    script = "a = LOAD 'in' USING JsonLoader('text:chararray, n:int'); STORE a INTO 'out'"
+    assert "would break its row" in farrow("run", "-e", f"{script};", fails=True).stderr
+    farrow("run", "-e", f"{script} USING PigStorage('\\t', '-raw');")
+    assert next(tmp_path.glob("out/part-*")).read_bytes() == f"{text}\t1\n".encode()
