@@ -20,11 +20,11 @@ fw_cell_state fw_cell_number(const fw_column *column, size_t row, double *value)
         return FW_CELL_MISSING;
     }
     if (fw_type_is_string(column->type)) {
-        fw_text text = fw_text_trim(fw_column_text(column, row));
-        if (fw_parse_double(text, value)) {
+        fw_text text = fw_column_text(column, row);
+        if (fw_parse_double(text, value) || fw_parse_double(fw_text_trim(text), value)) {
             return FW_CELL_PRESENT;
         }
-        return means_missing(text) ? FW_CELL_MISSING : FW_CELL_MALFORMED;
+        return means_missing(fw_text_trim(text)) ? FW_CELL_MISSING : FW_CELL_MALFORMED;
     }
     if (fw_type_is_nested(column->type)) {
         return FW_CELL_MALFORMED;
@@ -64,13 +64,7 @@ fw_cell_state fw_cell_time(const fw_column *column, size_t row, fw_date_order or
 static fw_text category_of_text(fw_text text, char room[FW_SPELLING_SIZE])
 {
     enum { LONGEST_EXACT_NUMBER = 16 };
-    bool has_point = false;
-    bool is_bare = true; /* visible ASCII, as most are */
-    for (size_t i = 0; i < text.size; i++) {
-        has_point |= text.data[i] == '.';
-        is_bare &= (signed char)text.data[i] > ' ';
-    }
-    text = is_bare ? text : fw_spell_plainly(text, room);
+    text = fw_spell_plainly(text, room);
     if (text.size == 4 && fw_text_equal_folded(text, FW_TEXT_LITERAL("true"))) {
         return FW_TEXT_LITERAL("true");
     }
@@ -78,7 +72,8 @@ static fw_text category_of_text(fw_text text, char room[FW_SPELLING_SIZE])
         return FW_TEXT_LITERAL("false");
     }
     double number;
-    return has_point && text.size <= LONGEST_EXACT_NUMBER && fw_parse_double(text, &number)
+    return text.size <= LONGEST_EXACT_NUMBER && memchr(text.data, '.', text.size) &&
+                   fw_parse_double(text, &number)
                ? fw_format_double(number, room)
                : text;
 }
@@ -100,7 +95,7 @@ fw_text fw_cell_spell_typed(const fw_column *column, size_t row, char room[FW_NU
     return fw_column_spell(column, row, room);
 }
 
-fw_text fw_cell_category(const fw_column *column, size_t row, char room[FW_SPELLING_SIZE])
+fw_text fw_cell_respell_category(const fw_column *column, size_t row, char room[FW_SPELLING_SIZE])
 {
     return fw_type_is_string(column->type) && !fw_column_is_null(column, row)
                ? category_of_text(fw_column_text(column, row), room)

@@ -6,6 +6,7 @@ _Static_assert((int)FW_MAX_BITS <= (int)FW_STAMP_SHIFT, "a slot must leave room 
 
 static bool restart_seen(fw_emitter *emitter, size_t count)
 {
+    emitter->seen_count = 0;
     emitter->vectors->indices.failed |= !fw_slot_set_restart(&emitter->workspace->seen, count);
     return !emitter->vectors->indices.failed;
 }
@@ -20,17 +21,21 @@ bool fw_emitter_start(fw_emitter *emitter, const fw_featuriser *featuriser,
            fw_fail_memory(error);
 }
 
-bool fw_grow_seen(fw_emitter *emitter, size_t count)
+bool fw_update_seen(fw_emitter *emitter, size_t extra)
 {
-    if (!restart_seen(emitter, count)) {
+    size_t size = fw_row_size(emitter);
+    if (size + extra > emitter->workspace->seen.room && !restart_seen(emitter, size + extra)) {
         return false;
     }
     const uint32_t *slots =
         FW_ITEMS(uint32_t, emitter->vectors->indices) + emitter->extent.first_index;
     fw_slot_set seen = emitter->workspace->seen;
-    for (size_t i = 0, size = fw_row_size(emitter); i < size; i++) {
-        fw_slot_set_add(seen, slots[i]);
+    bool all_new = true;
+    for (size_t i = emitter->seen_count; i < size; i++) {
+        all_new &= fw_slot_set_add(seen, slots[i]);
     }
+    emitter->has_repeats |= !all_new;
+    emitter->seen_count = size;
     return true;
 }
 
@@ -74,7 +79,7 @@ static void sum_repeats(fw_emitter *emitter, uint32_t *slots, float *values)
 void fw_end_row(fw_emitter *emitter)
 {
     fw_vectors *vectors = emitter->vectors;
-    if (vectors->indices.failed || vectors->values.failed) {
+    if (vectors->indices.failed || vectors->values.failed || !fw_update_seen(emitter, 0)) {
         return;
     }
     float *values = FW_ITEMS(float, vectors->values) + emitter->extent.first_value;

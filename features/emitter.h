@@ -11,6 +11,7 @@ typedef struct {
     fw_vectors *vectors;
     size_t field;            /* the one that is emitting */
     fw_vector_extent extent; /* of the row so far, but for its size */
+    size_t seen_count;       /* of the row's entries, those that the workspace's set has */
     bool has_repeats;
 } fw_emitter;
 
@@ -28,17 +29,8 @@ static inline size_t fw_row_size(const fw_emitter *emitter)
     return FW_ITEM_COUNT(uint32_t, emitter->vectors->indices) - emitter->extent.first_index;
 }
 
-bool fw_grow_seen(fw_emitter *emitter, size_t count);
-
-/* Makes room for more slots, in the row and in the workspace's set. Returns where they go, or NULL.
- */
-static inline uint32_t *fw_reserve_slots(fw_emitter *emitter, size_t extra)
-{
-    size_t count = fw_row_size(emitter) + extra;
-    return count <= emitter->workspace->seen.room || fw_grow_seen(emitter, count)
-               ? fw_buffer_reserve(&emitter->vectors->indices, extra * sizeof(uint32_t))
-               : NULL;
-}
+/* Puts all the row's slots in the workspace's set, and leaves room for `extra` more. */
+bool fw_update_seen(fw_emitter *emitter, size_t extra);
 
 /* Tells the listener, if there is one. In `format`, %c is the column and %d is `detail`. */
 static inline void fw_announce(const fw_emitter *emitter, uint32_t slot, const char *format,
@@ -55,13 +47,7 @@ static inline void fw_announce(const fw_emitter *emitter, uint32_t slot, const c
 static inline void fw_emit(fw_emitter *emitter, uint32_t slot, float value, const char *format,
                            fw_text detail)
 {
-    uint32_t *place = fw_reserve_slots(emitter, 1);
-    if (!place) {
-        return;
-    }
-    *place = slot;
-    emitter->vectors->indices.size += sizeof slot;
-    emitter->has_repeats |= !fw_slot_set_add(emitter->workspace->seen, slot);
+    FW_PUSH(uint32_t, &emitter->vectors->indices, slot);
     FW_PUSH(float, &emitter->vectors->values, value);
     fw_announce(emitter, slot, format, detail);
 }
@@ -79,9 +65,20 @@ void fw_end_direct_row(fw_emitter *emitter, float uniform);
 typedef float fw_text_emitter(fw_emitter *emitter, fw_text text, bool may_be_uniform);
 FW_DECLARE_TIERS(fw_text_emitter, fw_emit_text);
 
-/* For a number, code, category or time. *token identifies its bin, value or hour, for crosses. */
-FW_MUST_USE bool fw_emit_scalar(fw_emitter *emitter, const fw_column *column, size_t row,
-                                uint64_t *token, fw_error *error);
+enum { FW_TILE_ROWS = 32, FW_MOST_A_CELL = 4 };
+
+/* What a number, code, category or time adds to its row. */
+typedef struct {
+    uint32_t slots[FW_MOST_A_CELL];
+    float values[FW_MOST_A_CELL];
+    uint32_t count;
+    uint64_t token; /* identifies its bin, value or hour, for crosses */
+} fw_cell_features;
+
+/* Up to FW_TILE_ROWS cells of the emitter's field. */
+FW_MUST_USE bool fw_featurise_cells(const fw_emitter *emitter, const fw_column *column,
+                                    size_t first, size_t count, fw_cell_features *cells,
+                                    fw_error *error);
 
 FW_MUST_USE bool fw_emit_nested(fw_emitter *emitter, const fw_column *column, size_t row,
                                 fw_error *error);

@@ -29,26 +29,55 @@ static fw_text describe_cross(const fw_emitter *emitter, fw_cross cross,
     return fw_buffer_text(detail);
 }
 
-static bool emit_row(fw_emitter *emitter, const fw_column *const *columns, size_t row,
-                     uint64_t *tokens, fw_error *error)
+/* Some rows, with the features of their scalar fields: [field][row]. */
+typedef struct {
+    fw_selection rows;
+    fw_cell_features *cells;
+} tile;
+
+/* Adds the cells of the scalar fields from `field` on. Returns the first field that is not one. */
+static size_t emit_cells(fw_emitter *emitter, tile some, size_t field, size_t row)
+{
+    const fw_field *fields = emitter->featuriser->fields;
+    size_t end = emitter->featuriser->field_count;
+    fw_vectors *vectors = emitter->vectors;
+    uint32_t *slots =
+        fw_buffer_reserve(&vectors->indices, (end - field) * sizeof some.cells->slots);
+    float *values = fw_buffer_reserve(&vectors->values, (end - field) * sizeof some.cells->values);
+    if (!slots || !values) {
+        return end;
+    }
+    size_t count = 0;
+    for (; field < end && fw_kind_is_scalar(fields[field].kind); field++) {
+        const fw_cell_features *cell = &some.cells[field * some.rows.count + row];
+        memcpy(slots + count, cell->slots, sizeof cell->slots);
+        memcpy(values + count, cell->values, sizeof cell->values);
+        count += cell->count;
+    }
+    vectors->indices.size += count * sizeof *slots;
+    vectors->values.size += count * sizeof *values;
+    return field;
+}
+
+static bool emit_row(fw_emitter *emitter, tile some, size_t within, fw_error *error)
 {
     const fw_featuriser *featuriser = emitter->featuriser;
-    for (size_t i = 0; i < featuriser->field_count; i++) {
+    const fw_column *const *columns = some.rows.columns;
+    size_t row = some.rows.first + within;
+    for (size_t i = 0; (i = emit_cells(emitter, some, i, within)) < featuriser->field_count; i++) {
         emitter->field = i;
-        fw_kind kind = featuriser->fields[i].kind;
-        if (kind == FW_KIND_TEXT) {
+        if (featuriser->fields[i].kind == FW_KIND_TEXT) {
             emit_text(emitter, columns[i], row, false);
-        } else if (kind == FW_KIND_MAP
-                       ? !fw_emit_nested(emitter, columns[i], row, error)
-                       : !fw_emit_scalar(emitter, columns[i], row, &tokens[i], error)) {
+        } else if (!fw_emit_nested(emitter, columns[i], row, error)) {
             return false;
         }
     }
     for (size_t i = 0; i < featuriser->cross_count; i++) {
         fw_cross cross = featuriser->crosses[i];
         emitter->field = cross.first;
-        uint32_t slot =
-            fw_slot_of(emitter, fw_hash_pair(tokens[cross.first], tokens[cross.second]));
+        uint32_t slot = fw_slot_of(
+            emitter, fw_hash_pair(some.cells[cross.first * some.rows.count + within].token,
+                                  some.cells[cross.second * some.rows.count + within].token));
         fw_emit(emitter, slot, 1, "%c=%d", describe_cross(emitter, cross, columns, row));
     }
     fw_end_row(emitter);
@@ -79,42 +108,44 @@ static bool check_shapes(const fw_featuriser *featuriser, const fw_column *const
     return true;
 }
 
-/* Shuffled rows are taken from all over their batch, which the processor cannot foresee. */
-static inline void prefetch_text(const fw_column *column, size_t row)
+static bool emit_tile(fw_emitter *emitter, fw_selection rows, fw_error *error)
 {
-    if (fw_type_is_string(column->type)) {
-        fw_text text = fw_column_text(column, row);
-        __builtin_prefetch(text.data);
-        __builtin_prefetch(text.data + text.size);
+    const fw_featuriser *featuriser = emitter->featuriser;
+    tile some = {rows, fw_buffer_scratch(&emitter->workspace->cells,
+                                         featuriser->field_count * rows.count * sizeof *some.cells,
+                                         error)};
+    bool ok = some.cells != NULL;
+    for (size_t i = 0; ok && i < featuriser->field_count; i++) {
+        emitter->field = i;
+        ok = !fw_kind_is_scalar(featuriser->fields[i].kind) ||
+             fw_featurise_cells(emitter, rows.columns[i], rows.first, rows.count,
+                                some.cells + i * rows.count, error);
     }
+    for (size_t within = 0; ok && within < rows.count; within++) {
+        ok = emit_row(emitter, some, within, error);
+    }
+    return ok;
 }
 
 static bool emit_rows(fw_emitter *emitter, fw_selection rows, fw_error *error)
 {
-    enum { FEW_FIELDS = 64, PREFETCH_DISTANCE = 2 };
-    const fw_featuriser *featuriser = emitter->featuriser;
-    const fw_column *first = rows.columns[0];
-    bool lone_text = is_lone_text(featuriser);
-    uint64_t few_tokens[FEW_FIELDS]; /* so that scoring one row allocates nothing */
-    uint64_t *tokens = featuriser->field_count <= FEW_FIELDS
-                           ? few_tokens
-                           : fw_allocate(featuriser->field_count, sizeof *tokens, error);
-    bool ok = tokens != NULL;
-    for (size_t i = 0; ok && i < rows.count; i++) {
-        size_t row = rows.order ? rows.order[i] : rows.first + i;
-        if (rows.order && i + PREFETCH_DISTANCE < rows.count) {
-            prefetch_text(first, rows.order[i + PREFETCH_DISTANCE]);
+    size_t end = rows.first + rows.count;
+    if (is_lone_text(emitter->featuriser)) {
+        for (size_t row = rows.first; row < end; row++) {
+            fw_end_direct_row(emitter, emit_text(emitter, rows.columns[0], row, true));
         }
-        if (lone_text) {
-            fw_end_direct_row(emitter, emit_text(emitter, first, row, true));
-        } else {
-            ok = emit_row(emitter, rows.columns, row, tokens, error);
+        return true;
+    }
+    enum { CACHED_CELLS = 4096, LEAST_TILE_ROWS = 4 };
+    size_t most =
+        FW_MIN(LEAST_TILE_ROWS + CACHED_CELLS / emitter->featuriser->field_count, FW_TILE_ROWS);
+    for (size_t first = rows.first; first < end; first += most) {
+        if (!emit_tile(emitter, (fw_selection){rows.columns, first, FW_MIN(end - first, most)},
+                       error)) {
+            return false;
         }
     }
-    if (tokens != few_tokens) {
-        free(tokens);
-    }
-    return ok;
+    return true;
 }
 
 bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
@@ -149,5 +180,6 @@ void fw_feature_workspace_free(fw_feature_workspace *workspace)
     fw_buffer_free(&workspace->seen.keys);
     fw_buffer_free(&workspace->scratch);
     fw_buffer_free(&workspace->respelt);
+    fw_buffer_free(&workspace->cells);
     fw_buffer_free(&workspace->detail);
 }

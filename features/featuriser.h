@@ -91,6 +91,7 @@ typedef struct {
     fw_slot_set seen;
     fw_buffer scratch;
     fw_buffer respelt;
+    fw_buffer cells;
     fw_buffer detail;
 } fw_feature_workspace;
 
@@ -100,7 +101,6 @@ typedef struct {
     const fw_column *const *columns; /* one for each field */
     size_t first;
     size_t count;
-    const uint32_t *order; /* the rows to take, or NULL for `count` rows from `first` on */
 } fw_selection;
 
 /* Replaces `vectors` with one vector a row. */

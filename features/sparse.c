@@ -1,5 +1,5 @@
 /* All the rows' entries are copied and checked as one array, in loops with no branch that the
- * compiler can vectorise. Shuffling then moves only the rows' extents. */
+ * compiler can vectorise. */
 #include "features/sparse.h"
 
 #include <float.h>
@@ -136,18 +136,15 @@ bool FW_TIERED(fw_copy_sparse_rows)(const fw_featuriser *featuriser, fw_selectio
                                     uint64_t *key_bits, fw_vectors *vectors)
 {
     const fw_column *column = selection.columns[0];
-    size_t count = selection.order ? column->length : selection.count;
-    bool is_worth_copying = selection.count * 16 > count;
+    size_t count = selection.count;
     if (featuriser->field_count != 1 || !featuriser->fields[0].direct || !is_plain(column) ||
-        !is_worth_copying) {
+        count == 0) {
         return false;
     }
-    const int32_t *offsets =
-        FW_ITEMS(const int32_t, column->offsets) + (selection.order ? 0 : selection.first);
+    const int32_t *offsets = FW_ITEMS(const int32_t, column->offsets) + selection.first;
     span rows = {offsets, count, (size_t)offsets[0], (size_t)(offsets[count] - offsets[0])};
     fw_vectors_clear(vectors);
-    fw_vector_extent *extents =
-        fw_buffer_extend(&vectors->rows, (selection.count + count) * sizeof *extents);
+    fw_vector_extent *extents = fw_buffer_extend(&vectors->rows, count * sizeof *extents);
     uint32_t *slots = fw_buffer_extend(&vectors->indices, rows.size * sizeof *slots);
     float *values = fw_buffer_extend(&vectors->values, rows.size * sizeof *values);
     if (!rows.size || !extents || !slots || !values) {
@@ -162,21 +159,16 @@ bool FW_TIERED(fw_copy_sparse_rows)(const fw_featuriser *featuriser, fw_selectio
         return false;
     }
     bool all_ones = !range.unlike_one;
-    fw_vector_extent *in_order = selection.order ? extents + selection.count : extents;
     for (size_t row = 0; row < count; row++) {
         uint32_t start = (uint32_t)(offsets[row] - offsets[0]);
-        in_order[row] = (fw_vector_extent){start, all_ones ? 0 : start,
-                                           (uint32_t)(offsets[row + 1] - offsets[row]), all_ones};
+        extents[row] = (fw_vector_extent){start, all_ones ? 0 : start,
+                                          (uint32_t)(offsets[row + 1] - offsets[row]), all_ones};
     }
     if (range.least_size == 0) {
-        keys = drop_zeros(vectors, in_order, count);
-    }
-    for (size_t i = 0; selection.order && i < selection.count; i++) {
-        extents[i] = in_order[selection.order[i]];
+        keys = drop_zeros(vectors, extents, count);
     }
     *key_bits |= keys;
-    vectors->rows.size = selection.count * sizeof *extents;
     vectors->values.size = all_ones ? 0 : vectors->values.size;
-    vectors->count = selection.count;
+    vectors->count = count;
     return true;
 }

@@ -45,7 +45,9 @@ static inline size_t fw_keep_flagged(const uint32_t *slots, const bool *flags, s
  * there are two loops, since a store whose address awaits the set would hold up the set's loads. */
 static inline void fw_add_new_slots(fw_emitter *emitter, const uint32_t *slots, size_t count)
 {
-    uint32_t *out = fw_reserve_slots(emitter, count);
+    uint32_t *out = fw_update_seen(emitter, count)
+                        ? fw_buffer_reserve(&emitter->vectors->indices, count * sizeof *out)
+                        : NULL;
     if (!out) {
         return;
     }
@@ -56,4 +58,5 @@ static inline void fw_add_new_slots(fw_emitter *emitter, const uint32_t *slots, 
         is_new[i] = fw_slot_set_add(seen, slots[i]);
     }
     emitter->vectors->indices.size += fw_keep_flagged(slots, is_new, count, out) * sizeof *out;
+    emitter->seen_count = fw_row_size(emitter);
 }

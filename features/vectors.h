@@ -43,5 +43,8 @@ static inline float fw_vector_value(fw_vector vector, size_t entry)
     return vector.values ? vector.values[entry] : vector.uniform;
 }
 
+/* Keeps `count` of the rows, in the given order. Their entries stay where they are. */
+void fw_vectors_reorder(fw_vectors *vectors, const uint32_t *order, size_t count);
+
 void fw_vectors_clear(fw_vectors *vectors);
 void fw_vectors_free(fw_vectors *vectors);

@@ -75,7 +75,7 @@ static bool add_terms(explainer *self, size_t row, size_t output, fw_error *erro
     fw_buffer_clear(&self->name_of);
     size_t intercept;
     if (!add_name(self, FW_TEXT_LITERAL("(intercept)"), &intercept, error) ||
-        !fw_featurise(&linear->featuriser, (fw_selection){self->part_columns, row, 1, NULL},
+        !fw_featurise(&linear->featuriser, (fw_selection){self->part_columns, row, 1},
                       &self->workspace, &self->vectors, error)) {
         return false;
     }

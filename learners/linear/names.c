@@ -137,7 +137,7 @@ static bool listen_to_sample(naming *self, const fw_problem *problem,
         size_t first = fw_spread(block, blocks, 0) * ROWS_AT_ONCE;
         ok = fw_featurise(
             featuriser,
-            (fw_selection){problem->sample_inputs, first, FW_MIN(rows - first, ROWS_AT_ONCE), NULL},
+            (fw_selection){problem->sample_inputs, first, FW_MIN(rows - first, ROWS_AT_ONCE)},
             &workspace, &vectors, error);
         heard += FW_ITEM_COUNT(uint32_t, vectors.indices);
     }

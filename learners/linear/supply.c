@@ -12,6 +12,7 @@
 enum {
     MOST_CACHED_WINDOWS = 4096,
     PROFILE_ROWS = 512,
+    PROFILE_RUN = 8,
 
     /* A window should fit a core's cache once hashed, and still mix many rows. */
     HASHED_WINDOW_SIZE = 1 << 20,
@@ -55,12 +56,11 @@ struct fw_supply {
     uint64_t first_item; /* of the pipeline that is running */
 };
 
-/* Hashes the batch's rows in the order of self->order. */
-static bool hash_rows(const fw_supply *supply, slot *self, const fw_batch *batch, fw_error *error)
+static bool hash_rows(const fw_supply *supply, slot *self, const fw_batch *batch, size_t first,
+                      size_t count, fw_error *error)
 {
     const fw_supply_request *request = &supply->request;
-    fw_selection rows = {self->columns, 0, FW_ITEM_COUNT(uint32_t, self->order),
-                         FW_ITEMS(uint32_t, self->order)};
+    fw_selection rows = {self->columns, first, count};
     fw_problem_inputs(request->problem, batch, self->columns);
     if (!fw_featurise(request->featuriser, rows, &self->workspace, &self->fresh.vectors, error)) {
         return fw_source_blame(request->problem->source, batch, error);
@@ -113,7 +113,12 @@ static bool prepare_window(const fw_supply *supply, slot *self, uint64_t window,
     }
     self->fresh.window = window;
     self->fresh.folds = folds;
-    return read_targets(supply, self, error) && hash_rows(supply, self, &self->batch, error) &&
+    if (!read_targets(supply, self, error) ||
+        !hash_rows(supply, self, &self->batch, 0, count, error)) {
+        return false;
+    }
+    fw_vectors_reorder(&self->fresh.vectors, order, count);
+    return fw_buffer_check(&self->fresh.vectors.rows, error) &&
            (fw_assign_folds(&supply->validation, &self->batch.rows, order, window, folds, error) ||
             fw_source_blame(problem->source, &self->batch, error));
 }
@@ -145,10 +150,12 @@ static void stash_vectors(char **room, fw_vectors *vectors)
         fw_vector_extent *extent = &FW_ITEMS(fw_vector_extent, vectors->rows)[i];
         extent->first_index = (uint32_t)FW_ITEM_COUNT(uint32_t, vectors->indices);
         extent->first_value = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
-        memcpy(vectors->indices.data + vectors->indices.size, row.indices, row.size * sizeof(uint32_t));
+        memcpy(vectors->indices.data + vectors->indices.size, row.indices,
+               row.size * sizeof(uint32_t));
         vectors->indices.size += row.size * sizeof(uint32_t);
         if (row.values) {
-            memcpy(vectors->values.data + vectors->values.size, row.values, row.size * sizeof(float));
+            memcpy(vectors->values.data + vectors->values.size, row.values,
+                   row.size * sizeof(float));
             vectors->values.size += row.size * sizeof(float);
         }
     }
@@ -240,20 +247,21 @@ static bool measure_vectors(fw_supply *supply, fw_error *error)
 {
     const fw_batch *sample = &supply->request.problem->sample;
     slot *self = &supply->slots[0];
-    size_t count = FW_MIN(sample->rows.length, PROFILE_ROWS);
-    for (size_t i = 0; i < count; i++) {
-        FW_PUSH(uint32_t, &self->order, (uint32_t)(i * sample->rows.length / count));
-    }
-    if (!fw_buffer_check(&self->order, error) || !hash_rows(supply, self, sample, error)) {
-        return false;
-    }
+    size_t length = sample->rows.length;
+    size_t count = FW_MIN(length, PROFILE_ROWS);
     double entries = 0;
     double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        fw_vector row = fw_vectors_row(&self->fresh.vectors, i);
-        entries += row.size;
-        for (size_t j = 0; j < row.size; j++) {
-            squares += (double)fw_vector_value(row, j) * fw_vector_value(row, j);
+    for (size_t done = 0; done < count; done += PROFILE_RUN) { /* from all over the sample */
+        size_t run = FW_MIN(count - done, PROFILE_RUN);
+        if (!hash_rows(supply, self, sample, done * length / count, run, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < run; i++) {
+            fw_vector row = fw_vectors_row(&self->fresh.vectors, i);
+            entries += row.size;
+            for (size_t j = 0; j < row.size; j++) {
+                squares += (double)fw_vector_value(row, j) * fw_vector_value(row, j);
+            }
         }
     }
     supply->profile.entries_per_row = fmax(entries / (double)count, 1);

@@ -93,7 +93,7 @@ fw_selection fw_tabular_rest(fw_tabular *tabular, fw_inputs inputs)
         }
     }
     return (fw_selection){tabular->tables ? tabular->rest_columns : inputs.columns, inputs.first,
-                          inputs.count, NULL};
+                          inputs.count};
 }
 
 /* Copies an array of floating-point numbers, or says that the column needs a closer look. */
