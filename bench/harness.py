@@ -40,6 +40,8 @@ class Run:
     env: Mapping[str, str] = field(default_factory=dict)
     self_timed: bool = False
     """The process prints `seconds=S` for the part that counts, such as a call after its imports."""
+    measure: "Callable[[], Measure] | None" = None
+    """Measures it in another way, as in a Spark session. `command` then only lists its needs."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,7 @@ class Measure:
     seconds: float = float("inf")
     peak_bytes: int = 0
     quality: float | None = None
+    note: str = ""
 
 
 def time_once(run: Run, best: Measure) -> None:
@@ -154,9 +157,9 @@ def time_once(run: Run, best: Measure) -> None:
 
 def time_side_by_side(runs: Sequence[Run], repeats: int, patience: float) -> list[Measure]:
     """The best of some turns each. A run that takes over `patience` seconds gets one turn."""
-    measures = [Measure() for _ in runs]
+    measures = [run.measure() if run.measure else Measure() for run in runs]
     for turn in range(repeats):
         for run, best in zip(runs, measures, strict=True):
-            if turn == 0 or best.seconds <= patience:
+            if not run.measure and (turn == 0 or best.seconds <= patience):
                 time_once(run, best)
     return measures

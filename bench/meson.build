@@ -1,2 +1,2 @@
 executable('stopwatch', 'stopwatch.c')
-executable('one_row', 'one_row.c', link_with: libfarrow, include_directories: root)
+executable('c_calls', 'c_calls.c', link_with: libfarrow, include_directories: root)

@@ -1,12 +1,14 @@
-"""Trees beside XGBoost, and `farrow score-pairs` beside the three-way join that it replaces."""
+"""`farrow score-pairs` beside the three-way join that it replaces."""
 
-import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from bench.harness import BUILD, FARROW, ROOT, Cached, Job, Run, Word, call, scaled
+from bench.inputs import Data
+from bench.timing import in_python
 
-PYTHON_PATH = {"PYTHONPATH": f"{ROOT}:{ROOT / 'python'}"}
+TABLES = ("pairs", "viewers", "entities")
 
 
 def generated(name: str, function: str, *arguments: object) -> Cached:
@@ -27,14 +29,13 @@ def large_tables() -> Cached:
     return tables(5_000_000, 1_000_000, 200_000)
 
 
-def train_linear(path: Path) -> None:
-    rows = generated("pairs-training.parquet", "write_training_rows")
-    call(FARROW, "train", rows, "-o", path)
+def small_tables() -> Cached:
+    return tables(1000, 200, 100)
 
 
 TREES = generated("pairs-trees.ubj", "write_booster")
 TREES_WITH_DOT = generated("pairs-trees-dot.ubj", "write_booster", "affinity")
-LINEAR = Cached("pairs-linear.model", train_linear)
+TRAINING_ROWS = generated("pairs-training.parquet", "write_training_rows", 100_000, 1)
 
 
 class Member:
@@ -51,14 +52,20 @@ class Member:
 
 def score_pairs(model: Cached, data: Cached, *options: Word, name: str = "farrow") -> Run:
     words: list[Word] = [FARROW, "score-pairs", model, "--on", "viewer,entity", "-o", "out.parquet"]
-    for table in ("pairs", "viewers", "entities"):
+    for table in TABLES:
         words += [f"--{table}", Member(data, f"{table}.parquet")]
     return Run([*words, *options], name)
 
 
-def in_python(name: str, *words: Word, goal: float | None = None) -> Run:
-    command = [sys.executable, "-m", "bench.pairs_peers", *words]
-    return Run(command, name, goal, env=PYTHON_PATH, self_timed=True)
+def as_a_script(data: Cached) -> Run:
+    def write(path: Path) -> None:
+        loads = (f"{t} = LOAD '{data}/{t}.parquet' USING ParquetLoader();" for t in TABLES)
+        path.write_text(
+            f"{''.join(loads)} scored = SCORE pairs BY (viewer, entity), viewers BY viewer, "
+            f"entities BY entity USING '{TREES}'; STORE scored INTO 'out' USING ParquetStorer();"
+        )
+
+    return Run([FARROW, "run", Cached(f"{data.name}.pig", write)])
 
 
 def run_example(folder: Path) -> None:
@@ -66,25 +73,24 @@ def run_example(folder: Path) -> None:
 
 
 def jobs() -> Iterator[Job]:
-    for rows in (1000, scaled(2_000_000)):
-        ours = in_python("farrow", "predict", TREES, rows, "farrow")
-        theirs = in_python("XGBoost", "predict", TREES, rows, "xgboost", goal=2)
-        yield Job(f"100 trees on {rows:,} rows", "Python", ours, [theirs])
-
     large = large_tables()
-    for size, data in (("1,000", tables(1000, 200, 100)), ("skewed", large)):
-        goal = 2 if data is large else None
-        peer = in_python("DuckDB and XGBoost", "join_in_duckdb", TREES, data, goal=goal)
-        yield Job(f"join of {size} pairs", "shell", score_pairs(TREES, data), [peer])
+    for size, data in ("1,000", small_tables()), ("skewed", large):
+        goal, limit = (2, None) if data is large else (None, 0.1)
+        name = "DuckDB and XGBoost"
+        peer = in_python("pairs_calls.join_in_duckdb", TREES, data, name=name, goal=goal)
+        yield Job(f"join of {size} pairs", "shell", score_pairs(TREES, data), [peer], limit)
+        command = replace(score_pairs(TREES, data), name="the command line", goal=1 / 1.5)
+        yield Job(f"join of {size} pairs", "Pig", as_a_script(data), [command], limit)
 
     plans = {"three-way plan": "--plan=join", "4x4 grid": "--grid=4x4", "top 3": "--top=3"}
     others = [score_pairs(TREES, large, option, name=name) for name, option in plans.items()]
     yield Job("plans, trees", "shell", score_pairs(TREES, large), others)
+    linear = Data(TRAINING_ROWS, TRAINING_ROWS).model()
     others = [
-        score_pairs(LINEAR, large, f"--plan={plan}", name=f"{plan} plan")
+        score_pairs(linear, large, f"--plan={plan}", name=f"{plan} plan")
         for plan in ("grid", "join")
     ]
-    yield Job("plans, linear", "shell", score_pairs(LINEAR, large), others)
+    yield Job("plans, linear", "shell", score_pairs(linear, large), others)
 
     heavy = tables(5_000_000, 20_000, 1_000_000, embedding=256)
     options = ("--dot=affinity=embedding:embedding", "--memory-limit=256MB")

@@ -41,26 +41,33 @@ def write_tables(folder: Path, pairs: int, viewers: int, entities: int, embeddin
         pq.write_table(table, folder / f"{name}.parquet", ROW_GROUP, use_dictionary=False)
 
 
-def training_rows(extra: list[str], rows: int = 100_000) -> pa.Table:
-    random = np.random.default_rng(1)
+def training_rows(extra: list[str], rows: int = 100_000, seed: int = 1) -> pa.Table:
+    """Every seed gives other rows of the same problem."""
+    random = np.random.default_rng(seed)
     names = FEATURES + extra
     matrix = random.standard_normal((rows, len(names)), np.float32)
-    margin = (
-        matrix @ random.normal(0, 0.3, len(names)) + (matrix[:, :8] * matrix[:, 24:32]).sum(1) / 2
-    )
+    weights = np.random.default_rng(0).normal(0, 0.3, len(names))
+    margin = matrix @ weights + (matrix[:, :8] * matrix[:, 24:32]).sum(1) / 2
     label = random.random(rows) < 1 / (1 + np.exp(-margin))
     return pa.table({**dict(zip(names, matrix.T, strict=True)), "label": label.astype(np.int32)})
 
 
-def write_booster(path: Path, *extra: str) -> None:
-    """100 trees of depth 6."""
+def write_trees(path: Path, rounds: int, extra: list[str], **settings: float) -> None:
     import xgboost
 
-    rows = training_rows(list(extra)).to_pandas()
+    rows = training_rows(extra).to_pandas()
     data = xgboost.DMatrix(rows.drop(columns="label"), rows.label)
-    booster = xgboost.train({"objective": "binary:logistic", "max_depth": 6}, data, 100)
+    booster = xgboost.train({"objective": "binary:logistic", **settings}, data, rounds)
     path.write_bytes(booster.save_raw("ubj"))
 
 
-def write_training_rows(path: Path) -> None:
-    pq.write_table(training_rows([]), path)
+def write_booster(path: Path, *extra: str) -> None:
+    write_trees(path, 100, list(extra), max_depth=6)
+
+
+def write_forest(path: Path) -> None:
+    write_trees(path, 1, [], max_depth=12, num_parallel_tree=40, colsample_bynode=0.15)
+
+
+def write_training_rows(path: Path, rows: int, seed: int) -> None:
+    pq.write_table(training_rows([], rows, seed), path, ROW_GROUP, use_dictionary=False)

@@ -1,125 +1,67 @@
-"""Python beside the command and scikit-learn, and the C library's time for one row.
+"""Python beside the command and scikit-learn. Python's times are of the call alone."""
 
-The Python runs time the call alone, on rows that are in memory already.
-"""
+from collections.abc import Iterator
 
-import csv
-import sys
-import time
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Any
+from bench.harness import Job, Word, scaled
+from bench.inputs import LARGE_ROWS, SMALL_ROWS, Data, generated, large, small
+from bench.sql import command_line
+from bench.timing import in_python, printed_quality
+from bench.training import FOUR_GRAMS, ONE_PASS, predict, train
 
-from bench.harness import BUILD, FARROW, ROOT, Job, Run, Word
-from bench.inputs import Data, generated, large, small
-
-PAPER = {"passes": 1, "ngrams": 4, "words": 0}
-PAPER_FLAGS = [word for name, value in PAPER.items() for word in (f"--{name}", value)]
-ROWS_FOR_SCIKIT_LEARN = 200_000
+FLAGS: dict[str, tuple[Word, ...]] = {"one pass": ONE_PASS, "4-grams": (*ONE_PASS, *FOUR_GRAMS)}
+FOR_TEXT = "HashingVectorizer and SGDClassifier"
 
 
-def call(function: Callable[..., object], *files: Word, **details: Any) -> Run:
-    command = [sys.executable, "-m", "bench.python", function.__name__, *files]
-    return Run(command, env={"PYTHONPATH": f"{ROOT}:{ROOT}/python"}, self_timed=True, **details)
+def sized(shape: str, rows: int, *options: Word) -> Data:
+    return Data(generated(shape, rows, 1, options), generated(shape, 20_000, 2, options))
 
 
-def printed_accuracy(folder: Path) -> float:
-    return float((folder / "stdout").read_text().split("accuracy=")[1])
+def beside_the_command(name: str, data: Data, form: str, estimator: str) -> Iterator[Job]:
+    flags = FLAGS[estimator]
+    files = (data.train, data.test)
+    ours = in_python("python_calls.fit", estimator, form, *files, quality=printed_quality)
+    peers = command_line(train(data, *flags))
+    yield Job(f"one pass, {name}", "Python", ours, peers, tolerance=0.005)
+    ours = in_python("python_calls.predict", data.model(*flags), form, data.train)
+    yield Job(f"predict, {name}", "Python", ours, command_line(predict(data, *flags)))
 
 
-def against_the_command(name: str, data: Data) -> Iterator[Job]:
-    flags = PAPER_FLAGS if "tweets" in name else PAPER_FLAGS[:2]
-    command = [FARROW, "train", data.train, "-o", "model", *flags]
-    ours = call(fit, data.train, data.test, quality=printed_accuracy)
-    peer = Run(command, "the command", 1 / 1.5, data.accuracy)
-    yield Job(f"fit, {name}", "Python", ours, [peer], tolerance=0.005)
-    model = data.model(*flags)
-    peer = Run([FARROW, "predict", model, data.train, "-o", "out"], "the command", 1 / 1.5)
-    yield Job(f"predict, {name}", "Python", call(predict, model, data.train), [peer])
+def beside_scikit_learn(shape: str, rows: int, form: str, rivals: dict[str, str]) -> Iterator[Job]:
+    """`rivals` has scikit-learn's estimator for each of farrow's. The last pair also predicts."""
+    data, name = sized(shape, rows), f"{rows:,} rows of {shape} in {form}"
+    goal = None if rows == SMALL_ROWS else 30 if shape == "tweets" else 2
+    limit = 0.02 if rows == SMALL_ROWS else None
+    for own, rival in rivals.items():
+        fit = (form, data.train, data.test)
+        ours = in_python("python_calls.fit", own, *fit, quality=printed_quality)
+        peer = in_python(
+            "python_calls.fit", rival, *fit, name=rival, goal=goal, quality=printed_quality
+        )
+        yield Job(f"fit, {own}, {name}", "Python", ours, [peer], limit, tolerance=0.005)
+    scoring = (form, generated(shape, SMALL_ROWS), data.train)
+    ours = in_python("python_calls.predict_proba", own, *scoring)
+    peer = in_python("python_calls.predict_proba", rival, *scoring, name=rival, goal=goal)
+    yield Job(f"predict_proba, {name}", "Python", ours, [peer], limit)
 
 
 def jobs() -> Iterator[Job]:
-    tweets, rcv1 = large("tweets"), large("rcv1")
-    yield from against_the_command("tweets", tweets)
-    yield from against_the_command("rcv1", rcv1)
-    yield from against_the_command("1,000 tweets", small("tweets"))
+    table = sized("criteo", scaled(LARGE_ROWS["criteo"]), "--format", "csv")
+    yield from beside_the_command("tweets in pandas", large("tweets"), "Series", "4-grams")
+    yield from beside_the_command("rcv1 in CSR", large("rcv1"), "CSR", "one pass")
+    yield from beside_the_command("a table in pandas", table, "DataFrame", "one pass")
 
-    files = (generated("tweets", ROWS_FOR_SCIKIT_LEARN), tweets.test)
-    name = "HashingVectorizer and SGDClassifier"
-    peer = call(fit_scikit_learn, *files, name=name, goal=30, quality=printed_accuracy)
-    ours = call(fit_list, *files, quality=printed_accuracy)
-    yield Job("fit, a list of 200,000 tweets", "Python", ours, [peer], tolerance=0)
+    for_matrices = {"one pass": "SGDClassifier", "default": "LogisticRegression"}
+    for shape, rows, form, rivals in (
+        ("tweets", 100_000, "list", {"4-grams": FOR_TEXT}),
+        ("rcv1", LARGE_ROWS["rcv1"], "CSR", for_matrices),
+        ("dense", 150_000, "NumPy", for_matrices),
+    ):
+        yield from beside_scikit_learn(shape, scaled(rows), form, rivals)
+        yield from beside_scikit_learn(shape, SMALL_ROWS, form, dict([rivals.copy().popitem()]))
 
-    peer = call(load_svmlight_file, rcv1.train, name="load_svmlight_file", goal=15)
-    yield Job("load_libsvm, rcv1", "Python", call(load_libsvm, rcv1.train), [peer])
-
-    for name, flags in (("4-grams", PAPER_FLAGS), ("default features", ["--passes", 1])):
-        run = Run([BUILD / "bench/one_row", tweets.model(*flags), tweets.test], self_timed=True)
-        yield Job(f"a million calls on one tweet each, {name}", "C", run, limit=2)
-
-
-def timed(function: Callable[..., Any], *arguments: object) -> Any:
-    start = time.perf_counter()
-    result = function(*arguments)
-    print(f"seconds={time.perf_counter() - start}")
-    return result
-
-
-def read(path: str) -> tuple[Any, Any]:
-    import pandas
-    from farrow import load_libsvm
-
-    if path.endswith(".svm"):
-        return load_libsvm(path, 1 << 20)
-    rows = pandas.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE)
-    return rows["text"], rows["label"]
-
-
-def fit_and_test(estimator: Any, train: str, test: str, hold: Callable[[Any], Any]) -> None:
-    X, y = read(train)
-    timed(estimator.fit, hold(X), y)
-    print(f"accuracy={estimator.score(*read(test))}")
-
-
-def fit(train: str, test: str, hold: Callable[[Any], Any] = lambda X: X) -> None:
-    from farrow import FarrowClassifier
-
-    options = {"passes": 1} if train.endswith(".svm") else PAPER
-    fit_and_test(FarrowClassifier(**options), train, test, hold)
-
-
-def fit_list(train: str, test: str) -> None:
-    fit(train, test, list)
-
-
-def fit_scikit_learn(train: str, test: str) -> None:
-    """One pass over the same 4-grams."""
-    from sklearn.feature_extraction.text import HashingVectorizer
-    from sklearn.linear_model import SGDClassifier
-    from sklearn.pipeline import make_pipeline
-
-    vectorizer = HashingVectorizer(analyzer="char", ngram_range=(4, 4), binary=True)
-    learner = SGDClassifier("log_loss", alpha=1e-6, max_iter=1, tol=None, random_state=0)
-    fit_and_test(make_pipeline(vectorizer, learner), train, test, list)
-
-
-def predict(model: str, data: str) -> None:
-    import farrow
-
-    timed(farrow.load(model).predict, read(data)[0])
-
-
-def load_libsvm(path: str) -> None:
-    import farrow
-
-    timed(farrow.load_libsvm, path)
-
-
-def load_svmlight_file(path: str) -> None:
-    from sklearn import datasets
-
-    timed(datasets.load_svmlight_file, path)
-
-
-if __name__ == "__main__":
-    globals()[sys.argv[1]](*sys.argv[2:])
+    for name, data, goal in ("rcv1", large("rcv1"), 15), ("1,000 rows", small("rcv1"), 2):
+        ours = in_python("python_calls.load_libsvm", data.train)
+        peer = in_python(
+            "python_calls.load_svmlight_file", data.train, name="load_svmlight_file", goal=goal
+        )
+        yield Job(f"load_libsvm, {name}", "Python", ours, [peer])

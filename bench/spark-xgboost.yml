@@ -1,4 +1,4 @@
-# Spark with XGBoost, for the joins that bench/pairs_spark.py compares farrow's with.
+# Spark with XGBoost, for the jobs of bench/spark.py.
 name: farrow-spark-xgboost
 channels:
   - conda-forge

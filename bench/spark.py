@@ -1,90 +1,53 @@
-"""farrow beside MLlib, in one Spark session, on tweets as 4-grams: `./dev bench spark`.
+"""farrow on Spark, beside MLlib and beside Spark's own joins feeding XGBoost.
 
-Both read the same Parquet file. Each is run on a few rows first, to warm the JVM up.
+The runs for one master share a session, which bench/spark_driver.py holds. Each is timed once,
+after the same on a few rows. Peak memory is that of all the session's processes together.
 """
 
 import json
+import os
 import subprocess
-import sys
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from bench.harness import ROOT, Cached
-from bench.inputs import derived, large
-from bench.table import markdown, spell_seconds
+from bench.harness import FARROW, Cached, Job, Measure, Program, Run, Word
+from bench.inputs import SMALL_ROWS, derived, generated, large, small
+from bench.pairs import TREES, large_tables, small_tables, tables
+from bench.timing import PYTHON_PATH
 
-GOALS = {"training": 10, "scoring": 3}
-WARMING_ROWS = 20_000
-FOUR_GRAMS = (
-    "SELECT label, transform(sequence(1, greatest(length(lowered) - 3, 1)), "
-    "i -> substring(lowered, i, 4)) AS grams FROM (SELECT *, lower(text) AS lowered FROM __THIS__)"
-)
+PYTHON = Program("python", environment="spark-xgboost")
+ONE_PROCESS, TWO_EXECUTORS = "local[*]", "local-cluster[2,1,3072]"
 
 
-def timed(job: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return job(*arguments), time.perf_counter() - start
+def environment() -> dict[str, str]:
+    java = Path(PYTHON).parent.parent / "lib/jvm"
+    own = {"JAVA_HOME": str(java), "PYSPARK_PYTHON": str(PYTHON), "SPARK_LOCAL_IP": "127.0.0.1"}
+    return {**os.environ, **PYTHON_PATH, **own}
 
 
-def accuracy(model: Any, rows: Any) -> float:
-    return float(model.transform(rows).selectExpr("avg(int(prediction = label))").first()[0])
+@cache
+def session(master: str) -> subprocess.Popen[str]:
+    command = [str(PYTHON), "-m", "bench.spark_driver", master]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment())
 
 
-def shuffled_bytes(spark: Any) -> int:
-    summaries = spark.sparkContext._jsc.sc().statusStore().executorList(True)
-    return sum(summaries.apply(i).totalShuffleWrite() for i in range(summaries.size()))
+def in_session(master: str, name: str, *request: Word, goal: float | None = None) -> Run:
+    """`request` is a function of the driver, and its arguments."""
 
+    @cache
+    def measure() -> Measure:
+        if session(master).poll() is not None:  # it ends when it is left idle
+            session.cache_clear()
+        driver = session(master)
+        assert driver.stdin and driver.stdout
+        print(json.dumps([str(word) for word in request]), file=driver.stdin, flush=True)
+        if not (reply := driver.stdout.readline()):
+            raise RuntimeError("the Spark session failed")
+        return Measure(**json.loads(reply))
 
-def compare(spark: Any, train: Any, test: Any, names: list[str]) -> dict[str, dict[str, float]]:
-    from farrow.spark import FarrowClassifier
-    from pyspark.ml import Pipeline
-    from pyspark.ml.classification import LogisticRegression
-    from pyspark.ml.feature import HashingTF, SQLTransformer
-
-    hashing = HashingTF(inputCol="grams", outputCol="features", binary=True)
-    stages = [SQLTransformer(statement=FOUR_GRAMS), hashing, LogisticRegression(maxIter=10)]
-    estimators = {
-        "farrow": FarrowClassifier(featuresCol="text", ngrams=4, passes=1),
-        "MLlib": Pipeline(stages=stages),
-    }
-    results = {}
-    for name in names:
-        accuracy(estimators[name].fit(test.limit(WARMING_ROWS)), test)
-        before = shuffled_bytes(spark)
-        model, training = timed(estimators[name].fit, train)
-        scoring = timed(accuracy, model, train)[1]
-        shuffled = (shuffled_bytes(spark) - before) / train.count()
-        results[name] = {"training": training, "scoring": scoring, "shuffled": shuffled}
-        results[name]["accuracy"] = accuracy(model, test)
-        print(name, json.dumps(results[name]), file=sys.stderr)
-    return results
-
-
-def measure(names: list[str]) -> None:
-    from pyspark.sql import SparkSession
-
-    settings = {"spark.driver.memory": "8g", "spark.ui.enabled": False, "spark.log.level": "ERROR"}
-    spark = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
-    data = large("tweets")
-    train, test = (spark.read.parquet(str(as_parquet(file))) for file in (data.train, data.test))
-    results = compare(spark, train, test, names)
-    columns = ("training", "scoring")
-    rows = [
-        [
-            name,
-            *(spell_seconds(each[c]) for c in columns),
-            f"{each['accuracy']:.4f}",
-            f"{each['shuffled']:.0f}",
-        ]
-        for name, each in results.items()
-    ]
-    print(markdown(("", "Training", "Scoring", "Held-out accuracy", "Shuffled bytes a row"), rows))
-    for job, goal in GOALS.items() if len(results) == 2 else ():
-        ratio = results["MLlib"][job] / results["farrow"][job]
-        verdict = "met" if ratio >= goal else "MISSED"
-        print(f"\nfarrow's {job} is {ratio:.1f}x MLlib's speed; {goal}x is {verdict}.")
+    return Run([PYTHON, *request], name, goal, measure=measure)
 
 
 def as_parquet(tweets: Cached) -> Cached:
@@ -101,10 +64,49 @@ def as_parquet(tweets: Cached) -> Cached:
     return derived(tweets, ".spark.parquet", convert)
 
 
-def main(*names: str) -> None:
-    command = [str(ROOT / "dev"), "spark", "python", "-m", "bench.spark", *names]
-    subprocess.run(command, cwd=ROOT, check=True)
+def learning_jobs() -> Iterator[Job]:
+    for name, data, goals in (
+        ("1,000 tweets", small("tweets"), (2, 2)),
+        ("tweets", large("tweets"), (10, 3)),
+    ):
+        files = (as_parquet(data.train), as_parquet(data.test))
+        for verb, goal in zip(("train", "predict"), goals, strict=True):
+            ours = in_session(ONE_PROCESS, "farrow", verb, "farrow", *files)
+            peer = in_session(ONE_PROCESS, "MLlib", verb, "MLlib", *files, goal=goal)
+            tolerance = 0 if name == "tweets" else None
+            yield Job(f"{verb}, {name} as 4-grams", "Spark", ours, [peer], tolerance=tolerance)
 
 
-if __name__ == "__main__":
-    measure(sys.argv[1:] or ["farrow", "MLlib"])
+def join_jobs() -> Iterator[Job]:
+    def join(way: str, data: Cached, goal: float | None = None) -> Run:
+        warming = tables(300_000, 60_000, 12_000)
+        return in_session(TWO_EXECUTORS, way, "join", way, TREES, warming, data, goal=goal)
+
+    shuffle, broadcast = "shuffle join and XGBoost", "broadcast join and XGBoost"
+    few, many = small_tables(), large_tables()
+    yield Job("join of 1,000 pairs", "Spark", join("by default", few), [join(broadcast, few)])
+    peers = [join(shuffle, many, 5), join(broadcast, many)]
+    yield Job("join of skewed pairs", "Spark", join("by default", many), peers)
+    for way in "on 2x2, with the partitioning", "on 2x2, from their cells":
+        yield Job(f"join of skewed pairs {way}", "Spark", join(way, many), peers[:1])
+
+
+def script_job() -> Job:
+    """The whole command, so with the start of Spark."""
+    rows = generated("tweets", SMALL_ROWS, options=("--no-header",))
+
+    def write(path: Path) -> None:
+        load = f"rows = LOAD '{rows}' AS (label:int, text:chararray);"
+        path.write_text(f"{load} STORE rows INTO 'model' USING TextLRClassifierBuilder();")
+
+    script = Cached(f"{rows.name}.spark.pig", write)
+    shell = 'JAVA_HOME=${0%/bin/*}/lib/jvm PYSPARK_PYTHON=$0 SPARK_LOCAL_IP=127.0.0.1 exec "$@"'
+    words = (FARROW, "run", "-x", "spark", "--master", ONE_PROCESS, script)
+    ours = Run(["sh", "-c", shell, PYTHON, *words], quality=small("tweets").accuracy)
+    return Job("train from a Pig script, 1,000 tweets", "Spark", ours)
+
+
+def jobs() -> Iterator[Job]:
+    yield from learning_jobs()
+    yield from join_jobs()
+    yield script_job()

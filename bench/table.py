@@ -32,6 +32,8 @@ def verdict(goal: str, met: bool) -> str:
 def goals(job: Job, ours: Measure, peer: Run | None, theirs: Measure | None) -> Iterator[str]:
     if job.limit:
         yield verdict(spell_seconds(job.limit), ours.seconds <= job.limit)
+    if ours.note:
+        yield ours.note + (f" against {theirs.note}" if theirs else "")
     if peer and theirs:
         if peer.goal and not job.group:
             yield verdict(spell_ratio(peer.goal), theirs.seconds / ours.seconds >= peer.goal)

@@ -13,10 +13,12 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from farrow import tables
 from farrow.library import FarrowError, c
-from farrow.model import Floats, Model, Path, train, with_column
+from farrow.model import Floats, Model, Path, Spool, train, with_column, with_label
 from farrow.options import TRAINING_OPTIONS, spell
 
 Self = TypeVar("Self", bound="FarrowEstimator")
+
+FEW_ROWS = 10_000
 
 
 def _is_matrix(X: Any) -> bool:
@@ -31,6 +33,14 @@ def _is_matrix(X: Any) -> bool:
         return not any(isinstance(value, str) for value in X[:1].flat)
     present = (row for row in X if row is not None and not (isinstance(row, float) and row != row))
     return not isinstance(next(present, None), str | bytes | dict)
+
+
+def _train_as_a_set(rows: pa.Table, options: dict[str, Any]) -> Model:
+    """A model that depends on which rows there are, and not on their order."""
+    try:
+        return Spool(rows.to_batches(), keep_order=False).train(**options)
+    except FarrowError:
+        return train(rows, **options)  # which fails alike, and can say in which row
 
 
 class FarrowEstimator(BaseEstimator):  # type: ignore[misc]
@@ -90,12 +100,18 @@ class FarrowEstimator(BaseEstimator):  # type: ignore[misc]
         given = {name: value for name, value in self.get_params().items() if value is not None}
         name = getattr(y, "name", None)
         options = {"label": name if isinstance(name, str) else None, **defaults, **given}
+        rows, options["label"] = with_label(rows, labels, options["label"])
+        in_any_order = self.shuffle is None or bool(self.shuffle)
         if sample_weight is not None:
             weights = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
-            if weights.ndim != 1 or not weights.any():
+            if weights.shape != (len(rows),) or not weights.any():
                 raise FarrowError("sample_weight must be one weight a row, and not all zero")
-            rows = with_column(rows, options.setdefault("weight", "sample_weight"), weights)
-        self.model_ = train(rows, labels, **options)
+            if weights.min() >= 0 and weights.sum() <= FEW_ROWS and not (weights % 1).any():
+                rows = rows.take(np.repeat(np.arange(len(rows)), weights.astype(int)))
+            else:
+                rows = with_column(rows, options.setdefault("weight", "sample_weight"), weights)
+        is_small = in_any_order and len(rows) <= FEW_ROWS
+        self.model_ = _train_as_a_set(rows, options) if is_small else train(rows, **options)
 
     def _targets(self, y: Any) -> NDArray[Any]:
         if y is None:

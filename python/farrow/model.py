@@ -143,6 +143,13 @@ def with_column(rows: pa.Table, name: str, values: Any) -> pa.Table:
     return rows.append_column(name, added)
 
 
+def with_label(rows: pa.Table, labels: Any, name: str | None) -> tuple[pa.Table, str]:
+    """A Series keeps its own name, so that `farrow eval` finds that column in a file."""
+    own = getattr(labels, "name", None)
+    name = name or (own if own and isinstance(own, str) else "label")
+    return with_column(rows, name, labels), name
+
+
 def train(data: Any, labels: Any = None, *, initial: Model | None = None, **options: Any) -> Model:
     """Trains on `data`, whose column "label" is the label unless `labels` are given.
 
@@ -153,10 +160,7 @@ def train(data: Any, labels: Any = None, *, initial: Model | None = None, **opti
         return Spool(data, keep_order=True).train(initial, **options)
     rows = tables.table(data)
     if labels is not None:
-        if not options.get("label"):
-            name = getattr(labels, "name", None)  # so that `farrow eval` finds it in a file
-            options["label"] = name if name and isinstance(name, str) else "label"
-        rows = with_column(rows, options["label"], labels)
+        rows, options["label"] = with_label(rows, labels, options.get("label"))
     batches = tables.batches(rows)
     return _run(lambda job: c.train(addresses(batches), len(batches), job), initial, options)
 

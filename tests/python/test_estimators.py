@@ -11,16 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-# scikit-learn expects the same of its own stochastic learners, such as SGDClassifier.
-NOT_FOR_SGD = {
-    f"check_sample_weight_equivalence_on_{kind}_data": "a weight is not exactly a repeat in SGD"
-    for kind in ("dense", "sparse")
-}
 
-
-@parametrize_with_checks(
-    [FarrowClassifier(), FarrowRegressor()], expected_failed_checks=lambda _: NOT_FOR_SGD
-)
+@parametrize_with_checks([FarrowClassifier(), FarrowRegressor()])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -86,6 +78,14 @@ def test_labels_that_are_one_class_to_farrow_are_refused():
         FarrowClassifier().fit(["a", "b", "c"], ["1", "1.0", "2"])
 
 
-def test_sample_weights_shift_the_odds():
-    fitted = FarrowClassifier().fit(["same"] * 2000, [0, 1] * 1000, sample_weight=[1, 3] * 1000)
+@pytest.mark.parametrize("unit", [1, 0.5])
+def test_sample_weights_shift_the_odds(unit):
+    weights = [unit, 3 * unit] * 1000
+    fitted = FarrowClassifier().fit(["same"] * 2000, [0, 1] * 1000, sample_weight=weights)
     assert fitted.predict_proba(["same"])[0, 1] == pytest.approx(0.75, abs=0.03)
+
+
+def test_a_bad_row_is_named_by_its_place_as_given():
+    rows = {"x": [1.5] * 40 + [np.inf] + [2.5] * 9}
+    with pytest.raises(FarrowError, match="row 41"):
+        FarrowClassifier(kinds={"x": "number"}).fit(rows, [0, 1] * 25)
