@@ -96,6 +96,7 @@ static void detect_table(fw_text head, const char *name, fw_input_settings *sett
     }
     /* Lines of prose to score have commas too, so only a header or the name makes them a table. */
     bool may_be_prose = !settings->labels_required && !settings->columns &&
+                        settings->header != FW_HEADER_YES &&
                         !(settings->inputs && settings->inputs->count > 1);
     bool has_tabs = merit(&tabs) >= 2 || (merit(&tabs) > 0 && best_merit < 2 &&
                                           (!named_csv || merit(&tabs) >= best_merit));

@@ -50,7 +50,7 @@ static fw_relation *load_pig_storage(fw_loading *load)
             fw_load_set_option(load, fw_text_of(path ? "tag_path" : "tag_file"), "true");
             FW_ADD(script, fields,
                    {path ? "INPUT_FILE_PATH" : "INPUT_FILE_NAME", fw_schema_of(FW_KIND_BYTEARRAY)});
-        } else if (!fw_word_is(option, "-schema -noschema -overwrite true false")) {
+        } else if (!fw_word_is(option, "-schema -noschema -raw -overwrite true false")) {
             fw_reject(script, "PigStorage has no option %s", option);
         }
         with_schema &= !fw_word_is(option, "-noschema");

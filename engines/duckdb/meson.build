@@ -4,6 +4,7 @@ cc.has_header('duckdb_extension.h', required: true)
 duckdb_sources = files(
   'aggregate.c',
   'binding.c',
+  'column_guess.c',
   'csv_copy.c',
   'csv_records.c',
   'engine.c',

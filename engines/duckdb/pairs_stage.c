@@ -1,50 +1,11 @@
 /* Copies of tables in the scratch folder: of those that are not Parquet, since the join reads each
  * several times, and of those that are too wide to read within the budget. */
 #include "core/memory.h"
+#include "engines/duckdb/column_guess.h"
 #include "engines/duckdb/pairs_tables.h"
 #include "engines/duckdb/table.h"
 
-/* In these, `text` is the trimmed value. "007" is a code, and stays one. */
-static const struct {
-    const char *type;
-    const char *test;
-} guesses[] = {
-    {"BIGINT", "try_cast(text AS BIGINT)::VARCHAR = text"},
-    {"DOUBLE[]", "text LIKE '[%]' AND try_cast(text AS DOUBLE[]) IS NOT NULL"},
-};
-
-static void append_trimmed(fw_buffer *sql, const fw_column *column)
-{
-    fw_buffer_append_string(sql, "nullif(trim(");
-    fw_pairs_append_name(sql, column);
-    fw_buffer_append_string(sql, "), '')");
-}
-
-static bool append_converted(fw_engine *engine, const char *source, const fw_column *column,
-                             fw_buffer *query, fw_error *error)
-{
-    for (size_t i = 0; column->type == FW_TEXT && i < FW_COUNT(guesses); i++) {
-        fw_buffer sql = {0};
-        fw_buffer_append_string(&sql, "SELECT 1 FROM (SELECT ");
-        append_trimmed(&sql, column);
-        fw_buffer_printf(&sql,
-                         " AS text FROM %s) WHERE text IS NOT NULL AND (%s) IS NOT TRUE LIMIT 1",
-                         source, guesses[i].test);
-        fw_column exceptions;
-        bool ok = fw_pairs_fetch(engine, &sql, &exceptions, error), fits = exceptions.length == 0;
-        fw_column_free(&exceptions);
-        if (!ok) {
-            return false;
-        }
-        if (fits) {
-            append_trimmed(query, column);
-            fw_buffer_printf(query, "::%s AS ", guesses[i].type);
-            break;
-        }
-    }
-    fw_pairs_append_name(query, column);
-    return true;
-}
+static const fw_type_guess guesses[] = {FW_GUESS_INTEGER, {"DOUBLE[]", "(?s)\\[.*\\]"}, {0}};
 
 static bool write_copy(fw_engine *engine, const char *name, fw_stream *stream, const char *path,
                        fw_error *error)
@@ -75,8 +36,8 @@ bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
     bool ok = true;
     for (size_t i = 0; ok && i < stream->schema.child_count; i++) {
         fw_buffer_append_string(&query, i ? ", " : "SELECT ");
-        ok = append_converted(engine, fw_buffer_string(&source), &stream->schema.children[i],
-                              &query, error);
+        ok = fw_engine_append_guessed(engine, fw_buffer_string(&source),
+                                      &stream->schema.children[i], guesses, &query, error);
     }
     fw_buffer_printf(&query, " FROM %s", fw_buffer_string(&source));
     ok = ok && fw_buffer_check(&source, error) && fw_buffer_check(&query, error);

@@ -146,3 +146,25 @@ def test_labels_that_read_alike_are_never_two_classes(farrow, write, tmp_path, t
     for name, label in [("a", GOOD), ("b", twin)]:
         package.train(["good", "bad"], [label, BAD]).save(tmp_path / name)
     assert "differ only by" in farrow("merge", "a", "b", "-o", "m", fails=True).stderr
+
+
+def test_pairs_join_on_keys_however_a_table_was_saved(farrow, write, tmp_path):
+    farrow("train", write("t.csv", export()), "-o", "m", "--ignore", "day", "--positive", GOOD)
+    write("pairs", "viewer,entity\n1,7\n2,7\n")
+    write("entities", "entity,city\n7,Oslo\n")
+    scores = []
+    for viewers in [
+        "viewer,unit price\n1,1000.5\n2,3\n",
+        "Viewers;;\r\nViewer;Unit Price;note\r\n1,0;1.000,5;a\r\n2,0;3;b\r\n",
+    ]:
+        tables = [
+            "--pairs",
+            "pairs",
+            "--viewers",
+            write("viewers", viewers),
+            "--entities",
+            "entities",
+        ]
+        farrow("score-pairs", "m", *tables, "--on", "viewer,entity", "-o", "out.csv")
+        scores.append(sorted((tmp_path / "out.csv").read_text().splitlines()))
+    assert scores[0] == scores[1] and len({line.split(",")[2] for line in scores[0]}) == 3

@@ -151,3 +151,11 @@ def test_an_executor_dies_in_the_middle_of_training(pig, attached, tmp_path):
     assert 0.45 < len(training) / ROWS < 0.55
     assert re.search(r"Trained on (\d+) rows", log)[1] == str(len(training))
     assert load(tmp_path / "model").members == members
+
+
+def test_csv_gives_back_a_text_that_looks_like_a_formula(pig, tmp_path):
+    (tmp_path / "in").write_text("=1+1\n'-a\n-5\n")
+    pig("""a = LOAD 'in' AS (text:chararray); STORE a INTO 'csv' USING CSVExcelStorage();
+        b = LOAD 'csv' USING CSVExcelStorage() AS (text:chararray); STORE b INTO 'out';""")
+    assert sorted(stored(tmp_path / "csv")) == ["''-a", "'=1+1", "-5"]
+    assert sorted(stored(tmp_path / "out")) == ["'-a", "-5", "=1+1"]
