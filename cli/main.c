@@ -2,6 +2,7 @@
 #include "cli/help.h"
 #include "core/suggestion.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
@@ -89,6 +90,9 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    /* A fifth of a small job would go on handing buffers back to the kernel and asking again. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     /* XGBoost's threads would otherwise spin at each barrier, which is ruinous on busy cores. */
     setenv("GOMP_SPINCOUNT", "2000", 0);
     int status = dispatch(argc, argv);

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
+
 enum { GROUP = 8, WIDEST = FW_VECTOR_SIZE / sizeof(float) };
 
 typedef float float4 __attribute__((vector_size(16), aligned(4), may_alias));
@@ -240,6 +244,28 @@ FW_KERNEL float in_units(float value, float shift, float factor)
     return scaled > -FW_LARGEST_SCALED ? scaled : -FW_LARGEST_SCALED;
 }
 
+/* Often only a few leading slots have units of their own, and those fit two registers. */
+FW_KERNEL bool look_up_few(const fw_unit *units, uint32_t last, const uint32_t *places,
+                           size_t count, float *shifts, float *factors)
+{
+#ifdef __AVX512F__
+    if (last < WIDEST) {
+        uint32_t present = UINT32_MAX >> 2 * (WIDEST - 1 - last);
+        __m512 low = _mm512_maskz_loadu_ps((__mmask16)present, units);
+        __m512 high = _mm512_maskz_loadu_ps((__mmask16)(present >> WIDEST), units + GROUP);
+        for (size_t i = 0; i < count; i += WIDEST) {
+            __m512i twice = _mm512_slli_epi32(_mm512_loadu_si512(places + i), 1);
+            _mm512_storeu_ps(shifts + i, _mm512_permutex2var_ps(low, twice, high));
+            _mm512_storeu_ps(factors + i,
+                             _mm512_permutex2var_ps(low, twice | _mm512_set1_epi32(1), high));
+        }
+        return true;
+    }
+#endif
+    (void)units, (void)last, (void)places, (void)count, (void)shifts, (void)factors;
+    return false;
+}
+
 /* The units are gathered apart from the arithmetic, which can then use the widest vectors. */
 static void scale(const fw_unit *units, uint32_t last, const uint32_t *slots,
                   float *restrict values, size_t size)
@@ -255,7 +281,8 @@ static void scale(const fw_unit *units, uint32_t last, const uint32_t *slots,
         for (size_t i = 0; i < count; i++) {
             places[i] = slots[done + i] < last ? slots[done + i] : last;
         }
-        for (size_t i = 0; i < count; i += GROUP) {
+        bool found = look_up_few(units, last, places, count, shifts, factors);
+        for (size_t i = 0; !found && i < count; i += GROUP) {
             cell8 eight = gather_cells((const cell *)units, places + i);
             *(float8 *)(shifts + i) = eight.first;
             *(float8 *)(factors + i) = eight.second;

@@ -67,7 +67,7 @@ typedef struct {
 static inline fw_prefetcher fw_prefetcher_for(const fw_vectors *vectors, size_t step,
                                               const float *table, size_t stride, size_t slots)
 {
-    enum { CACHED_FLOATS = 1 << 18, ENTRIES_AHEAD = 64 };
+    enum { CACHED_FLOATS = 1 << 18, ENTRIES_AHEAD = 192 };
     size_t entries = FW_ITEM_COUNT(uint32_t, vectors->indices) * (1 + stride / 16);
     return (fw_prefetcher){
         vectors, slots * stride > CACHED_FLOATS ? table : NULL, stride,

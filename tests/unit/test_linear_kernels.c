@@ -70,6 +70,32 @@ TEST(kernels_follow_their_formulas_and_agree_to_the_bit)
     }
 }
 
+TEST(values_are_put_in_the_units_of_their_slots)
+{
+    enum { SIZE = 300 };
+    fw_random random = fw_random_seeded(4, 0);
+    fw_unit units[SLOTS];
+    uint32_t slots[SIZE];
+    float values[SIZE], scaled[SIZE];
+    for (uint32_t last = 0; last < SLOTS; last++) {
+        units[last] = (fw_unit){last ? (float)fw_random_unit(&random) : 0, (float)last + 2};
+        fill(values, SIZE, &random, -1);
+        values[last] = -3e38F;
+        for (size_t i = 0; i < SIZE; i++) {
+            slots[i] = fw_random_below(&random, SLOTS);
+        }
+        for (fw_cpu_level level = FW_CPU_PORTABLE; level <= fw_cpu_detect(); level++) {
+            fw_kernels_for(level)->scale(units, last, slots, memcpy(scaled, values, sizeof values),
+                                         SIZE - last);
+            for (size_t i = 0; i < SIZE; i++) {
+                fw_unit unit = units[FW_MIN(slots[i], last)];
+                float expected = fmaxf((values[i] - unit.shift) * unit.factor, -FW_LARGEST_SCALED);
+                assert_true(scaled[i] == (i < SIZE - last ? expected : values[i]));
+            }
+        }
+    }
+}
+
 static float loss_of(fw_loss_function *loss, float *margins, size_t count, float target,
                      float *gradient)
 {
@@ -180,6 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_follow_their_formulas_and_agree_to_the_bit),
+        cmocka_unit_test(values_are_put_in_the_units_of_their_slots),
         cmocka_unit_test(a_block_of_logistic_losses_matches_the_formula),
         cmocka_unit_test(gradients_match_central_differences),
         cmocka_unit_test(a_table_survives_each_layout),
