@@ -100,11 +100,11 @@ static void commit_item(scheduler *run, lane_state *lane)
 static size_t claim_slot(scheduler *run, const void *thread)
 {
     size_t oldest = oldest_item(run);
-    slot_state *best = NULL;
+    slot_state *best = run->slots;
     size_t best_warmth = 0;
     for (slot_state *slot = run->slots; slot < run->slots + run->slot_count; slot++) {
-        size_t warmth = slot->user == thread ? 2 + slot->item : !slot->user;
-        if (slot->item <= oldest && (!best || warmth > best_warmth)) {
+        size_t warmth = slot->user == thread ? 3 + slot->item : 1 + !slot->user;
+        if (slot->item <= oldest && warmth > best_warmth) {
             best = slot;
             best_warmth = warmth;
         }

@@ -87,26 +87,25 @@ void FW_TIERED(fw_add_words)(fw_emitter *emitter, uint64_t seed, fw_text text)
 {
     word_runs runs = {0};
     byte_classes before = {0};
-    const char *start = NULL; /* of a word that began in an earlier block */
+    size_t start = 0; /* of a word that has not ended, or 0: a space starts the text */
     uint32_t slots[FW_MOST_WAITING];
     uint32_t *end = slots;
     for (size_t at = 0; at < text.size; at += BLOCK) {
-        const char *block = text.data + at;
-        byte_classes now = classify(block, text.size - at);
+        byte_classes now = classify(text.data + at, text.size - at);
         uint64_t after_letter = now.letters << 1 | before.letters >> 63;
         uint64_t after_mark = now.marks << 1 | before.marks >> 63;
         uint64_t starts = (now.letters & ~after_letter) | (now.marks & ~after_mark);
         for (uint64_t ends = (after_letter & ~now.letters) | (after_mark & ~now.marks); ends;
              ends &= ends - 1) {
             if (!start) {
-                start = block + __builtin_ctzll(starts);
+                start = at + (size_t)__builtin_ctzll(starts);
                 starts &= starts - 1;
             }
-            fw_text word = {start, (size_t)(block + __builtin_ctzll(ends) - start)};
+            fw_text word = {text.data + start, at + (size_t)__builtin_ctzll(ends) - start};
             end = hash_runs(emitter, &runs, seed, word, end);
-            start = NULL;
+            start = 0;
         }
-        start = starts ? block + __builtin_ctzll(starts) : start;
+        start = starts ? at + (size_t)__builtin_ctzll(starts) : start;
         before = now;
         if (end - slots >= FW_RUN || at + BLOCK >= text.size) {
             fw_add_new_slots(emitter, slots, (size_t)(end - slots));

@@ -104,7 +104,7 @@ void fw_one_vs_rest_loss(fw_loss_block *block)
     float loss = 0;
     int32_t truth = (int32_t)*block->targets;
     for (int32_t k = 0; k < (int32_t)block->outputs; k++) {
-        loss += binary_loss(block->margins[k], k == truth, &block->gradients[k]);
+        loss += binary_loss(block->margins[k], (float)(k == truth), &block->gradients[k]);
     }
     *block->losses = loss;
 }
