@@ -72,19 +72,21 @@ static bool report_item(void *context, fw_step step, fw_error *error)
                              error);
 }
 
-static bool cut_into_items(const farrow_batch *const *batches, size_t count, fw_buffer *items,
+static bool cut_into_items(job *run, const farrow_batch *const *batches, size_t count,
                            fw_error *error)
 {
+    size_t most = fw_rows_at_once(run->model);
+    most = most && most < ROWS_PER_ITEM ? most : ROWS_PER_ITEM;
     size_t done = 0;
     for (size_t i = 0; i < count; i++) {
         const fw_column *input = fw_api_input(batches[i]);
-        for (size_t first = 0; first < input->length; first += ROWS_PER_ITEM) {
-            size_t size = FW_MIN(ROWS_PER_ITEM, input->length - first);
-            FW_PUSH(item, items, {input, first, size, done + first});
+        for (size_t first = 0; first < input->length; first += most) {
+            size_t size = FW_MIN(most, input->length - first);
+            FW_PUSH(item, &run->items, {input, first, size, done + first});
         }
         done += input->length;
     }
-    return fw_buffer_check(items, error);
+    return fw_buffer_check(&run->items, error);
 }
 
 static bool score_items(job *run, fw_error *error)
@@ -117,7 +119,7 @@ bool farrow_predict(const farrow_model *model, const farrow_batch *const *batche
         .model = fw_api_model(model), .out = predictions, .monitor = fw_api_monitor(progress)};
     const fw_option_group groups[] = {{scoring_options, &run.settings}, {0}};
     bool ok = fw_options_parse(groups, fw_api_options(options), NULL, &failure) &&
-              cut_into_items(batches, count, &run.items, &failure) && score_items(&run, &failure);
+              cut_into_items(&run, batches, count, &failure) && score_items(&run, &failure);
     fw_buffer_free(&run.items);
     return fw_api_report(ok, &failure, error);
 }

@@ -1,4 +1,4 @@
-"""`farrow eval` and the SQL measures beside scikit-learn's. bench/training.py has them beside VW."""
+"""`farrow eval` and the SQL measures beside scikit-learn's. For VW, see bench/training.py."""
 
 from collections.abc import Iterator
 from dataclasses import replace

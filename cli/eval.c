@@ -4,7 +4,9 @@
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/print.h"
+#include "core/cut_stream.h"
 #include "core/file.h"
+#include "learners/scorer.h"
 
 #include <stddef.h>
 
@@ -46,10 +48,11 @@ static bool evaluate(const fw_invocation *invocation, const eval_settings *setti
     input.inputs = &model->inputs;
     input.threads = (size_t)settings->threads;
     input.report = &report;
+    fw_stream *rows =
+        fw_input_open_stream(invocation->words + 1, invocation->word_count - 1, &input, error);
     fw_evaluation_job job = {
         .model = model,
-        .stream =
-            fw_input_open_stream(invocation->words + 1, invocation->word_count - 1, &input, error),
+        .stream = fw_cut_stream(rows, fw_rows_at_once(model), error),
         .label = settings->label,
         .weight = settings->weight || !input.label_weights ? settings->weight : "weight",
         .combine = settings->combine,

@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "cli/print.h"
+#include "core/cut_stream.h"
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/pipeline.h"
@@ -213,9 +214,9 @@ bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *
     job->input.threads = (size_t)job->flags.threads;
     job->input.report = &report;
     fw_arena arena = {0};
-    run self = {.job = job,
-                .stream = fw_input_open_stream(invocation->words + 1, invocation->word_count - 1,
-                                               &job->input, error)};
+    fw_stream *rows =
+        fw_input_open_stream(invocation->words + 1, invocation->word_count - 1, &job->input, error);
+    run self = {.job = job, .stream = fw_cut_stream(rows, fw_rows_at_once(job->model), error)};
     self.monitor =
         job->flags.output ? fw_terminal_monitor() : NULL; /* a bar would break up the rows */
     bool ok = self.stream && plan_header(job, &self.stream->schema, &arena, &self.header, error) &&

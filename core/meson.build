@@ -9,6 +9,7 @@ toolkit_sources += files(
   'column_notation.c',
   'column_truncate.c',
   'cpu.c',
+  'cut_stream.c',
   'decimal.c',
   'dictionary.c',
   'error.c',

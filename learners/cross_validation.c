@@ -3,6 +3,7 @@
  * is copied or remembered. */
 #include "learners/cross_validation.h"
 
+#include "core/cut_stream.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/random.h"
@@ -11,6 +12,7 @@
 #include "features/cell.h"
 #include "learners/labels.h"
 #include "learners/ordering.h"
+#include "learners/scorer.h"
 
 #include <math.h>
 
@@ -194,7 +196,9 @@ static bool validate_fold(fw_training training, const ranker *ranks, double from
     fw_model *model = fw_train(&training, error);
     fw_evaluation_job job = {
         .model = model,
-        .stream = model ? fw_source_stream(&held_out.base, error) : NULL,
+        .stream = model ? fw_cut_stream(fw_source_stream(&held_out.base, error),
+                                        fw_rows_at_once(model), error)
+                        : NULL,
         .weight = training.settings->weight,
         .threads = (size_t)training.settings->threads,
         .monitor = training.monitor,

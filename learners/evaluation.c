@@ -12,7 +12,8 @@
 
 enum {
     SCORES_FOR_ALL_CLASSES = 4 * FW_RANKING_LIMIT,
-    LEAST_SCORES_A_CLASS = 1024,
+    USUAL_LEAST_SCORES = 1024, /* for a class */
+    MOST_SCORES = 1 << 21,
     MOST_RANKING_LANES = 16,
 };
 
@@ -255,7 +256,8 @@ static bool start_classes(evaluator *run, fw_error *error)
     }
     run->result->model_class_count = classes->count;
     for (size_t i = 0; i < classes->count; i++) {
-        size_t share = FW_MAX(SCORES_FOR_ALL_CLASSES / classes->count, LEAST_SCORES_A_CLASS);
+        size_t share = FW_MAX(SCORES_FOR_ALL_CLASSES / classes->count,
+                              FW_MIN(USUAL_LEAST_SCORES, MOST_SCORES / classes->count));
         run->rankings[i].limit = FW_MIN(share, FW_RANKING_LIMIT);
         if (!fw_dictionary_add(&run->result->confusion.classes, fw_dictionary_text(classes, i),
                                NULL, error)) {

@@ -7,7 +7,7 @@
 
 typedef struct {
     const fw_model *model;
-    fw_stream *stream;
+    fw_stream *stream;  /* cut to fw_rows_at_once, or memory grows with the classes */
     const char *label;  /* the label's column; the model's own when NULL */
     const char *weight; /* a column of row weights, or NULL */
     fw_combine combine;

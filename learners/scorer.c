@@ -79,6 +79,12 @@ void fw_scorer_destroy(fw_scorer *scorer)
     free(scorer);
 }
 
+size_t fw_rows_at_once(const fw_model *model)
+{
+    enum { FEW_CLASSES = 32, MOST_CELLS = 1 << 18 };
+    return model->classes.count <= FEW_CLASSES ? 0 : MOST_CELLS / model->classes.count;
+}
+
 /* ---- Matching columns ---- */
 
 /* The only column beside the label, or else `text`. */

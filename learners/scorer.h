@@ -25,6 +25,10 @@ void fw_scorer_destroy(fw_scorer *scorer);
 FW_MUST_USE bool fw_scorer_run(fw_scorer *scorer, const fw_column *input, size_t first,
                                size_t count, fw_predictions *predictions, fw_error *error);
 
+/* Predictions take memory for each row and class. With many classes, this is how many rows to score
+ * at once; with few, it is 0 for any number. */
+size_t fw_rows_at_once(const fw_model *model);
+
 /* Finds the model's inputs in `input` by the rule above. `columns` has room for one each. */
 FW_MUST_USE bool fw_model_bind(const fw_model *model, const fw_column *input,
                                const fw_column **columns, fw_error *error);

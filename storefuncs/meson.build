@@ -1,6 +1,7 @@
 toolkit_sources += files(
   'builders.c',
   'folder.c',
+  'functions.c',
   'json_form.c',
   'libsvm_writer.c',
   'part_file.c',

@@ -11,6 +11,7 @@
     TABLE(fw_sampling_functions) \
     TABLE(fw_emoticon_functions) \
     TABLE(fw_pair_functions) \
+    TABLE(fw_storing_functions) \
     TABLE(fw_pig_cast_functions) \
     TABLE(fw_pig_operators) \
     TABLE(fw_pig_aggregates) \

@@ -34,5 +34,6 @@ toolkit_sources += files(
   'sampling.c',
   'scoring.c',
   'session.c',
+  'spooled_group.c',
   'training.c',
 )

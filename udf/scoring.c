@@ -14,7 +14,7 @@
 
 #define PREDICTION_TYPE "struct<label:text,confidence:double,score:double>"
 
-enum { USUAL_TOP = 5, SLICES = 8 };
+enum { USUAL_TOP = 5, SLICES = 8, MOST_THREADS = 8 };
 
 static size_t input_place(const fw_call *call)
 {
@@ -121,10 +121,10 @@ typedef struct {
     fw_combine combine;
     size_t slice_rows;
     fw_column *result;
-    struct { /* by slot, which is below the number of slices */
+    struct {
         fw_scorer *scorer;
         fw_predictions predictions;
-    } slots[SLICES];
+    } slots[MOST_THREADS + 2]; /* see fw_pipeline_slots */
 } scoring;
 
 static bool score_slice(void *context, fw_step step, fw_error *error)
@@ -150,14 +150,18 @@ static bool score_run(const fw_model_run *run, fw_column *result, fw_error *erro
 {
     /* A run is worth its share of the threads that the whole call is. */
     size_t threads = (run->call->spare_threads + 1) * run->count / run->call->rows;
+    threads = FW_MAX(FW_MIN(threads, MOST_THREADS), 1);
+    size_t most = fw_rows_at_once(run->model);
     scoring self = {run, .slice_rows = threads > 1 ? run->count / SLICES + 1 : run->count,
                     .result = result};
+    self.slice_rows = most && most < self.slice_rows ? most : self.slice_rows;
     fw_pipeline pipeline = {&self, threads, (run->count + self.slice_rows - 1) / self.slice_rows,
                             .work = score_slice, .commit = append_slice};
     fw_step whole = {0};
     bool ok = read_combine(run, &self.combine, error) &&
-              (threads > 1 ? fw_pipeline_run(&pipeline, error)
-                           : score_slice(&self, whole, error) && append_slice(&self, whole, error));
+              (pipeline.item_count > 1
+                   ? fw_pipeline_run(&pipeline, error)
+                   : score_slice(&self, whole, error) && append_slice(&self, whole, error));
     for (size_t i = 0; i < FW_COUNT(self.slots); i++) {
         if (self.slots[i].scorer) {
             fw_return_scorer(run->cached, self.combine, self.slots[i].scorer);

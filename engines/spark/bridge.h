@@ -54,7 +54,14 @@ bool farrow_spark_read(farrow_spark_reader *reader, bool *finished, struct Arrow
 
 uint64_t farrow_spark_skipped_rows(const farrow_spark_reader *reader);
 
+/* The files that records' schemas are read from, each path ending in NUL. `schema` may be NULL.
+ * Release them with farrow_free. */
+char *farrow_spark_schema_files(const char *schema, size_t *size, farrow_error *error);
+
 /* ---- Storing ---- */
+
+/* Fails if two of the labels, which end with NULL, differ only as spellings do. */
+bool farrow_spark_check_labels(const char *const *labels, farrow_error *error);
 
 typedef struct {
     const char *function;

@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "engines/spark/bridge.h"
 #include "loaders/reader.h"
+#include "loaders/records/schema.h"
 
 struct farrow_spark_reader {
     fw_input_settings settings;
@@ -123,4 +124,16 @@ bool farrow_spark_read(farrow_spark_reader *reader, bool *finished, struct Arrow
 uint64_t farrow_spark_skipped_rows(const farrow_spark_reader *reader)
 {
     return reader->report.skipped_rows;
+}
+
+char *farrow_spark_schema_files(const char *schema, size_t *size, farrow_error *error)
+{
+    fw_error failure;
+    fw_buffer paths = {0};
+    fw_buffer_reserve(&paths, 0); /* so that no paths are not NULL */
+    if (!fw_wire_schema_files(schema, &paths, &failure)) {
+        fw_buffer_free(&paths);
+    }
+    *size = paths.size;
+    return fw_api_deliver(paths.data, &failure, error);
 }

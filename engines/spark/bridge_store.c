@@ -2,6 +2,8 @@
 #include "api/internal.h"
 #include "core/arrow.h"
 #include "engines/spark/bridge.h"
+#include "learners/classes.h"
+#include "learners/labels.h"
 #include "storefuncs/storefunc.h"
 #include "udf/pig/text_form.h"
 
@@ -46,6 +48,21 @@ static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
 {
     (void)stream;
     fw_buffer_printf(place, "row %" PRIu64 " of a task", position + 1);
+}
+
+bool farrow_spark_check_labels(const char *const *labels, farrow_error *error)
+{
+    fw_error failure;
+    fw_dictionary classes = {0};
+    bool ok = true;
+    for (; ok && *labels; labels++) {
+        char room[FW_NUMBER_SIZE];
+        ok = fw_dictionary_add(&classes, fw_label_canonical(fw_text_of(*labels), room), NULL,
+                               &failure);
+    }
+    ok = ok && fw_check_label_spellings(&classes, &failure);
+    fw_dictionary_free(&classes);
+    return fw_api_report(ok, &failure, error);
 }
 
 bool farrow_spark_store(const farrow_spark_job *job, uint64_t *rows, farrow_error *error)

@@ -129,6 +129,9 @@ void fw_catalogue_read(fw_catalogue *catalogue, const char *path)
         !fw_file_read(path, &content, catalogue->error);
     free(resolved);
     if (!catalogue->failed && catalogue->files.count > known) {
+        if (catalogue->paths) {
+            fw_buffer_append(catalogue->paths, path, strlen(path) + 1);
+        }
         (fw_has_extension(path, ".proto") ? fw_read_proto_file
          : fw_has_extension(path, ".thrift")
              ? fw_read_thrift_file
@@ -162,22 +165,40 @@ void fw_catalogue_free(fw_catalogue *catalogue)
     fw_buffer_free(&catalogue->types);
 }
 
-const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
-                                      fw_error *error)
+static bool read_all(fw_catalogue *catalogue, const char *path)
 {
-    fw_catalogue catalogue = {.arena = arena, .error = error};
+    fw_error *error = catalogue->error;
     fw_buffer files = {0};
-    catalogue.failed = !fw_expand_path(path ? path : "*.{desc,proto,thrift}", &files, arena, error);
-    if (catalogue.failed && !path && error->status == FW_IO_ERROR) {
+    catalogue->failed =
+        !fw_expand_path(path ? path : "*.{desc,proto,thrift}", &files, catalogue->arena, error);
+    if (catalogue->failed && !path && error->status == FW_IO_ERROR) {
         fw_error_set(error, FW_BAD_USAGE,
                      "records need a .proto file, a descriptor set or a .thrift file, and the "
                      "working folder has none; name it as `schema`, Pig's second argument");
     }
-    for (size_t i = 0; !catalogue.failed && i < FW_ITEM_COUNT(const char *, files); i++) {
-        fw_catalogue_read(&catalogue, FW_ITEMS(const char *, files)[i]);
+    for (size_t i = 0; !catalogue->failed && i < FW_ITEM_COUNT(const char *, files); i++) {
+        fw_catalogue_read(catalogue, FW_ITEMS(const char *, files)[i]);
     }
-    const fw_wire_type *type = catalogue.failed ? NULL : fw_catalogue_expand(&catalogue, name);
     fw_buffer_free(&files);
+    return !catalogue->failed;
+}
+
+const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
+                                      fw_error *error)
+{
+    fw_catalogue catalogue = {.arena = arena, .error = error};
+    const fw_wire_type *type =
+        read_all(&catalogue, path) ? fw_catalogue_expand(&catalogue, name) : NULL;
     fw_catalogue_free(&catalogue);
     return type;
+}
+
+bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error)
+{
+    fw_arena arena = {0};
+    fw_catalogue catalogue = {.arena = &arena, .error = error, .paths = paths};
+    bool ok = read_all(&catalogue, path) && fw_buffer_check(paths, error);
+    fw_catalogue_free(&catalogue);
+    fw_arena_free(&arena);
+    return ok;
 }

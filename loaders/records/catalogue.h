@@ -14,6 +14,7 @@ typedef struct {
     fw_error *error;
     bool failed;
     fw_dictionary files; /* that have been read */
+    fw_buffer *paths;    /* if not NULL, receives theirs as they were found */
     fw_dictionary names; /* with their packages */
     fw_buffer types;     /* fw_wire_type *, by name */
     size_t depth;        /* of what is being read */

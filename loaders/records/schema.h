@@ -73,6 +73,9 @@ struct fw_wire_type {
 FW_MUST_USE const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
                                                   fw_error *error);
 
+/* Appends the path of each file that this reads, imports too, with a NUL after each. */
+FW_MUST_USE bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error);
+
 /* The field, or the enum's value, with this number; or NULL. */
 static inline const fw_wire_field *fw_wire_field_find(const fw_wire_type *type, int64_t number)
 {

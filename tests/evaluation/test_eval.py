@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 from html.parser import HTMLParser
 
 import numpy as np
@@ -100,6 +101,21 @@ def test_many_scores_keep_auc_close_at_any_thread_count(farrow, trained):
     assert ours == evaluation(farrow, "--threads", 3)
     expected = metrics.roc_auc_score(table.label, predictions(farrow).score)
     assert ours["auc"] == pytest.approx(expected, abs=1e-6)
+
+
+def test_thousands_of_classes_take_little_memory(farrow, build, tmp_path):
+    """All their probabilities together would take over 200 MB."""
+    rows = [f"{i % 1200} {i % 1200 + 1}:1\n" for i in range(12000)]
+    (tmp_path / "many.svm").write_text("".join(rows))
+    farrow("train", "many.svm", "-o", "model", "--passes", 1, "--rate", 1, "--bits", 11)
+
+    def capped(command):
+        words = f"ulimit -d 200000; exec {build}/farrow {command} model many.svm --threads 2"
+        return subprocess.check_output(["sh", "-c", words], cwd=tmp_path, text=True)
+
+    guesses = [line.split()[0] for line in capped("predict").splitlines()[1:]]
+    right = np.mean([guess == row.split()[0] for guess, row in zip(guesses, rows, strict=True)])
+    assert json.loads(capped("eval --json"))["accuracy"] == pytest.approx(right) and right > 0.5
 
 
 def test_regression_agrees_with_scikit_learn(farrow, trained):

@@ -119,6 +119,35 @@ def test_storing_gives_the_records_back(pig, raw, name, layout):
         assert raw("out")[1::4] == raw("event.block.lzo")[1::4]
 
 
+@pytest.mark.parametrize("layout", ["Block", "B64Line"])
+@pytest.mark.parametrize("name", KINDS)
+def test_sql_stores_a_folder_for_each_group(sql, name, layout):
+    def read(path):
+        return f"read_{KINDS[name].lower()}('{path}', message := '{name.title()}') r"
+
+    function = f"'Lzo{KINDS[name]}{layout}PigStorage', '{name.title()}'"
+    store = f"SELECT farrow_store(r, 'out' || (id % 2 = 0), {function}) AS n"
+    counts = sql(f"{store} FROM {read(f'{name}.block.lzo')} GROUP BY id % 2 = 0")
+    assert len(counts) == 2 and sum(row["n"] for row in counts) == 250
+    original, back = (sql(f"FROM {read(at)} ORDER BY ALL") for at in (f"{name}.block.lzo", "out*"))
+    assert back == original
+
+
+@pytest.mark.parametrize(
+    "call, words",
+    [
+        ("{a: 1}, 'out', 'PigStorage'", "use COPY"),
+        ("1, 'out', 'LzoPigStorage'", "must be a struct"),
+        ("{a: now()}, 'out', 'LzoPigStorage'", "epoch_ms"),
+        ("{a: 1}, 'out' || i, 'LzoPigStorage'", "the same for all rows"),
+        ("{id: 'x'}, 'out', 'LzoThriftBlockPigStorage', 'Event'", "field id"),
+    ],
+)
+def test_sql_stores_nothing_after_a_mistake(sql, tmp_path, call, words):
+    assert words in sql(f"SELECT farrow_store({call}) FROM range(2) t(i)", fails=True)
+    assert not list(tmp_path.glob("out*"))
+
+
 def test_a_value_that_does_not_fit_is_an_error(pig, tmp_path):
     (tmp_path / "in").write_text("1\tfine\nx\tbad\n")
     script = "a = LOAD 'in'; STORE a INTO 'out' USING LzoThriftBlockPigStorage('Event');"

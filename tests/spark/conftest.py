@@ -4,7 +4,7 @@ import importlib.util
 import os
 import socket
 import threading
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
@@ -36,11 +36,24 @@ def spark(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def attached(spark, tmp_path_factory):
+def working_in(spark):
+    """Changes the working folder of both Python and Hadoop."""
+    files = spark._jvm.org.apache.hadoop.fs
+    local = files.FileSystem.getLocal(spark._jsc.hadoopConfiguration())
+
+    @contextmanager
+    def enter(folder):
+        local.setWorkingDirectory(files.Path(os.fsdecode(folder)))
+        with chdir(folder):
+            yield
+
+    return enter
+
+
+@pytest.fixture(scope="session")
+def attached(spark, working_in, tmp_path_factory):
     """Makes `farrow run -x spark` use the session."""
     from farrow.spark.driver import serve
-
-    files = spark._jvm.org.apache.hadoop.fs
 
     def start(properties):
         session = spark.newSession()
@@ -51,9 +64,11 @@ def attached(spark, tmp_path_factory):
     def accept(listener):
         while (request := socket.recv_fds(listener.accept()[0], 4096, 2))[1]:
             folder, (channel, output) = request[:2]
-            local = files.FileSystem.getLocal(spark._jsc.hadoopConfiguration())
-            local.setWorkingDirectory(files.Path(folder.decode()))
-            with chdir(folder), socket.socket(fileno=channel) as asked, open(output, "wb") as out:
+            with (
+                working_in(folder),
+                socket.socket(fileno=channel) as asked,
+                open(output, "wb") as out,
+            ):
                 serve(asked, out, start)
 
     address = str(tmp_path_factory.mktemp("spark") / "socket")

@@ -3,6 +3,7 @@
 import lzma
 import os
 import re
+import shutil
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -118,6 +119,24 @@ def test_plugins_and_codecs_that_hadoop_lacks(pig, build, tmp_path):
     (tmp_path / "names.xz").write_bytes(lzma.compress("émile zola\n".encode()))
     script = f"REGISTER '{build}/examples/initials.so'; a = LOAD 'names.xz' AS (name:chararray);"
     assert pig(script + "b = FOREACH a GENERATE Initials(name); DUMP b;").stdout == "(éz)\n"
+
+
+def test_elephant_birds_files_cross_between_engines(pig, farrow, root, tmp_path):
+    """One schema is found in the working folder. The other is named, and imports a third."""
+    shutil.copytree(root / "tests/records/data", tmp_path, dirs_exist_ok=True)
+    script = """
+        events = LOAD 'event.lines.lzo' USING ThriftPigLoader('Event');
+        statuses = LOAD 'status.block.lzo' USING ProtobufPigLoader('Status', 'status.proto');
+        STORE events INTO '{0}/events' USING LzoThriftBlockPigStorage('Event');
+        STORE statuses INTO '{0}/statuses'
+            USING LzoProtobufB64LinePigStorage('Status', 'status.proto');"""
+    pig(script.format("spark"))
+    farrow("run", "-e", script.format("local"))
+    reading = """events = LOAD '{0}/events' USING ThriftPigLoader('Event'); DUMP events;
+        statuses = LOAD '{0}/statuses' USING ProtobufPigLoader('Status'); DUMP statuses;"""
+    by_spark, local = (farrow("run", "-e", reading.format(each)) for each in ("spark", "local"))
+    assert by_spark.stdout == local.stdout and len(local.stdout.splitlines()) == 500
+    assert {part.suffix for part in tmp_path.glob("spark/*/part-*")} == {".lzo"}
 
 
 def test_an_executor_dies_in_the_middle_of_training(pig, attached, tmp_path):

@@ -8,11 +8,13 @@ from pyspark.errors import PythonException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.evaluation import BinaryClassificationEvaluator
 from pyspark.ml.feature import VectorAssembler
+from pages import blocks_of, run_script
 from samples import make_reviews
 
 pytestmark = pytest.mark.spark
 
 TEXTS, LABELS = make_reviews(1000)
+TWEETS = {"label": LABELS[:100], "text": TEXTS[:100]}
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +106,26 @@ def test_regression_on_mllib_vectors(spark):
     predicted = FarrowModel(model).transform(rows).select("prediction").toArrow()[0].to_numpy()
     assert predicted == pytest.approx(model.predict(X).score, abs=1e-5)
     assert np.corrcoef(predicted, table["label"])[0, 1] > 0.99
+
+
+def test_labels_that_read_alike_are_refused_though_no_task_sees_both(spark):
+    rows = spark.createDataFrame(pa.table({"label": ["Pos", "pos"], "text": ["one", "two"]}))
+    with pytest.raises(farrow.FarrowError, match=r"'Pos'.*'pos'"):
+        FarrowClassifier(featuresCol="text", ensemble=2).fit(rows.coalesce(1))
+
+
+def test_the_manuals_examples_run(spark, working_in, root, tmp_path):
+    """In this session, which spares each page the start of its own."""
+    for page in "spark", "pairs":
+        (folder := tmp_path / page).mkdir()
+        code = [each.code for each in blocks_of(root / f"docs/{page}.md") if each.tag == "spark"]
+        given = {"spark": spark, "tweets": spark.createDataFrame(pa.table(TWEETS))}
+        with working_in(folder):
+            if page == "pairs":
+                run_script(root / "tests/docs/setup/pairs.sh", folder)
+                given["entities_frame"] = spark.read.parquet("entities.parquet")
+            exec("".join(code), given)
+    assert given["report"].pairs == 400 and (tmp_path / "spark/model").exists()
 
 
 def test_bad_data_is_reported_plainly(reviews):

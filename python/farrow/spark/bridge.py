@@ -30,6 +30,8 @@ bridge = Library(
         "open_file": (c_bool, Pointer, c_char_p, Error),
         "read": (c_bool, *[Pointer] * 4, Error),
         "skipped_rows": (c_uint64, Pointer),
+        "schema_files": (Pointer, c_char_p, Pointer, Error),
+        "check_labels": (c_bool, Pointer, Error),
         "store": (c_bool, Pointer, Pointer, Error),
         "dump": (Pointer, *[Pointer] * 3, Error),
     },

@@ -18,7 +18,9 @@ from farrow.spark.bridge import Function, arrow_type, convert, signed
 
 PREFIX = "farrow_"
 # These act on the files or the memory of one process.
-NOT_ON_SPARK = [PREFIX + name for name in ("save", "load", "unload", "warnings", "disable_files")]
+NOT_ON_SPARK = [
+    PREFIX + name for name in ("save", "store", "load", "unload", "warnings", "disable_files")
+]
 
 
 def arrow_function(function: Callable[..., Any], result: Any, aggregate: bool = False) -> Any:

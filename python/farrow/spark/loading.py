@@ -115,8 +115,8 @@ def _by_loader(spark: SparkSession, scan: Scan, warnings: Accumulator) -> DataFr
         split = ("_metadata.file_path AS path", "_metadata.file_block_start AS start")
         rows = rows.selectExpr("CAST(value AS BINARY) AS line", *split)
     options = dict(zip(scan["options"][::2], scan["options"][1::2], strict=True))
-    schema_file = Path(options["schema"]) if "schema" in options else None
-    sent = schema_file and shipping.send_file(spark, schema_file.read_bytes(), schema_file.suffix)
+    has_schema = scan["loader"] in ("protobuf", "thrift")
+    sent = has_schema and shipping.send_schema(spark, options.get("schema"))
 
     def task(pieces: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         here = {**options, "schema": SparkFiles.get(sent)} if sent else options

@@ -1,7 +1,10 @@
 """Sending executors what they need, since they share no disk with the driver."""
 
 import atexit
+import ctypes
 import hashlib
+import io
+import os
 import shutil
 import tempfile
 import zipfile
@@ -13,6 +16,8 @@ from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from farrow import bundle, native
+from farrow.library import Handle, c
+from farrow.spark.bridge import bridge
 
 LIBRARIES = ("libfarrow.so", "libfarrow_spark.so")
 
@@ -54,10 +59,24 @@ def send_package(spark: SparkSession) -> None:
         spark.sparkContext.addPyFile(str(_package_archive()))
 
 
-def send_file(spark: SparkSession, content: bytes, suffix: str = "") -> str:
-    """Gives the name under which pyspark.SparkFiles finds it."""
-    name = "farrow-" + hashlib.sha256(content).hexdigest()[:32] + suffix
+def send_file(spark: SparkSession, content: bytes, is_zip: bool = False) -> str:
+    """Gives the name under which pyspark.SparkFiles finds it. A zip file arrives as a folder."""
+    name = "farrow-" + hashlib.sha256(content).hexdigest()[:32] + ".zip" * is_zip
     if _is_new(spark, name):
         (_outbox() / name).write_bytes(content)
-        spark.sparkContext.addFile(str(_outbox() / name))
+        context = spark.sparkContext
+        (context.addArchive if is_zip else context.addFile)(str(_outbox() / name))
     return name
+
+
+def send_schema(spark: SparkSession, schema: str | None) -> str:
+    """The same for the .proto or .thrift files of some records, with all that they import."""
+    size = ctypes.c_size_t()
+    listed = Handle(bridge.schema_files(schema and os.fsencode(schema), ctypes.byref(size)), c.free)
+    names = os.fsdecode(ctypes.string_at(listed._as_parameter_, size.value)).split("\0")[:-1]
+    paths = [os.path.abspath(name) for name in names]
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for path in paths:  # whole, since an import may start from any folder above
+            archive.writestr(zipfile.ZipInfo(path.lstrip("/")), Path(path).read_bytes())
+    return send_file(spark, content.getvalue(), is_zip=True) + os.path.commonpath(paths)

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import pyarrow as pa
+from pyspark import SparkFiles
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import to_arrow_schema
 
 from farrow.library import FarrowError, Handle, c
 from farrow.options import encode
-from farrow.spark import shapes, storage, training
+from farrow.spark import shapes, shipping, storage, training
 from farrow.spark.bridge import Next, StoreJob, bridge, strings
 from farrow.spark.storage import HadoopPath
 
@@ -55,7 +56,8 @@ def _written(
 
     arguments = [*step["words"], *more_arguments]
     rows = ctypes.c_uint64()
-    with tempfile.TemporaryDirectory() as folder:
+    packing = ".lzo" * step["path"].rstrip("/").endswith(".lzo")  # Hadoop does the other kinds
+    with tempfile.TemporaryDirectory(packing) as folder:
         what = (step["store"].encode(), strings(arguments), len(arguments), folder.encode())
         how = (step["sorted"], seed, training.task_threads())
         job = StoreJob(*what, *how, lent[0].schema, lent[0].array, Next(lend_next))
@@ -67,28 +69,43 @@ def _written(
         yield Path(folder), rows.value
 
 
-def _chunks(lines: BinaryIO) -> Iterator[pa.RecordBatch]:
-    """Many lines to a row, less the last newline, which Spark adds."""
-    while chunk := lines.read(CHUNK_BYTES) + lines.readline():
-        yield pa.record_batch({"lines": pa.array([chunk.removesuffix(b"\n")], pa.binary())})
+def _chunks(file: BinaryIO, ending: bytes) -> Iterator[pa.RecordBatch]:
+    """The file, cut at some of the bytes `ending`, which Spark puts back after each row."""
+    waiting = b""
+    while more := file.read(CHUNK_BYTES):
+        chunk, found, waiting = (waiting + more).rpartition(ending)
+        if found:
+            yield pa.record_batch({"lines": pa.array([chunk], pa.binary())})
+    if waiting:
+        yield pa.record_batch({"lines": pa.array([waiting], pa.binary())})
 
 
-def _store_text(step: Step, rows: DataFrame, folder: HadoopPath) -> dict[str, Any]:
-    schema = to_arrow_schema(rows.schema)
-    count = rows.sparkSession.sparkContext.accumulator(0)
+def _store_files(step: Step, rows: DataFrame, folder: HadoopPath) -> dict[str, Any]:
+    """Spark writes only lines. To it, a file of lzop's, which ends in NUL, is lines that do."""
+    spark, schema = rows.sparkSession, to_arrow_schema(rows.schema)
+    count = spark.sparkContext.accumulator(0)
+    with _written(step, schema, []) as (local, _):
+        side_files = {file.name: file.read_bytes() for file in local.glob(".*")}
+        is_lzo = any(local.glob("part-*.lzo"))
+    ending = b"\0" if is_lzo else b"\n"
+    has_schema = re.search("Protobuf|Thrift", step["store"])
+    sent = has_schema and shipping.send_schema(spark, [*step["words"], None][1])
 
     def task(pieces: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        with _written(step, schema, pieces) as (local, written):
+        words = [step["words"][0], SparkFiles.get(sent)] if sent else step["words"]
+        with _written({**step, "words": words}, schema, pieces) as (local, written):
             for part in local.glob("part-*"):
-                with open(part, "rb") as lines:
-                    yield from _chunks(lines)
+                with open(part, "rb") as file:
+                    yield from _chunks(file, ending)
         count.add(written)
 
     chunks = rows.mapInArrow(task, "lines binary").selectExpr("CAST(lines AS STRING)")
-    chunks.write.text(str(folder), CODECS.get(Path(step["path"]).suffix, "none"))
-    with _written(step, schema, []) as (local, _):
-        for side_file in local.glob(".*"):
-            (folder / side_file.name).write(side_file.read_bytes())
+    codec = "none" if is_lzo else CODECS.get(Path(step["path"]).suffix, "none")
+    chunks.write.text(str(folder), codec, ending.decode())
+    for part in (folder / "part-*.txt").glob() if is_lzo else ():
+        part.rename(folder / f"{part.name.removesuffix('.txt')}.lzo")
+    for name, content in side_files.items():
+        (folder / name).write(content)
     return {"rows": count.value}
 
 
@@ -158,7 +175,7 @@ def store(step: Step, rows: DataFrame, seed: int) -> dict[str, Any]:
     with HadoopPath(rows.sparkSession, step["path"]).staged(step["overwrites"]) as folder:
         if step["training"]:
             return _store_model(step, rows, folder, seed)
-        return (_store_text if step["store"] else _store_parquet)(step, rows, folder)
+        return (_store_files if step["store"] else _store_parquet)(step, rows, folder)
 
 
 def _dumped(shape: shapes.Shape, pieces: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -15,6 +15,7 @@ from farrow.library import FarrowError
 from farrow.model import Model, Spool, load, merge
 from farrow.options import spell
 from farrow.spark import shipping
+from farrow.spark.bridge import bridge, strings
 
 COLUMN_OPTIONS = ("label", "weight", "order_by", "validate_key", "validate_time")
 FEATURE_OPTIONS = ("ngrams", "words", "keep_case", "bits", "kinds", "cross")  # a model fixes them
@@ -109,12 +110,11 @@ class Trainer:
         if all(set(member.labels) == labels for member in members):
             return members
         trained = next((member.model for member in members if member.model), None)
-        regresses = trained and not load(trained).classes
-        return (
-            members
-            if regresses
-            else self._round(rows, self.initial, **options, classes=sorted(labels))
-        )
+        if trained and not load(trained).classes:  # a regression
+            return members
+        classes = sorted(labels)
+        bridge.check_labels(strings(classes))  # which naming them would pass over
+        return self._round(rows, self.initial, **options, classes=classes)
 
     def _average(self, rows: DataFrame) -> tuple[Model, list[Member]]:
         """Iterative parameter mixing (McDonald, Hall and Mann, 2010)."""
