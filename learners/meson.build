@@ -57,4 +57,4 @@ toolkit_sources += files(
   'trees/xgboost_trees.c',
   'windows.c',
 )
-tiered_sources += files('linear/kernels.c', 'linear/tabular_kernel.c', 'link.c', 'trees/sweep_descend.c')
+tiered_sources += files('linear/dense.c', 'linear/kernels.c', 'linear/tabular_kernel.c', 'link.c', 'trees/sweep_descend.c')

@@ -1,6 +1,7 @@
 #include "learners/linear/linear.h"
 
 #include "core/memory.h"
+#include "learners/linear/dense.h"
 #include "learners/linear/kernels.h"
 #include "learners/linear/packed_table.h"
 #include "learners/linear/tabular.h"
@@ -9,9 +10,11 @@ static const size_t MOST_WEIGHTS = (size_t)1 << 31;
 
 typedef struct {
     const fw_kernels *kernels;
+    fw_dense_kernel *score_dense;
     fw_tabular tabular;
     fw_feature_workspace workspace;
     fw_vectors vectors;
+    fw_buffer dense_row;
     float sums[];
 } scoring_scratch;
 
@@ -28,6 +31,10 @@ static bool compute_margins(const fw_part *part, fw_inputs inputs, void **memory
             return false;
         }
         scratch->kernels = fw_kernels_for(fw_cpu_detect());
+        scratch->score_dense = FW_TIER_FOR(fw_score_dense, fw_cpu_detect());
+    }
+    if (scratch->score_dense(linear, inputs, &scratch->dense_row, margins)) {
+        return true;
     }
     fw_tabular *tabular = &scratch->tabular;
     if (!tabular->linear && !fw_tabular_init(tabular, linear, error)) {
@@ -60,6 +67,7 @@ static void free_scratch(void *memory)
     fw_tabular_free(&scratch->tabular);
     fw_feature_workspace_free(&scratch->workspace);
     fw_vectors_free(&scratch->vectors);
+    fw_buffer_free(&scratch->dense_row);
     free(scratch);
 }
 

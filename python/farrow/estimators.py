@@ -80,7 +80,7 @@ class FarrowEstimator(BaseEstimator):  # type: ignore[misc]
         names = None if reset else getattr(self, "feature_names_in_", None)
         expects_matrix = not reset and names is None and hasattr(self, "n_features_in_")
         if _is_matrix(X) or expects_matrix:
-            kinds = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
+            kinds = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}  # C checks
             X = validate_data(self, X, reset=reset, accept_sparse="csr", **kinds)
             return tables.table(X if names is None else dict(zip(names, X.T, strict=True)))
         rows = tables.table(X)

@@ -137,3 +137,20 @@ def test_numbers_score_as_their_features_explain(monkeypatch, cpu, beside):
     rows["b"][300] = np.inf
     with pytest.raises(farrow.FarrowError, match="row 301"):
         model.predict(rows)
+
+
+@pytest.mark.parametrize("width", [1, 16, 37])
+def test_a_matrix_scores_as_its_weights_say_in_any_form(monkeypatch, width):
+    X = np.random.default_rng(0).normal(size=(400, width)).astype("f4")
+    model = farrow.train(X, X[:, 0] > 0, passes=1)
+    X[::7, -1] = np.nan
+    *weights, intercept = model.weights().sort_by("slot")["weight"].to_pylist()
+    (margins,) = model.outputs(X, ["margins"])
+    assert margins == pytest.approx(np.nan_to_num(X) @ weights + intercept, abs=1e-4)
+    with_nulls = pa.array(X.tolist(), from_pandas=True)
+    for cpu, form in ("avx2", X.astype("f8")), ("portable", with_nulls):
+        monkeypatch.setenv("FARROW_CPU", cpu)
+        assert (model.outputs(form, ["margins"])[0] == margins).all()
+    X[300, 0] = np.inf
+    with pytest.raises(farrow.FarrowError, match=r"row 301.*infinite"):
+        model.predict(X)

@@ -8,6 +8,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
+from spark.quick_start import SETTINGS
 
 if not importlib.util.find_spec("pyspark"):
     collect_ignore_glob = ["test_*.py"]
@@ -18,15 +19,12 @@ def spark(tmp_path_factory):
     from pyspark.sql import SparkSession
 
     settings = {
-        "spark.ui.enabled": False,
+        **SETTINGS,
         "spark.ui.showConsoleProgress": False,
         "spark.ui.liveUpdate.period": 0,  # so that the status tracker sees every task start
         "spark.driver.host": "127.0.0.1",
         "spark.sql.shuffle.partitions": 2,
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-        "spark.executorEnv.FARROW_BUILD": "/nowhere",  # executors must use what they are sent
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # for short runs
-        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     }
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     master = os.environ.get("FARROW_SPARK_MASTER", "local-cluster[2,1,1536]")

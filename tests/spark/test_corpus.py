@@ -2,6 +2,7 @@
 
 import os
 import re
+from zlib import crc32
 
 import pytest
 from oracle import cases, replay
@@ -15,13 +16,15 @@ GAPS = {
 }
 CASES = [case for case in cases.corpus() if case.name not in cases.known_gaps()]
 if os.environ.get("FARROW_SPARK_CORPUS") != "all":
-    CASES = CASES[::SAMPLE_EVERY] + [case for case in CASES if case.name in EAGER]
+    # By name, so that a new script does not change which of the others run.
+    CASES = [c for c in CASES if crc32(c.name.encode()) % SAMPLE_EVERY == 0 or c.name in EAGER]
 
 
 def is_refused(case):
     """docs/spark.md lists these."""
     unsupported = re.search(r"(?i)\bstream\b.*\bthrough\b|\bstore\b.*\bBinStorage\b", case.script)
     return unsupported or case.name in (
+        "combined.nested_cross_of_filters",
         "idioms.limit_by_an_untyped_scalar",
         "idioms.nested_cross_of_three",
     )

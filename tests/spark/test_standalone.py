@@ -9,18 +9,18 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from farrow import load
 from samples import write_reviews
+from spark.quick_start import JVM, SETTINGS
 
 pytestmark = pytest.mark.spark
 
 HOST = "127.0.0.1"
-QUICK_JVM = "-XX:TieredStopAtLevel=1"
 
 # Executors have no way to the checkout's package or libraries.
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
     "FARROW_BUILD": "/nowhere",
     "SPARK_LOCAL_IP": HOST,
-    "SPARK_DAEMON_JAVA_OPTS": QUICK_JVM,
+    "SPARK_DAEMON_JAVA_OPTS": JVM,
 }
 
 
@@ -74,13 +74,7 @@ def test_training_on_a_standalone_cluster(master, farrow, tmp_path):
     write_reviews(tmp_path / "rows.tsv", 1000, header=False)
     script = """rows = LOAD 'rows.tsv' AS (label, text:chararray);
         STORE rows INTO 'model' USING TextLRClassifierBuilder('ensemble=2');"""
-    settings = {
-        "spark.ui.enabled": "false",
-        "spark.driver.extraJavaOptions": QUICK_JVM,
-        "spark.executor.extraJavaOptions": QUICK_JVM,
-        "spark.executorEnv.FARROW_BUILD": "/nowhere",
-    }
-    flags = [f"-D{name}={value}" for name, value in settings.items()]
+    flags = [f"-D{name}={value}" for name, value in SETTINGS.items()]
     driver = {"PYSPARK_DRIVER_PYTHON": sys.executable, "PYTHONPATH": "", "SPARK_LOCAL_IP": HOST}
     done = farrow("run", "-x", "spark", "--master", master, *flags, "-e", script, env=driver)
     assert "Trained on 1000 rows" in done.stderr
