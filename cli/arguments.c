@@ -38,29 +38,40 @@ static bool fail_unknown(fw_invocation *invocation, const fw_option_group *group
     return false;
 }
 
-/* Takes the option at words[*at], and its value if that is the next word. */
+typedef struct {
+    const fw_option *option; /* NULL if the word names none */
+    fw_text name;
+    fw_text value; /* after "=" */
+} option_word;
+
+static option_word read_word(const fw_option_group *groups, const char *word)
+{
+    option_word found = {0};
+    if (word[0] == '-' && word[1] == '-') {
+        found.value = fw_text_of(word + 2);
+        fw_text_next_item(&found.value, '=', &found.name);
+        found.option = fw_options_find(groups, found.name);
+    } else if (word[0] == '-' && word[1] && !word[2]) {
+        found.option = find_letter(groups, word[1]);
+        found.name = fw_text_of(found.option ? found.option->name : "");
+    }
+    return found;
+}
+
+/* Takes the option at words[*at], and its value if that is the next word. Another option is never
+ * taken for a value, so that one that was left out is noticed. */
 static bool take_option(fw_invocation *invocation, const fw_option_group *groups, size_t *at,
                         fw_error *error)
 {
-    const char *word = invocation->words[*at];
-    fw_text name = {0};
-    fw_text value = {0};
-    const fw_option *option;
-    if (word[1] == '-') {
-        value = fw_text_of(word + 2);
-        fw_text_next_item(&value, '=', &name);
-        option = fw_options_find(groups, name);
-    } else {
-        option = word[2] ? NULL : find_letter(groups, word[1]);
-        name = option ? fw_text_of(option->name) : name;
+    option_word given = read_word(groups, invocation->words[*at]);
+    if (!given.option) {
+        return fail_unknown(invocation, groups, invocation->words[*at], error);
     }
-    if (!option) {
-        return fail_unknown(invocation, groups, word, error);
+    if (!given.value.data && fw_option_needs_value(given.option, given.name) &&
+        *at + 1 < invocation->word_count && !read_word(groups, invocation->words[*at + 1]).option) {
+        given.value = fw_text_of(invocation->words[++*at]);
     }
-    if (!value.data && option->kind != FW_OPTION_FLAG && *at + 1 < invocation->word_count) {
-        value = fw_text_of(invocation->words[++*at]);
-    }
-    return fw_options_set(groups, name, value, &invocation->arena, error);
+    return fw_options_set(groups, given.name, given.value, &invocation->arena, error);
 }
 
 bool fw_parse_arguments(fw_invocation *invocation, void *const *values, size_t least, size_t most,

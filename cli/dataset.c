@@ -1,5 +1,6 @@
 /* farrow dataset: writes generated data. */
 #include "cli/command.h"
+#include "cli/output_name.h"
 #include "datasets/generator.h"
 
 #include <stdio.h>
@@ -53,6 +54,10 @@ static bool run(fw_invocation *invocation, fw_error *error)
         return false;
     }
     settings.format = settings.format ? settings.format : format_named_by(to.output, generator);
+    const char *format = settings.format ? settings.format : generator->formats[0];
+    if (!generator->files && !fw_check_output_name(to.output, format, error)) {
+        return false;
+    }
     const fw_monitor *monitor = strcmp(to.output, "-") != 0 ? fw_terminal_monitor() : NULL;
     return fw_generate(generator, &settings, to.output, monitor, error);
 }

@@ -3,6 +3,7 @@
 #include "core/suggestion.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <stdlib.h>
 
 enum { EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
@@ -99,6 +100,11 @@ int main(int argc, char **argv)
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
         perror("farrow: cannot write standard output");
         return EXIT_FAILURE;
+    }
+    if (status == EXIT_INTERRUPTED) { /* a shell stops its script only if the signal ends us */
+        fflush(stdout);
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
     }
     return status;
 }

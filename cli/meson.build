@@ -16,6 +16,7 @@ cli_sources = files(
   'main.c',
   'manual.c',
   'merge.c',
+  'output_name.c',
   'predict.c',
   'print.c',
   'row_job.c',

@@ -18,11 +18,26 @@ static bool names_match(fw_text given, const char *name)
     return true;
 }
 
+static bool can_be_negated(const fw_option *option)
+{
+    for (const char *const *choice = option->choices; choice && *choice; choice++) {
+        if (strcmp(*choice, "no") == 0) {
+            return true;
+        }
+    }
+    return option->kind == FW_OPTION_FLAG;
+}
+
 static bool is_negation(fw_text given, const fw_option *option)
 {
-    return option->kind == FW_OPTION_FLAG && given.size > 3 &&
-           names_match((fw_text){given.data, 3}, "no_") &&
-           names_match((fw_text){given.data + 3, given.size - 3}, option->name);
+    return given.size > 3 && names_match((fw_text){given.data, 3}, "no_") &&
+           names_match((fw_text){given.data + 3, given.size - 3}, option->name) &&
+           can_be_negated(option);
+}
+
+bool fw_option_needs_value(const fw_option *option, fw_text name)
+{
+    return option->kind != FW_OPTION_FLAG && !is_negation(name, option);
 }
 
 static const fw_option *find(const fw_option_group *groups, fw_text name, void **field)
@@ -162,8 +177,13 @@ bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value, 
     if (!option || !field) {
         return fail_unknown(groups, name, error);
     }
-    if (!value.data && option->kind != FW_OPTION_FLAG) {
+    if (!value.data && fw_option_needs_value(option, name)) {
         return fw_fail(error, FW_BAD_USAGE, "option '%s' needs a value", option->name);
+    }
+    if (option->kind == FW_OPTION_CHOICE && is_negation(name, option)) {
+        return value.data
+                   ? fw_fail(error, FW_BAD_USAGE, "option 'no_%s' takes no value", option->name)
+                   : set_choice(option, field, FW_TEXT_LITERAL("no"), error);
     }
     switch (option->kind) {
     case FW_OPTION_FLAG:

@@ -39,8 +39,11 @@ typedef struct {
     void *values;
 } fw_option_group;
 
-/* The option of this name (or "no_" and a flag's name), or NULL. */
+/* The option of this name, or NULL. "no_" may stand before a flag, or a choice that has "no". */
 const fw_option *fw_options_find(const fw_option_group *groups, fw_text name);
+
+/* `name` is the one that found the option. */
+bool fw_option_needs_value(const fw_option *option, fw_text name);
 
 /* Sets one option. `value.data` is NULL where none was given. Texts are copied into `arena`. */
 FW_MUST_USE bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value,

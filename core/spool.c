@@ -211,7 +211,6 @@ typedef struct {
 
 typedef struct {
     fw_stream *stream;
-    bool keeps_positions;
     const fw_monitor *monitor;
     fw_source *source;
     drain_slot *slots;
@@ -232,8 +231,7 @@ static bool pack_block(void *context, fw_step step, fw_error *error)
     }
     fw_buffer_clear(&slot->packed);
     for (size_t row = 0; row < slot->batch.rows.length; row++) {
-        uint64_t position =
-            self->keeps_positions ? FW_ITEMS(uint64_t, slot->batch.positions)[row] : 0;
+        uint64_t position = FW_ITEMS(uint64_t, slot->batch.positions)[row];
         fw_text key = {(const char *)&position, position ? 8 - __builtin_clzll(position) / 8 : 0};
         fw_pack_row(&slot->batch.rows, row, key, &slot->packed);
     }
@@ -282,16 +280,10 @@ static fw_source *drain_stream(drain *self, size_t threads, fw_error *error)
     return self->source;
 }
 
-fw_source *fw_spool_stream(fw_stream *stream, size_t threads, const fw_monitor *monitor,
-                           fw_error *error)
-{
-    return drain_stream(&(drain){.stream = stream, .monitor = monitor}, threads, error);
-}
-
 fw_source *fw_spool_adopt_stream(fw_stream *stream, size_t threads, const fw_monitor *monitor,
                                  fw_error *error)
 {
-    drain self = {.stream = stream, .keeps_positions = true, .monitor = monitor};
+    drain self = {.stream = stream, .monitor = monitor};
     fw_source *source = drain_stream(&self, threads, error);
     if (source) {
         fw_spool_source_keep_origin(source, stream);

@@ -44,10 +44,7 @@ FW_MUST_USE bool fw_spool_absorb(fw_spool *spool, fw_spool *other, fw_error *err
 FW_MUST_USE fw_source *fw_spool_finish(fw_spool *spool, fw_error *error);
 void fw_spool_destroy(fw_spool *spool);
 
-/* Drains a stream, decoding on `threads` threads, into a source with the rows in the same order. */
-FW_MUST_USE fw_source *fw_spool_stream(fw_stream *stream, size_t threads, const fw_monitor *monitor,
-                                       fw_error *error);
-
-/* The same, but it takes over the stream, even on failure, and locates rows as the stream does. */
+/* Drains a stream, decoding on `threads` threads, into a source with the rows in the same order. It
+ * takes over the stream, even on failure, and locates rows as the stream does. */
 FW_MUST_USE fw_source *fw_spool_adopt_stream(fw_stream *stream, size_t threads,
                                              const fw_monitor *monitor, fw_error *error);

@@ -140,7 +140,7 @@ def test_ctrl_c(start, folder, words):
     wait_until(lambda: catches_ctrl_c(process))
     time.sleep(0.1)
     process.send_signal(signal.SIGINT)
-    assert (process.wait(timeout=60), outcome(folder)) == (130, OLD)
+    assert (process.wait(timeout=60), outcome(folder)) == (-signal.SIGINT, OLD)
 
 
 @pytest.mark.parametrize("line", [TRAIN, PREDICT], ids=lambda line: line.split()[0])

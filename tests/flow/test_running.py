@@ -208,7 +208,7 @@ def test_an_interrupt_stops_every_child(project, number):
     runner = project.start()
     pids = project.wait_for("pids")[0].split()
     runner.send_signal(number)
-    assert runner.wait(30) == 130
+    assert runner.wait(30) == -signal.SIGINT
     assert not any(map(is_alive, pids))
     assert project.results() == {"a": "killed", "b": "cancelled"}
 

@@ -40,6 +40,9 @@ def test_bash_completes(farrow, line, expected):
         ("train a -label x", "did you mean --label COL?"),
         ("train a --skip-bad-row", "did you mean --skip-bad-rows?"),
         ("train a --verbose", "`farrow train --help` lists them"),
+        ("train a -o -q", "'output' needs a value"),
+        ("dataset tweets -o a.csv", "a.csv would hold tsv"),
+        ("dataset rcv1 -o a.svm.gz", "would not be compressed"),
         ("predict model", "usage: farrow predict MODEL DATA..."),
     ],
 )
@@ -52,3 +55,10 @@ def test_help_names_the_choices_and_fits_the_screen(farrow):
     lines = farrow("train", "--help").stdout.splitlines()
     assert max(map(len, lines)) <= 100
     assert re.search(r"--format NAME [^-]*fasttext[^-]*parquet", " ".join(lines))
+
+
+def test_a_choice_of_yes_or_no_can_be_negated(farrow, tmp_path):
+    farrow("dataset", "tweets", "--rows", 50, "--no-header", "-o", "rows.tsv")
+    for name, words in ("short", ["--no-keep-state"]), ("long", ["--keep-state", "no"]):
+        farrow("train", "--no-header", *words, "rows.tsv", "--columns", "label,text", "-o", name)
+    assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes()
