@@ -1,6 +1,7 @@
 #include "cli/row_job.h"
 
 #include "cli/input.h"
+#include "cli/output_name.h"
 #include "cli/print.h"
 #include "core/cut_stream.h"
 #include "core/file.h"
@@ -202,9 +203,11 @@ static bool run_pipeline(run *self, fw_error *error)
 bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *error)
 {
     const char *path = job->flags.output ? job->flags.output : "-";
-    job->model = fw_input_check_output(invocation->words, invocation->word_count, path, error)
-                     ? fw_model_load(invocation->words[0], error)
-                     : NULL;
+    job->model =
+        fw_check_output_name(path, "tsv", error) &&
+                fw_input_check_output(invocation->words, invocation->word_count, path, error)
+            ? fw_model_load(invocation->words[0], error)
+            : NULL;
     if (!job->model) {
         return false;
     }

@@ -43,6 +43,7 @@ def test_bash_completes(farrow, line, expected):
         ("train a -o -q", "'output' needs a value"),
         ("dataset tweets -o a.csv", "a.csv would hold tsv"),
         ("dataset rcv1 -o a.svm.gz", "would not be compressed"),
+        ("predict model a -o b.parquet", "b.parquet would hold tsv"),
         ("predict model", "usage: farrow predict MODEL DATA..."),
     ],
 )
