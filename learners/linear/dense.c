@@ -55,13 +55,15 @@ bool FW_TIERED(fw_score_dense)(const fw_linear *linear, fw_inputs inputs, fw_buf
     }
     bool is_plain = items->type == FW_FLOAT && !items->validity.size;
     for (size_t i = 0, row = inputs.first; i < inputs.count; i++, row++) {
-        size_t first = fw_column_offset(lists, row), size = fw_column_offset(lists, row + 1) - first;
+        size_t first = fw_column_offset(lists, row),
+               size = fw_column_offset(lists, row + 1) - first;
         float *values = fw_buffer_reserve(room, size * sizeof *values);
         if (!values || size > fw_slot_count(featuriser)) {
             return false;
         }
-        float sum = is_plain ? dot(FW_ITEMS(const float, items->values) + first, linear->weights, size)
-                             : NAN;
+        float sum = is_plain
+                        ? dot(FW_ITEMS(const float, items->values) + first, linear->weights, size)
+                        : NAN;
         if (!isfinite(sum)) {
             tidy(items, first, size, values);
             sum = dot(values, linear->weights, size);
