@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from farrow.spark import FarrowClassifier, FarrowModel, FarrowRegressor
+from pages import blocks_of, run_script
 from pyspark.errors import PythonException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.evaluation import BinaryClassificationEvaluator
 from pyspark.ml.feature import VectorAssembler
-from pages import blocks_of, run_script
 from samples import make_reviews
 
 pytestmark = pytest.mark.spark

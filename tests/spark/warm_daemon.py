@@ -1,4 +1,4 @@
-"""PySpark's daemon, with the imports done that each worker that it forks would spend a second on."""
+"""PySpark's daemon, after the imports that each worker would otherwise spend a second on."""
 
 import pandas  # noqa: F401
 import pyarrow.dataset  # noqa: F401
