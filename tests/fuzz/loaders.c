@@ -45,8 +45,10 @@ static void parse_with_each_kernel(const char *loader, const fw_input_settings *
         fw_parser_create(fw_loader_find(fw_text_of(loader)), settings, input, &error);
     if (parser) {
         uint64_t fast = parse(parser, input);
-        parser->cpu = FW_CPU_PORTABLE;
-        require(parse(parser, input) == fast);
+        while (parser->cpu > FW_CPU_PORTABLE) {
+            parser->cpu--;
+            require(parse(parser, input) == fast);
+        }
     }
     fw_parser_destroy(parser);
 }
