@@ -17,6 +17,11 @@ typedef struct {
 
 static inline fw_text fw_text_of(const char *string) { return (fw_text){string, strlen(string)}; }
 
+static inline fw_text fw_text_after(fw_text text, size_t count)
+{
+    return (fw_text){text.data + count, text.size - count};
+}
+
 static inline bool fw_text_equal(fw_text a, fw_text b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);

@@ -13,11 +13,6 @@ static inline fw_text fw_text_between(const char *start, const char *end)
     return (fw_text){start, (size_t)(end - start)};
 }
 
-static inline fw_text fw_text_after(fw_text text, size_t count)
-{
-    return (fw_text){text.data + count, text.size - count};
-}
-
 /* Files that were joined have a byte-order mark at the start of several lines. */
 static inline fw_text fw_without_byte_order_mark(fw_text text)
 {

@@ -7,11 +7,6 @@
 static char at(fw_text text, size_t index) { return index < text.size ? text.data[index] : '\0'; }
 static bool starts_word(char c) { return fw_is_letter(c) || c == '_'; }
 
-static fw_text after(fw_text text, size_t size)
-{
-    return (fw_text){text.data + size, text.size - size};
-}
-
 static size_t skip_digits(fw_text text, size_t index)
 {
     while (fw_is_digit(at(text, index))) {
@@ -80,7 +75,7 @@ static fw_text skip_blanks(fw_text text)
         if (!end) {
             return text;
         }
-        text = after(text, end - text.data);
+        text = fw_text_after(text, end - text.data);
     }
 }
 
@@ -118,7 +113,7 @@ fw_token fw_first_token(fw_text text)
 
 fw_token fw_next_token(fw_text text, fw_token token)
 {
-    return fw_first_token(after(text, token.text.data + token.text.size - text.data));
+    return fw_first_token(fw_text_after(text, token.text.data + token.text.size - text.data));
 }
 
 bool fw_token_is(fw_token token, const char *spellings)
@@ -250,7 +245,7 @@ static size_t append_escape(fw_script *script, fw_text text)
         fw_buffer_append_char(&script->scratch, "\n\t\b\r\f\\'"[letter - letters]);
         return 2;
     }
-    int32_t low = escaped_unit(after(text, 6));
+    int32_t low = escaped_unit(fw_text_after(text, 6));
     bool pair = point >> 10 == 0xd800 >> 10 && low > 0 && low >> 10 == 0xdc00 >> 10;
     point = pair ? 0x10000 + ((point & 0x3ff) << 10) + (low & 0x3ff) : point;
     utf8proc_uint8_t bytes[4];
@@ -275,7 +270,7 @@ static fw_text unescape(fw_script *script, fw_text text)
         } else {
             fw_buffer_append(&script->scratch, text.data, (size_t)size);
         }
-        text = after(text, (size_t)size);
+        text = fw_text_after(text, (size_t)size);
     }
     return fw_keep_scratch(script, start);
 }
@@ -300,11 +295,12 @@ const char *fw_take_string(fw_reader *reader, const char *expected)
 
 fw_text fw_take_line(fw_reader *reader)
 {
-    fw_text rest = after(reader->passage->text, offset_of(reader) + reader->token.text.size);
+    fw_text rest =
+        fw_text_after(reader->passage->text, offset_of(reader) + reader->token.text.size);
     size_t size = 0;
     for (char quote = 0; size < rest.size && rest.data[size] != '\n'; size++) {
         char c = rest.data[size];
-        bool comment = fw_is_space(c) && fw_text_starts_with(after(rest, size + 1), "-- ");
+        bool comment = fw_is_space(c) && fw_text_starts_with(fw_text_after(rest, size + 1), "-- ");
         if (!quote && (c == ';' || comment)) {
             break;
         }
@@ -312,7 +308,7 @@ fw_text fw_take_line(fw_reader *reader)
             quote = quote ? 0 : c;
         }
     }
-    reader->token = fw_first_token(after(rest, size));
+    reader->token = fw_first_token(fw_text_after(rest, size));
     return fw_text_trim((fw_text){rest.data, size});
 }
 
@@ -322,7 +318,7 @@ fw_words fw_split_line(fw_script *script, fw_text line)
     while ((line = fw_text_trim(line)).size) {
         size_t start = script->scratch.size;
         for (char quote = 0; line.size && (quote || !fw_is_space(*line.data));
-             line = after(line, 1)) {
+             line = fw_text_after(line, 1)) {
             char c = *line.data;
             if (c == quote || (!quote && (c == '\'' || c == '"'))) {
                 quote = quote ? 0 : c;

@@ -18,7 +18,7 @@ const fw_passage *fw_passage_of(fw_script *script, const char *name, fw_text tex
                   FW_LARGEST_SCRIPT >> 20);
     }
     size_t mark = fw_text_starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
-    text = (fw_text){text.data + mark, text.size - mark};
+    text = fw_text_after(text, mark);
     if (text.size && memchr(text.data, '\0', text.size)) {
         fw_reject(script, "%s is not UTF-8 text: it holds a zero byte; save it as UTF-8", name);
     }
@@ -188,7 +188,7 @@ void fw_parameters_read(fw_script *script, const fw_passage *file)
         }
         const char *end = line.data + line.size;
         fw_text name = name_at(line.data, end);
-        fw_text equals = fw_text_trim((fw_text){line.data + name.size, line.size - name.size});
+        fw_text equals = fw_text_trim(fw_text_after(line, name.size));
         if (name.size == 0 || !fw_text_starts_with(equals, "=")) {
             point_at(&work, line.data);
             fw_reject(script, "a parameter is given as name = value");

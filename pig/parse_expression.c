@@ -128,7 +128,7 @@ size_t fw_parse_field(fw_reader *reader, const fw_schema *tuple)
     if (reader->token.kind == FW_TOKEN_POSITION) {
         fw_text text = fw_take(reader).text;
         int64_t position;
-        if (!fw_parse_integer((fw_text){text.data + 1, text.size - 1}, &position) ||
+        if (!fw_parse_integer(fw_text_after(text, 1), &position) ||
             position >= (int64_t)(tuple->fields.count ? tuple->fields.count : FW_MOST_COLUMNS)) {
             fw_reject(script, "there is no %.*s in %s", FW_SHOW(text),
                       fw_schema_text(script, tuple));

@@ -66,9 +66,8 @@ bool fw_big_parse(fw_text text, fw_big *number)
         end++;
     }
     int64_t exponent = 0;
-    if (end < text.size &&
-        (!fw_parse_integer((fw_text){text.data + end + 1, text.size - end - 1}, &exponent) ||
-         exponent > LARGEST_EXPONENT || exponent < -LARGEST_EXPONENT)) {
+    if (end < text.size && (!fw_parse_integer(fw_text_after(text, end + 1), &exponent) ||
+                            exponent > LARGEST_EXPONENT || exponent < -LARGEST_EXPONENT)) {
         return false;
     }
     bool has_point = false;

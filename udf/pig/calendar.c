@@ -114,7 +114,7 @@ bool fw_take_digits(fw_text *rest, size_t least, size_t most, int *value)
         return false;
     }
     *value = number;
-    *rest = (fw_text){rest->data + count, rest->size - count};
+    *rest = fw_text_after(*rest, count);
     return true;
 }
 

@@ -46,7 +46,7 @@ static bool next_token(pattern_reader *pattern, token *next)
     while (is_field && next->count < rest->size && rest->data[next->count] == c) {
         next->count++;
     }
-    *rest = (fw_text){rest->data + next->count, rest->size - next->count};
+    *rest = fw_text_after(*rest, next->count);
     return true;
 }
 
@@ -152,7 +152,7 @@ static bool take_word(fw_text *rest, fw_text word)
 {
     bool found =
         rest->size >= word.size && fw_text_equal_folded((fw_text){rest->data, word.size}, word);
-    *rest = found ? (fw_text){rest->data + word.size, rest->size - word.size} : *rest;
+    *rest = found ? fw_text_after(*rest, word.size) : *rest;
     return found;
 }
 

@@ -9,7 +9,7 @@
 fw_text fw_java_trim(fw_text text)
 {
     while (text.size && (unsigned char)text.data[0] <= ' ') {
-        text = (fw_text){text.data + 1, text.size - 1};
+        text = fw_text_after(text, 1);
     }
     while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') {
         text.size--;
@@ -27,8 +27,7 @@ static bool overflows(fw_text magnitude)
     double mantissa = 0;
     int64_t exponent = 0;
     return size < magnitude.size && fw_parse_double((fw_text){magnitude.data, size}, &mantissa) &&
-           fw_parse_integer((fw_text){magnitude.data + size + 1, magnitude.size - size - 1},
-                            &exponent);
+           fw_parse_integer(fw_text_after(magnitude, size + 1), &exponent);
 }
 
 bool fw_java_parse_double(fw_text text, double *value)
@@ -39,7 +38,7 @@ bool fw_java_parse_double(fw_text text, double *value)
     text = fw_java_trim(text);
     bool negative = fw_text_starts_with(text, "-");
     size_t sign = negative || fw_text_starts_with(text, "+");
-    fw_text word = {text.data + sign, text.size - sign};
+    fw_text word = fw_text_after(text, sign);
     char suffix = (char)(text.size ? fw_to_lower(text.data[text.size - 1]) : 0);
     text.size -= suffix == 'f' || suffix == 'd';
     if (fw_parse_double(text, value)) {
@@ -130,8 +129,7 @@ fw_decimal fw_decimal_of(double value, bool single)
         }
     }
     int64_t exponent = 0;
-    if (at < text.size &&
-        fw_parse_integer((fw_text){text.data + at + 1, text.size - at - 1}, &exponent)) {
+    if (at < text.size && fw_parse_integer(fw_text_after(text, at + 1), &exponent)) {
         decimal.point += (int)exponent;
     }
     drop_last_zeros(&decimal);

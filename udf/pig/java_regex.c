@@ -42,7 +42,7 @@ static void translate_property(fw_text name, bool negated, bool in_class, fw_buf
         }
     }
     size_t prefix = fw_text_starts_with(name, "Is") ? 2 : 0;
-    name = (fw_text){name.data + prefix, name.size - prefix};
+    name = fw_text_after(name, prefix);
     name = fw_text_is(name, "Letter") ? FW_TEXT_LITERAL("L") : name;
     fw_buffer_printf(out, "\\%c{%.*s}", negated ? 'P' : 'p', FW_SHOW(name));
 }
@@ -76,7 +76,7 @@ static uint32_t translate(fw_text pattern, fw_buffer *out)
     uint32_t options = PCRE2_UTF;
     size_t depth = 0; /* of character classes, which nest in Java */
     for (size_t at = 0; at < pattern.size;) {
-        fw_text rest = {pattern.data + at, pattern.size - at};
+        fw_text rest = fw_text_after(pattern, at);
         char c = rest.data[0];
         if (c == '\\') {
             at += translate_escape(rest, depth > 0, out);
@@ -199,7 +199,7 @@ bool fw_regex_find(fw_regex *regex)
     const PCRE2_SIZE *span = pcre2_get_ovector_pointer(regex->match);
     regex->next = span[1];
     if (span[0] == span[1]) { /* after an empty match, the search moves on by a character */
-        fw_text rest = {subject.data + span[1], subject.size - span[1]};
+        fw_text rest = fw_text_after(subject, span[1]);
         regex->next += rest.size ? fw_java_offset(rest, 1) : 1;
     }
     return true;

@@ -6,11 +6,6 @@
 
 #include <utf8proc.h>
 
-static fw_text after(fw_text text, size_t offset)
-{
-    return (fw_text){text.data + offset, text.size - offset};
-}
-
 static fw_text before(fw_text text, size_t offset) { return (fw_text){text.data, offset}; }
 
 FW_ROW_KERNEL(concatenate)
@@ -88,7 +83,7 @@ FW_ROW_KERNEL(index_of)
     fw_text text = fw_text_argument(call, 0, row);
     fw_text wanted = fw_text_argument(call, 1, row);
     int64_t start = call->argument_count > 2 ? fw_integer_argument(call, 2, row) : 0;
-    fw_text rest = after(text, fw_java_offset(text, (size_t)FW_MAX(start, 0)));
+    fw_text rest = fw_text_after(text, fw_java_offset(text, (size_t)FW_MAX(start, 0)));
     return give_position(text, memmem(rest.data, rest.size, wanted.data, wanted.size), result);
 }
 
@@ -141,7 +136,7 @@ FW_ROW_KERNEL(tokenize)
     while (rest.size) {
         const char *character = rest.data;
         if ((unsigned char)*character < 0x80) {
-            rest = after(rest, 1);
+            rest = fw_text_after(rest, 1);
         } else {
             fw_take_character(&rest);
         }

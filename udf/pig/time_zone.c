@@ -14,7 +14,7 @@ static bool take_abbreviation(fw_text *rest)
     size_t size = rest->size;
     bool bracketed = fw_take(rest, '<');
     while (rest->size && (bracketed ? !fw_take(rest, '>') : fw_is_letter(rest->data[0]))) {
-        *rest = (fw_text){rest->data + 1, rest->size - 1};
+        *rest = fw_text_after(*rest, 1);
     }
     return rest->size < size;
 }
