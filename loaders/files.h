@@ -7,7 +7,7 @@
 #pragma once
 
 #include "loaders/feed.h"
-#include "loaders/loader.h"
+#include "loaders/reader.h"
 
 #define FW_FEED_SPAN (UINT64_C(1) << 40)
 
@@ -34,6 +34,7 @@ typedef struct {
     bool all_plain;
     uint64_t end;
     size_t overshoot; /* how far past a range its last line is likely to end */
+    fw_sieve sieve;   /* or `{0}` */
 } fw_files;
 
 /* Lists the files, and reads the head of the first. */

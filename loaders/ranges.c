@@ -18,6 +18,7 @@ typedef struct {
     int descriptor;
     fw_batch *batch;
     fw_block block;
+    fw_buffer positions; /* for the sieve */
 } reading;
 
 /* Appends up to `size` bytes to those that the batch's block holds from `origin` on. */
@@ -60,6 +61,34 @@ static bool find_line_end(reading *self, uint64_t origin, size_t from, size_t *e
     }
 }
 
+static bool parse(reading *self, fw_text lines, uint64_t position, fw_error *error)
+{
+    self->block.bytes = lines;
+    self->block.path = self->file->path;
+    self->block.position = position;
+    return fw_parser_append(self->files->parser, &self->block, self->batch, error) ||
+           fw_files_fail_at(self->files, position + self->block.failed_at, error);
+}
+
+static bool parse_sifted(reading *self, fw_text lines, uint64_t position, fw_error *error)
+{
+    fw_buffer_clear(&self->positions);
+    fw_text rest = lines;
+    for (fw_text line; rest.size; fw_next_line(&rest, &line)) {
+        FW_PUSH(uint64_t, &self->positions, position + lines.size - rest.size);
+    }
+    fw_sieve sieve = self->files->sieve;
+    bool ok = fw_buffer_check(&self->positions, error) &&
+              sieve.sift(sieve.context, &self->positions, error);
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(uint64_t, self->positions); i++) {
+        uint64_t kept = FW_ITEMS(uint64_t, self->positions)[i];
+        rest = fw_text_after(lines, kept - position);
+        const char *newline = memchr(rest.data, '\n', rest.size);
+        ok = parse(self, fw_text_between(rest.data, newline + 1), kept, error);
+    }
+    return ok;
+}
+
 /* Parses the lines that start in [start, end) of the file. */
 static bool read_step(reading *self, uint64_t start, uint64_t end, fw_error *error)
 {
@@ -81,11 +110,9 @@ static bool read_step(reading *self, uint64_t start, uint64_t end, fw_error *err
     if (!find_line_end(self, origin, last, &lines_end, error)) {
         return false;
     }
-    self->block.bytes = (fw_text){bytes->data + lines_start, lines_end - lines_start};
-    self->block.path = self->file->path;
-    self->block.position = self->file->base + origin + lines_start;
-    return fw_parser_append(self->files->parser, &self->block, self->batch, error) ||
-           fw_files_fail_at(self->files, self->block.position + self->block.failed_at, error);
+    fw_text lines = {bytes->data + lines_start, lines_end - lines_start};
+    return (self->files->sieve.sift ? parse_sifted : parse)(
+        self, lines, self->file->base + origin + lines_start, error);
 }
 
 static bool read_in_file(reading *self, fw_range range, fw_error *error)
@@ -125,5 +152,6 @@ bool fw_files_read(const fw_files *files, const fw_range *ranges, size_t range_c
         }
     }
     fw_buffer_free(&self.block.scratch);
+    fw_buffer_free(&self.positions);
     return ok;
 }

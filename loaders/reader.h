@@ -17,6 +17,16 @@ FW_MUST_USE fw_stream *fw_load_stream(const fw_loader *loader, const char *const
 /* fw_parser_project for a stream from fw_load_stream. Call it before starting any batch. */
 void fw_load_project(fw_stream *stream, const bool *wanted);
 
+/* Drops from `positions`, which has a uint64_t for each line, those of lines that need not be
+ * parsed. It is called on any thread. */
+typedef struct {
+    bool (*sift)(void *context, fw_buffer *positions, fw_error *error);
+    void *context;
+} fw_sieve;
+
+/* Lets such a stream pass over lines of plain files. Its other files still give every row. */
+void fw_load_sift(fw_stream *stream, fw_sieve sieve);
+
 /* Plain files are read in place, a range at a time. Anything else is read now, and spooled. */
 FW_MUST_USE fw_source *fw_load_source(const fw_loader *loader, const char *const *paths,
                                       size_t path_count, const fw_input_settings *settings,

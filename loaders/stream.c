@@ -226,3 +226,8 @@ void fw_load_project(fw_stream *stream, const bool *wanted)
 {
     fw_parser_project(((file_stream *)stream)->files->parser, wanted);
 }
+
+void fw_load_sift(fw_stream *stream, fw_sieve sieve)
+{
+    ((file_stream *)stream)->files->sieve = sieve;
+}

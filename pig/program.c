@@ -258,6 +258,19 @@ fw_relation *fw_program_source(fw_script *script, fw_relation *relation)
                                                                                           : NULL;
 }
 
+static size_t sieve_length(const assembler *self)
+{
+    size_t length = self->filters.count ? self->filters.items[0] + 1 : 0;
+    for (size_t i = 0; i < length; i++) {
+        const fw_instruction *instruction = &self->program->instructions.items[i];
+        if (instruction->operation == FW_DO_INPUT ||
+            (instruction->function && instruction->function->is_volatile)) {
+            return 0;
+        }
+    }
+    return length;
+}
+
 fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bool *columns)
 {
     const fw_relation *source = fw_program_source(script, relation);
@@ -277,6 +290,7 @@ fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bo
         return NULL;
     }
     self.program->drops_rows = self.filters.count > 0;
+    self.program->sieve_length = sieve_length(&self);
     fw_plan_scan *scan = FW_NEW(script, fw_plan_scan, *source->scan);
     scan->wanted = self.wanted;
     scan->program = self.program;

@@ -53,4 +53,7 @@ typedef struct {
         size_t count;
     } outputs; /* an instruction for each column, or FW_NOT_FOUND for one that nothing reads */
     bool drops_rows;
+    /* How many instructions lead up to and include a first FILTER that needs only a row's position,
+     * as a SAMPLE does, and so can be run before the row is parsed. 0 if there is none. */
+    size_t sieve_length;
 } fw_program;

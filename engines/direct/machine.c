@@ -295,3 +295,20 @@ bool fw_machine_run(fw_machine *machine, fw_batch_filler *fill, void *context, f
     leave(machine, space);
     return ok && fw_column_check(&batch->rows, error);
 }
+
+bool fw_machine_sift(fw_machine *machine, fw_buffer *positions, fw_error *error)
+{
+    workspace *space = enter(machine, error);
+    if (!space) {
+        return false;
+    }
+    space->rows = FW_ITEM_COUNT(uint64_t, *positions);
+    trade_buffers(positions, &space->loaded.positions);
+    bool ok = true;
+    for (size_t i = 0; ok && i < machine->program->sieve_length; i++) {
+        ok = execute(machine, space, i, error);
+    }
+    trade_buffers(positions, &space->loaded.positions);
+    leave(machine, space);
+    return ok;
+}

@@ -19,3 +19,6 @@ typedef bool fw_batch_filler(void *context, fw_batch *loaded, fw_error *error);
  * batch's block. */
 FW_MUST_USE bool fw_machine_run(fw_machine *machine, fw_batch_filler *fill, void *context,
                                 fw_batch *batch, fw_error *error);
+
+/* Keeps the positions that pass the program's sieve. */
+FW_MUST_USE bool fw_machine_sift(fw_machine *machine, fw_buffer *positions, fw_error *error);

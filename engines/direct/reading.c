@@ -50,6 +50,30 @@ static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
     return fw_machine_run(((program_stream *)stream)->machine, decode_loaded, stream, batch, error);
 }
 
+static bool sift(void *context, fw_buffer *positions, fw_error *error)
+{
+    program_stream *self = context;
+    size_t lines = FW_ITEM_COUNT(uint64_t, *positions);
+    bool ok = fw_machine_sift(self->machine, positions, error);
+    *self->rows_read += lines - FW_ITEM_COUNT(uint64_t, *positions);
+    return ok;
+}
+
+/* Sifted lines are parsed one by one, which pays only if most are dropped. */
+static bool sifts_most(fw_machine *machine)
+{
+    enum { TRIALS = 256 };
+    fw_buffer positions = {0};
+    for (uint64_t i = 0; i < TRIALS; i++) {
+        FW_PUSH(uint64_t, &positions, i);
+    }
+    fw_error ignored;
+    bool most = fw_machine_sift(machine, &positions, &ignored) &&
+                FW_ITEM_COUNT(uint64_t, positions) < TRIALS / 3;
+    fw_buffer_free(&positions);
+    return most;
+}
+
 static void locate_in_stream(const fw_stream *stream, uint64_t position, fw_buffer *place)
 {
     const fw_stream *loaded = ((const program_stream *)stream)->loaded;
@@ -88,6 +112,9 @@ fw_stream *fw_reading_stream(const fw_reading *reading, fw_error *error)
         fw_error_prefix(error, "%s", scan->place);
         destroy_stream(&self->stream);
         return NULL;
+    }
+    if (scan->program->sieve_length && sifts_most(self->machine)) {
+        fw_load_sift(self->loaded, (fw_sieve){sift, self});
     }
     return &self->stream;
 }

@@ -12,6 +12,7 @@ SCRIPTS = [
     "r = FOREACH b GENERATE x + n, m#'k', (n > 900 ? word : 'small'), (word, n + 1) AS pair;",
     "a = FOREACH p GENERATE *, RANDOM() AS u; b = FILTER a BY u < 0.9; c = SAMPLE b 0.5;"
     "r = FOREACH c GENERATE u, RANDOM(), UniqueID(), m;",
+    "a = FOREACH p GENERATE *, RANDOM() AS u; b = FILTER a BY u < 0.2; r = FILTER b BY n > 99;",
     "a = FILTER p BY n < 0; r = FOREACH a GENERATE UPPER(word), 1;",
     "a = FILTER p BY true; r = FOREACH a GENERATE t, FLATTEN(t);",
     "u = LOAD 'rows'; a = FILTER u BY $0 > 500; r = FOREACH a GENERATE $9, $1;",
