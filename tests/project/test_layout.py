@@ -27,11 +27,18 @@ def test_includes_point_only_downward(root):
     assert upward == []
 
 
+def leads_somewhere(path, anchor):
+    if not anchor or not path.exists():
+        return path.exists()
+    headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
 def test_links_in_the_docs_lead_somewhere(root):
     broken = [
-        f"{page.relative_to(root)} links to {target}"
+        f"{page.relative_to(root)} links to {target}#{anchor}"
         for page in [*root.glob("*.md"), *root.glob("docs/**/*.md"), *root.glob("examples/**/*.md")]
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
-        if not (page.parent / target).exists()
+        for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text())
+        if not leads_somewhere(page.parent / (target or page.name), anchor)
     ]
     assert broken == []
