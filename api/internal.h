@@ -39,8 +39,5 @@ bool fw_api_report(bool ok, const fw_error *failure, farrow_error *error);
 /* Returns `object`, and if it is NULL gives the caller the failure. */
 void *fw_api_deliver(void *object, const fw_error *failure, farrow_error *error);
 
-/* `name` may be NULL. */
-FW_MUST_USE bool fw_api_parse_combine(const char *name, fw_combine *combine, fw_error *error);
-
 /* What a scorer reads: a lone column that has no name, or else the struct of all of them. */
 const fw_column *fw_api_input(const farrow_batch *batch);

@@ -1,15 +1,6 @@
 /* Loading, saving, merging and describing models. */
 #include "api/internal.h"
-#include "core/options.h"
 #include "learners/labels.h"
-
-bool fw_api_parse_combine(const char *name, fw_combine *combine, fw_error *error)
-{
-    const fw_option table[] = {{"combine", FW_OPTION_CHOICE, .choices = fw_combine_names}, {0}};
-    *combine = FW_COMBINE_DEFAULT;
-    return !name || fw_options_set((fw_option_group[]){{table, combine}, {0}},
-                                   FW_TEXT_LITERAL("combine"), fw_text_of(name), NULL, error);
-}
 
 farrow_model *farrow_model_load(const char *path, farrow_error *error)
 {
@@ -50,19 +41,15 @@ farrow_model *farrow_model_merge(const farrow_model *const *models, size_t count
         FW_PUSH(const fw_model *, &members, fw_api_model(models[i]));
     }
     bool ok = (count || fw_fail(&failure, FW_BAD_USAGE, "there are no models to merge")) &&
-              fw_buffer_check(&members, &failure) && fw_api_parse_combine(combine, &rule, &failure);
+              fw_buffer_check(&members, &failure) &&
+              fw_parse_combine(fw_api_options(combine), &rule, &failure);
     fw_model *merged =
         ok ? fw_model_merge(FW_ITEMS(const fw_model *, members), count, rule, &failure) : NULL;
     fw_buffer_free(&members);
     return fw_api_deliver(merged, &failure, error);
 }
 
-void farrow_model_destroy(farrow_model *model)
-{
-    if (model) {
-        fw_model_destroy((fw_model *)model);
-    }
-}
+void farrow_model_destroy(farrow_model *model) { fw_model_destroy((fw_model *)model); }
 
 static const char *name_at(const fw_dictionary *names, size_t index)
 {

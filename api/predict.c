@@ -102,9 +102,7 @@ static bool score_items(job *run, fw_error *error)
     run->scorers = fw_allocate(slots, sizeof(fw_scorer *), error);
     bool ok = run->scorers && fw_pipeline_run(&pipeline, error);
     for (size_t i = 0; run->scorers && i < slots; i++) {
-        if (run->scorers[i]) {
-            fw_scorer_destroy(run->scorers[i]);
-        }
+        fw_scorer_destroy(run->scorers[i]);
     }
     free(run->scorers);
     return ok;

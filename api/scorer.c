@@ -14,7 +14,7 @@ farrow_scorer *farrow_scorer_create(const farrow_model *model, const char *combi
 {
     fw_error failure;
     fw_combine rule;
-    farrow_scorer *scorer = fw_api_parse_combine(combine, &rule, &failure)
+    farrow_scorer *scorer = fw_parse_combine(fw_api_options(combine), &rule, &failure)
                                 ? fw_allocate(1, sizeof *scorer, &failure)
                                 : NULL;
     if (scorer) {

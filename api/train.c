@@ -112,9 +112,7 @@ farrow_model *farrow_spool_train(farrow_spool *spool, const farrow_training *tra
 void farrow_spool_destroy(farrow_spool *spool)
 {
     if (spool) {
-        if (spool->rows) {
-            fw_spool_destroy(spool->rows);
-        }
+        fw_spool_destroy(spool->rows);
         fw_column_free(&spool->schema);
         free(spool);
     }

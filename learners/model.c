@@ -2,8 +2,20 @@
 #include "learners/model.h"
 
 #include "core/memory.h"
+#include "core/options.h"
 
 const char *const fw_combine_names[] = {"default", "vote", "probability", "average", NULL};
+
+bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error)
+{
+    static const fw_option options[] = {
+        {.name = "combine", .kind = FW_OPTION_CHOICE, .choices = fw_combine_names},
+        {0},
+    };
+    *combine = FW_COMBINE_DEFAULT;
+    return !name.size || fw_options_set((fw_option_group[]){{options, combine}, {0}},
+                                        FW_TEXT_LITERAL("combine"), name, NULL, error);
+}
 
 fw_model *fw_model_create(fw_error *error)
 {

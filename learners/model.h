@@ -16,6 +16,9 @@ typedef enum {
 
 extern const char *const fw_combine_names[]; /* by fw_combine, then NULL */
 
+/* A rule by its name; "" is FW_COMBINE_DEFAULT. */
+FW_MUST_USE bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error);
+
 enum { FW_MAX_MEMBERS = 4096 };
 
 typedef enum {

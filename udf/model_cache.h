@@ -37,6 +37,3 @@ void fw_return_scorer(fw_cached_model *cached, fw_combine combine, fw_scorer *sc
 /* Returns the handle, which is the same for the same bytes or the same version of a file. */
 int64_t fw_pin_model(fw_cached_model *cached);
 void fw_unpin_model(fw_cached_model *cached);
-
-/* A rule by its name; "" is FW_COMBINE_DEFAULT. */
-FW_MUST_USE bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error);

@@ -1,7 +1,6 @@
 /* Functions that apply a model. In SQL the input follows the model; in Pig it follows the
  * parameters of the DEFINE. */
 #include "core/memory.h"
-#include "core/options.h"
 #include "core/pipeline.h"
 #include "learners/explain.h"
 #include "learners/labels.h"
@@ -26,17 +25,6 @@ static const fw_column *setting(const fw_call *call)
 {
     size_t place = input_place(call) == 1 ? 2 : call->argument_count - 2;
     return place < call->argument_count ? &call->arguments[place] : NULL;
-}
-
-bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error)
-{
-    static const fw_option options[] = {
-        {.name = "combine", .kind = FW_OPTION_CHOICE, .choices = fw_combine_names},
-        {0},
-    };
-    *combine = FW_COMBINE_DEFAULT;
-    return !name.size || fw_options_set((fw_option_group[]){{options, combine}, {0}},
-                                        FW_TEXT_LITERAL("combine"), name, NULL, error);
 }
 
 /* ClassifyWithEnsemble's member type says nothing that the model does not, so a script may leave it

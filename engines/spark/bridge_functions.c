@@ -43,9 +43,7 @@ void farrow_spark_close(farrow_spark_session *session)
             each->function->free_scratch(each->scratch);
         }
     }
-    if (session->shared) {
-        fw_session_release(session->shared);
-    }
+    fw_session_release(session->shared);
     fw_buffer_free(&session->entries);
     fw_arena_free(&session->plugins);
     free(session);

@@ -1,9 +1,9 @@
 #include "engines/spark/bridge_pairs.h"
-#include "core/json.h"
 
 #include "api/internal.h"
 #include "core/arrow.h"
 #include "core/column_compare.h"
+#include "core/json.h"
 #include "core/memory.h"
 #include "pairs/kernel.h"
 #include "pairs/strategy.h"

@@ -85,9 +85,7 @@ bool farrow_spark_store(const farrow_spark_job *job, uint64_t *rows, farrow_erro
               fw_arrow_import(job->schema, job->no_rows, &stream.base.schema, &failure) &&
               function->write(function, &store, job->folder, &outcome, &failure);
     *rows = stream.rows;
-    if (store.session) {
-        fw_session_release(store.session);
-    }
+    fw_session_release(store.session);
     fw_buffer_free(&outcome.notes);
     fw_column_free(&stream.base.schema);
     return fw_api_report(ok, &failure, error);

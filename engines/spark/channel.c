@@ -1,4 +1,5 @@
 #include "engines/spark/channel.h"
+
 #include "core/json.h"
 
 #include <errno.h>
