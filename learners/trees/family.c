@@ -42,7 +42,7 @@ static void sum_trees(const fw_forest *forest, const workspace *space, size_t co
     for (size_t i = 0; i < fw_forest_tree_count(forest); i++) {
         const fw_tree *tree = &FW_ITEMS(const fw_tree, forest->trees)[i];
         float *sums = space->sums + (size_t)tree->output * FW_TREE_BLOCK;
-        fw_tree_walk(forest, tree, space->features, count, sums);
+        fw_tree_walk(forest, tree, space->features, NULL, count, sums);
     }
 }
 

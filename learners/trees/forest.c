@@ -167,37 +167,52 @@ bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error)
 
 /* ---- Walking ---- */
 
+/* `sets` is NULL where the forest has none, which spares the test. */
 static inline uint32_t next_node(const fw_node *node, const uint32_t *sets, float value)
 {
     bool goes_right = (value >= node->threshold) | (isnan(value) & node->missing_goes_right);
-    if (node->has_set && value >= 0 && value < FW_CATEGORY_END) {
+    if (sets && node->has_set && value >= 0 && value < FW_CATEGORY_END) {
         goes_right = fw_set_has(sets + node->set, (uint32_t)value);
     }
     return node->left + goes_right;
 }
 
-/* A group of rows goes down a level together, so that their loads overlap and no branch depends on
- * a value. Rows that have reached a leaf stay on it. */
-void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features, size_t count,
-                  float *sums)
+/* The rows go down a level together, so that their loads overlap and no branch depends on a value.
+ * Those that are on a leaf drop out of the list. */
+static inline void descend(const fw_node *nodes, const uint32_t *sets, const float *features,
+                           size_t count, uint32_t *restrict at)
 {
-    enum { GROUP = 32 };
+    uint32_t walking[FW_TREE_BLOCK];
+    for (uint32_t row = 0; row < count; row++) {
+        walking[row] = row;
+    }
+    while (count) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t row = walking[kept] = walking[i];
+            const fw_node *node = &nodes[at[row]];
+            kept += node->left != at[row];
+            at[row] = next_node(node, sets, features[(size_t)node->feature * FW_TREE_BLOCK + row]);
+            __builtin_prefetch(&nodes[at[row]]);
+        }
+        count = kept;
+    }
+}
+
+void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features,
+                  const float *starts, size_t count, float *sums)
+{
     const fw_node *nodes = fw_forest_root(forest, tree);
-    const uint32_t *sets = FW_ITEMS(const uint32_t, forest->sets);
-    for (size_t first = 0; first < count; first += GROUP) {
-        size_t size = FW_MIN(count - first, GROUP);
-        uint32_t at[GROUP] = {0};
-        for (uint32_t unfinished = tree->node_count > 1; unfinished;) {
-            unfinished = 0;
-            for (size_t i = 0; i < size; i++) {
-                const fw_node *node = &nodes[at[i]];
-                at[i] = next_node(node, sets,
-                                  features[(size_t)node->feature * FW_TREE_BLOCK + first + i]);
-                unfinished |= nodes[at[i]].left ^ at[i];
-            }
-        }
-        for (size_t i = 0; i < size; i++) {
-            sums[first + i] += nodes[at[i]].value;
-        }
+    uint32_t at[FW_TREE_BLOCK];
+    for (size_t row = 0; row < count; row++) {
+        at[row] = starts ? (uint32_t)starts[row] : 0;
+    }
+    if (tree->node_count > 1 && forest->sets.size) {
+        descend(nodes, FW_ITEMS(const uint32_t, forest->sets), features, count, at);
+    } else if (tree->node_count > 1) {
+        descend(nodes, NULL, features, count, at);
+    }
+    for (size_t row = 0; row < count; row++) {
+        sums[row] += nodes[at[row]].value;
     }
 }

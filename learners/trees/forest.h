@@ -96,6 +96,7 @@ FW_MUST_USE bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error);
 
 void fw_forest_destroy(fw_forest *forest);
 
-/* For few rows or a large tree: adds one tree's leaves to the sums of at most a block of rows. */
-void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features, size_t count,
-                  float *sums);
+/* For few rows or a large tree: adds one tree's leaves to the sums of at most a block of rows.
+ * `starts` has the number of the node that each row has reached, or is NULL for the root. */
+void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features,
+                  const float *starts, size_t count, float *sums);

@@ -60,6 +60,20 @@ static void code_categories(const float *values, size_t count, uint8_t *codes)
     }
 }
 
+static void sweep_tree(const fw_sweep *sweep, const fw_sweep_tree *tree, int8_t *planes,
+                       size_t count, float *sums)
+{
+    const fw_sweep_kernels *kernels = kernels_for(sweep->level);
+    for (size_t i = 0; i < tree->set_count; i++) {
+        kernels->answer(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i], planes);
+    }
+    _Alignas(64) uint8_t places[FW_TREE_BLOCK];
+    const fw_sweep_patch *patches = (const void *)fw_buffer_text(&sweep->patches).data;
+    kernels->descend(patches + tree->first_patch, tree->patch_count, planes, places);
+    kernels->add_leaves(FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group,
+                        tree->leaf_count, places, count, sums);
+}
+
 void fw_sweep_run(const fw_forest *forest, const float *features, size_t count, int8_t *planes,
                   float *sums)
 {
@@ -78,18 +92,14 @@ void fw_sweep_run(const fw_forest *forest, const float *features, size_t count, 
         const fw_tree *original = &FW_ITEMS(const fw_tree, forest->trees)[t];
         const fw_sweep_tree *tree = &FW_ITEMS(const fw_sweep_tree, sweep->trees)[t];
         float *tree_sums = sums + (size_t)original->output * FW_TREE_BLOCK;
-        if (tree->leaf_count == 0) {
-            fw_tree_walk(forest, original, features, count, tree_sums);
+        if (tree->is_whole) {
+            sweep_tree(sweep, tree, planes, count, tree_sums);
             continue;
         }
-        for (size_t i = 0; i < tree->set_count; i++) {
-            kernels->answer(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i],
-                            planes);
+        _Alignas(64) float starts[FW_TREE_BLOCK] = {0};
+        if (tree->leaf_count) {
+            sweep_tree(sweep, tree, planes, count, starts);
         }
-        _Alignas(64) uint8_t places[FW_TREE_BLOCK];
-        const fw_sweep_patch *patches = (const void *)fw_buffer_text(&sweep->patches).data;
-        kernels->descend(patches + tree->first_patch, tree->patch_count, planes, places);
-        kernels->add_leaves(FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group,
-                            tree->leaf_count, places, count, tree_sums);
+        fw_tree_walk(forest, original, features, starts, count, tree_sums);
     }
 }

@@ -8,8 +8,8 @@
  *
  *   if (place == patch.here) place = the exit that the row's ranks lead to
  *
- * At depth 6 that is ten times the tests of a walk, and still several times quicker. Trees that
- * do not fit in bytes are walked. */
+ * At depth 6 that is ten times the tests of a walk, and still several times quicker. Of a tree
+ * that does not fit in bytes, the top is swept and the rest walked. */
 #pragma once
 
 #include "core/tiers.h"
@@ -62,7 +62,9 @@ typedef struct {
 typedef struct {
     uint32_t first_patch, patch_count;
     uint32_t first_set, set_count;
-    uint32_t first_group, leaf_count; /* no leaves for a tree that is walked */
+    uint32_t first_group, leaf_count;
+    /* If not, each leaf's value is the node to walk on from. With no leaves, that is the root. */
+    bool is_whole;
 } fw_sweep_tree;
 
 /* Sets each row's place to its leaf. */

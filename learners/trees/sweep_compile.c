@@ -3,6 +3,8 @@
 
 #include "core/memory.h"
 
+enum { TOP_NODES = 127 }; /* of a large tree: six levels, if they are full */
+
 /* A distinct test of one feature. Those of categories have no threshold, and come first. */
 typedef struct {
     uint32_t feature;
@@ -18,6 +20,8 @@ typedef struct {
     fw_buffer cuts;
 
     const fw_node *nodes; /* of the tree in hand */
+    size_t swept;
+    bool is_whole;
     struct {
         uint8_t height; /* 0 for a leaf */
         uint8_t first_leaf;
@@ -48,17 +52,24 @@ static const uint32_t *set_of(const fw_forest *forest, const fw_node *node)
     return (const uint32_t *)(const void *)fw_buffer_text(&forest->sets).data + node->set;
 }
 
-static bool fits_in_bytes(const fw_forest *forest, const fw_tree *tree)
+/* How many of the tree's nodes, from the first, the sweep may reach. */
+static size_t swept_nodes(const fw_forest *forest, const fw_tree *tree)
 {
     const fw_node *nodes = fw_forest_root(forest, tree);
-    for (size_t i = 0; i < tree->node_count; i++) {
+    size_t count = tree->node_count < 2 * FW_SWEEP_LEAVES ? tree->node_count : TOP_NODES;
+    for (size_t i = 0; i < count; i++) {
         const uint32_t *set = nodes[i].has_set ? set_of(forest, &nodes[i]) : NULL;
         if (set && (set[0] > 256 / 32 || fw_set_has(set, FW_SWEEP_OTHER_CODE) ||
                     fw_set_has(set, FW_SWEEP_MISSING_CODE))) {
-            return false;
+            return 0;
         }
     }
-    return tree->node_count < 2 * FW_SWEEP_LEAVES;
+    return count;
+}
+
+static bool is_swept_split(const fw_node *node, size_t swept)
+{
+    return fw_node_is_split(node) && node->left < swept;
 }
 
 static void collect_cuts(compiler *c)
@@ -66,9 +77,9 @@ static void collect_cuts(compiler *c)
     for (size_t t = 0; t < fw_forest_tree_count(c->forest); t++) {
         const fw_tree *tree = &FW_ITEMS(const fw_tree, c->forest->trees)[t];
         const fw_node *nodes = fw_forest_root(c->forest, tree);
-        size_t count = fits_in_bytes(c->forest, tree) ? tree->node_count : 0;
+        size_t count = swept_nodes(c->forest, tree);
         for (size_t i = 0; i < count; i++) {
-            if (fw_node_is_split(&nodes[i])) {
+            if (is_swept_split(&nodes[i], count)) {
                 FW_PUSH(cut, &c->cuts, cut_of(&nodes[i]));
             }
         }
@@ -131,8 +142,8 @@ static void survey(compiler *c, uint32_t index)
     const fw_node *node = &c->nodes[index];
     c->shapes[index].first_leaf = (uint8_t)c->leaf_count;
     c->shapes[index].height = 0;
-    if (!fw_node_is_split(node)) {
-        c->leaves[c->leaf_count++] = node->value;
+    if (!is_swept_split(node, c->swept)) {
+        c->leaves[c->leaf_count++] = c->is_whole ? node->value : (float)index;
         return;
     }
     survey(c, node->left);
@@ -164,9 +175,10 @@ static void add_patches(compiler *c, uint32_t top)
     uint32_t within[(2 << FW_PATCH_DEPTH) - 1] = {top}; /* the splits' nodes, then the exits' */
     for (size_t i = 0; i < splits; i++) {
         const fw_node *node = &c->nodes[within[i]];
-        within[2 * i + 1] = node->left;
-        within[2 * i + 2] = node->left + fw_node_is_split(node);
-        if (fw_node_is_split(node)) {
+        within[2 * i + 1] = within[2 * i + 2] = within[i];
+        if (is_swept_split(node, c->swept)) {
+            within[2 * i + 1] = node->left;
+            within[2 * i + 2] = node->left + 1;
             set_split(c, node, &patch, i);
         }
     }
@@ -200,7 +212,9 @@ static void add_tree(compiler *c, const fw_tree *tree)
         .first_set = (uint32_t)FW_ITEM_COUNT(fw_sweep_set, c->sweep->sets),
         .first_group = (uint32_t)FW_ITEM_COUNT(fw_leaf_group, c->sweep->groups),
     };
-    if (fits_in_bytes(c->forest, tree)) {
+    c->swept = swept_nodes(c->forest, tree);
+    laid_out.is_whole = c->is_whole = c->swept == tree->node_count;
+    if (c->swept) {
         c->nodes = fw_forest_root(c->forest, tree);
         c->leaf_count = c->set_count = 0;
         survey(c, 0);

@@ -110,7 +110,7 @@ def test_regression_on_mllib_vectors(spark):
 
 def test_labels_that_read_alike_are_refused_though_no_task_sees_both(spark):
     rows = spark.createDataFrame(pa.table({"label": ["Pos", "pos"], "text": ["one", "two"]}))
-    with pytest.raises(farrow.FarrowError, match=r"'Pos'.*'pos'"):
+    with pytest.raises(farrow.FarrowError, match="differ only by case"):
         FarrowClassifier(featuresCol="text", ensemble=2).fit(rows.coalesce(1))
 
 
