@@ -53,21 +53,33 @@ fw_text fw_spell_loosely(fw_text text, char room[FW_SPELLING_SIZE])
                    room);
 }
 
-static bool is_visible_ascii(char c) { return c > ' ' && c < 0x7f; }
+/* The next byte that is no space, in lower case; or -1 at the end. */
+static int take_letter(fw_text *text)
+{
+    while (text->size) {
+        char c = *text->data;
+        *text = (fw_text){text->data + 1, text->size - 1};
+        if (!fw_is_space(c)) {
+            return (unsigned char)fw_to_lower(c);
+        }
+    }
+    return -1;
+}
 
 bool fw_read_alike(fw_text a, fw_text b)
 {
-    /* Most pairs part in ASCII, which is quick to see. */
-    for (size_t i = 0;
-         i < a.size && i < b.size && is_visible_ascii(a.data[i]) && is_visible_ascii(b.data[i]);
-         i++) {
-        if (fw_to_lower(a.data[i]) != fw_to_lower(b.data[i])) {
-            return false;
-        }
+    /* Most pairs part in ASCII, or not at all, which is quick to see. */
+    int from_a, from_b;
+    fw_text rest_a = a, rest_b = b;
+    do {
+        from_a = take_letter(&rest_a);
+        from_b = take_letter(&rest_b);
+    } while (from_a == from_b && from_a >= 0);
+    if (from_a < 0x80 && from_b < 0x80) {
+        return from_a == from_b;
     }
     char a_room[FW_SPELLING_SIZE], b_room[FW_SPELLING_SIZE];
-    return fw_text_equal_folded(a, b) ||
-           fw_text_equal(fw_spell_loosely(a, a_room), fw_spell_loosely(b, b_room));
+    return fw_text_equal(fw_spell_loosely(a, a_room), fw_spell_loosely(b, b_room));
 }
 
 void fw_append_code_points(fw_buffer *out, fw_text text)

@@ -64,7 +64,7 @@ static inline line next_line(splitter *self)
 
 static inline bool holds_nothing(const char *start, const char *end, char delimiter)
 {
-    while (start < end && (*start == delimiter || *start == ' ')) {
+    while (start < end && (*start == delimiter || *start == ' ' || *start == '\t')) {
         start++;
     }
     return start == end;

@@ -12,6 +12,20 @@
 
 enum { BLOCK_SIZE = 256 << 10 };
 
+/* DuckDB allows fields beyond the last column only if they are quite empty. */
+static bool ends_in_blank_field(fw_text line, char delimiter)
+{
+    bool has_blank = false;
+    for (; line.size; line.size--) {
+        char last = line.data[line.size - 1];
+        if (last == delimiter ? has_blank : last != ' ' && last != '\t') {
+            return last == delimiter;
+        }
+        has_blank = last != delimiter;
+    }
+    return false;
+}
+
 static bool is_untidy(fw_text line, const fw_csv_records *known, bool is_first)
 {
     size_t blanks = 0;
@@ -19,7 +33,8 @@ static bool is_untidy(fw_text line, const fw_csv_records *known, bool is_first)
                                   line.data[blanks] == '"' || fw_is_space(line.data[blanks]))) {
         blanks++;
     }
-    return line.size && (blanks == line.size || memchr(line.data, '\r', line.size) ||
+    return line.size && (blanks == line.size || ends_in_blank_field(line, known->delimiter) ||
+                         memchr(line.data, '\r', line.size) ||
                          (!is_first && (fw_text_starts_with(line, FW_BYTE_ORDER_MARK) ||
                                         fw_text_equal(line, fw_buffer_text(&known->header)))));
 }
@@ -81,7 +96,11 @@ bool fw_csv_copy_table(fw_csv_copy *copy, fw_csv_records *records, size_t column
     while (ok && fw_csv_next(records, columns > 1)) {
         if (fw_csv_check_row(records, columns, error)) {
             size_t start = copy->rows.size;
-            fw_buffer_append_text(&copy->rows, records->text);
+            fw_text row = records->text;
+            for (size_t count = records->field_count; count > columns; count--) {
+                row = fw_text_between(row.data, memrchr(row.data, records->delimiter, row.size));
+            }
+            fw_buffer_append_text(&copy->rows, row);
             ok = end_row(copy, start, error);
         } else if (!settings->skip_bad_rows || records->next_line > records->line + 1) {
             ok = false; /* several lines may be many good rows behind one stray quote */

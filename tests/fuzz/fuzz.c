@@ -11,7 +11,7 @@ static const struct {
 } targets[] = {
     {"libsvm", fuzz_libsvm},   {"delimited", fuzz_delimited}, {"files", fuzz_files},
     {"records", fuzz_records}, {"schemas", fuzz_schemas},     {"model", fuzz_model},
-    {"pig", fuzz_pig},         {"flow", fuzz_flow},
+    {"pig", fuzz_pig},         {"flow", fuzz_flow},           {"tables", fuzz_tables},
 };
 
 fw_buffer without_paths(fw_text input)

@@ -8,7 +8,7 @@
 typedef void fuzz_target(fw_text input);
 
 fuzz_target fuzz_libsvm, fuzz_delimited, fuzz_files, fuzz_records, fuzz_schemas;
-fuzz_target fuzz_model, fuzz_pig, fuzz_flow;
+fuzz_target fuzz_model, fuzz_pig, fuzz_flow, fuzz_tables;
 
 static inline void require(bool promise)
 {

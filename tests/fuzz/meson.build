@@ -4,6 +4,7 @@ fuzz_targets = static_library(
   'fuzz.c',
   'loaders.c',
   'programs.c',
+  'tables.c',
   dependencies: cli_dependencies,
 )
 

@@ -20,6 +20,7 @@ import xgboost
 ROOT = Path(__file__).resolve().parents[2]
 RECORDS = ROOT / "tests/records/data"
 SOURCES = {
+    "tables": ["engines/duckdb/csv_*.c", "engines/duckdb/json_examples.c"],
     "libsvm": ["loaders/libsvm*.c"],
     "delimited": ["loaders/*.c"],
     "files": ["loaders/*.c"],
@@ -113,6 +114,11 @@ def seeds(folder):
             for name in ["rcv1", "criteo", "dense"]
         ],
         "delimited": [bytes([choice]) + text for choice in range(4)],
+        "tables": [
+            b'\0label,text,x\r\n1,"a,""b\n",, \n',
+            b"\3Title\n1.234,5\n0;-0,5;\n",
+            b'\0[{"a": [1, -2.5, null], "b\\"": {"c": true}},\n{"a": 18446744073709551615}]',
+        ],
         "files": [b"\0" + data for data in packed]
         + [b"\2" + path.read_bytes() for path in RECORDS.glob("*.lzo")],
         "records": records(folder),

@@ -117,7 +117,7 @@ CSV = {
     "mixed, unquoted": Case(
         f"{BOM}1,a\r\n2,b\n3,c\r4,d\n{BOM}5,e", list(zip("12345", "abcde", strict=True))
     ),
-    "trailing commas": Case('1,a,,\n2,"b",\n', [("1", "a"), ("2", "b")]),
+    "trailing commas": Case('1,a, ,\n2,"b",\n', [("1", "a"), ("2", "b")]),
     "an open quote": Case('0,a\n1,"open\n2,b\n', "data:2: a quoted field"),
     "text after a quote": Case('0,a\n1,"a"b\n', "data:2: a quoted field"),
 }
