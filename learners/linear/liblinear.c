@@ -134,7 +134,8 @@ static bool build(fw_text rest, const file_header *header, fw_model *model, fw_e
               fw_dictionary_add(&model->inputs, FW_TEXT_LITERAL(""), NULL, error);
     fw_linear *linear = ok ? fw_linear_add_part(model, link, 1, error) : NULL;
     fw_field field = {.kind = FW_KIND_MAP, .direct = true, .closed = true, .spread = 1};
-    fw_featuriser featuriser = {.bits = FW_MIN_BITS, .field_count = 1, .fields = &field};
+    fw_featuriser featuriser = {
+        .bits = FW_MIN_BITS, .cpu = fw_cpu_detect(), .field_count = 1, .fields = &field};
     while (header->feature_count >> featuriser.bits) {
         featuriser.bits++;
     }

@@ -167,7 +167,11 @@ static void keep_window(fw_supply *supply, const fw_examples *examples)
     size_t size = padded(sizeof *examples) + padded(vectors->rows.size) +
                   padded(vectors->indices.size) + padded(vectors->values.size) +
                   padded(vectors->count * sizeof(fw_target)) + padded(vectors->count);
-    if (examples->window >= MOST_CACHED_WINDOWS ||
+    /* Windows that are kept lie evenly among the rest, so that later passes keep each core busy. */
+    double share = (double)supply->request.cache_budget /
+                   (double)(size * FW_MIN(supply->visit->windows, MOST_CACHED_WINDOWS));
+    bool is_due = fmod((double)examples->window * share, 1) < share;
+    if (!is_due || examples->window >= MOST_CACHED_WINDOWS ||
         supply->cache_used + size > supply->request.cache_budget) {
         return;
     }
@@ -190,8 +194,10 @@ static bool fetch(void *context, fw_step step, fw_error *error)
     slot *self = &supply->slots[step.slot];
     uint64_t pass = (supply->first_item + step.item) / visit->windows;
     uint64_t window = step.item % visit->windows;
-    if (supply->request.shuffle) { /* which also mixes cached windows with those to be read again */
-        window = fw_spread(window, visit->windows, fw_hash_pair(supply->windows.seed, ~pass));
+    if (supply->request
+            .shuffle) { /* only rotated, so that each run of windows stays a fair sample */
+        window =
+            (window + fw_hash_pair(supply->windows.seed, ~pass) % visit->windows) % visit->windows;
     }
     self->examples = window < MOST_CACHED_WINDOWS ? supply->cached[window] : NULL;
     if (self->examples) {
