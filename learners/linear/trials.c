@@ -90,7 +90,8 @@ static bool tune_floor(fw_run *self, double loss, fw_error *error)
         return false;
     }
     size_t best = losses[1] < losses[0];
-    self->regimen = losses[best] < loss ? regimens[best] : self->regimen;
+    double luck = 0.15 / sqrt(self->scope.fold_rows); /* a smaller gain is mostly the fold's own */
+    self->regimen = losses[best] * (1 + luck) < loss ? regimens[best] : self->regimen;
     return true;
 }
 
@@ -138,7 +139,8 @@ bool fw_tune_regimen(fw_run *self, fw_error *error)
     /* A sample wants a higher rate than the whole does, so the smaller it is, the less it counts.
      */
     double correction = pow(untuned / regimen->rate, 1 - pow(self->scope.share, 0.25));
-    bool ok = regimen->floor == 0 || !self->scope.has_enough_rows || tune_floor(self, loss, error);
+    bool ok = regimen->floor == 0 || self->scope.fold_rows < FW_ENOUGH_VALIDATION_ROWS ||
+              tune_floor(self, loss, error);
     regimen->rate *= correction / shortening;
     regimen->passes = passes;
     return ok;

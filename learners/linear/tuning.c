@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { REACH = 6, ENOUGH_VALIDATION_ROWS = 1000 };
+enum { REACH = 6 };
 
 /* A gain smaller than this share of the loss is not worth another step. */
 static const double NEGLIGIBLE = 1e-4;
@@ -17,10 +17,9 @@ fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supp
     double windows = ceil(fmin(share, 1) * all_windows);
     double fold_rows = problem->total_rows * windows / all_windows / FW_FOLD_COUNT;
     double folds = fmin(
-        ceil(ENOUGH_VALIDATION_ROWS / fold_rows),
+        ceil(FW_ENOUGH_VALIDATION_ROWS / fold_rows),
         problem->settings->validate_time ? 1 : fmax(fmin(floor(most_folds), FW_FOLD_COUNT), 1));
-    return (fw_tuning_scope){(uint64_t)windows, windows / all_windows, (size_t)folds,
-                             fold_rows >= ENOUGH_VALIDATION_ROWS};
+    return (fw_tuning_scope){(uint64_t)windows, windows / all_windows, (size_t)folds, fold_rows};
 }
 
 typedef struct {

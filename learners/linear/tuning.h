@@ -3,12 +3,14 @@
 
 #include "learners/linear/supply.h"
 
+enum { FW_ENOUGH_VALIDATION_ROWS = 1000 };
+
 /* The rows that trials run on. */
 typedef struct {
     uint64_t windows;
-    double share;         /* of all the rows */
-    size_t folds;         /* how many are validated on, in turn: the fewer rows, the more */
-    bool has_enough_rows; /* to tell small differences from chance */
+    double share;     /* of all the rows */
+    size_t folds;     /* how many are validated on, in turn: the fewer rows, the more */
+    double fold_rows; /* that one fold holds out */
 } fw_tuning_scope;
 
 /* About `share` of the rows, or all of them if that is above 1. */
