@@ -66,7 +66,9 @@ def tweet_jobs() -> Iterator[Job]:
     yield Job("second core, predict tweets", "shell", scoring, [on_one_core(scoring)])
     ensemble = train(data, *paper, "--ensemble", 5)
     yield Job("second core, ensemble of 5", "shell", ensemble, [on_one_core(ensemble)])
-    yield Job("default training, tweets", "shell", train(data))
+    yield Job(
+        "default training, tweets", "shell", train(data), [vw.train(None, name="VW, words alone")]
+    )
 
 
 def script_job(shape: str) -> Job:

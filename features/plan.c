@@ -12,6 +12,7 @@ enum {
     TABLE_BUDGET = 192 << 20, /* so that a copy, made to store it, stays under 256 MB */
     LONG_TEXT =
         1000, /* bytes, from which words say what n-grams would, at a fraction of the cost */
+    MUCH_TEXT = 100 << 20, /* bytes in all, from which the rows make up for fewer sizes */
     MANY_OUTPUTS = 16,
 };
 
@@ -48,18 +49,19 @@ static text_shape measure_text(const fw_featuriser_request *request)
     return shape;
 }
 
-static fw_sizes default_ngrams(text_shape shape, size_t outputs)
+static fw_sizes default_ngrams(text_shape shape, const fw_featuriser_request *request)
 {
     if (shape.characters == 0) {
         return (fw_sizes){3, 6};
     }
-    bool economise = shape.bytes > LONG_TEXT * shape.rows || outputs > MANY_OUTPUTS;
+    bool economise = shape.bytes > LONG_TEXT * shape.rows || request->outputs > MANY_OUTPUTS;
     bool is_latin = shape.bytes < 1.25 * shape.characters;
     if (!is_latin) { /* from 2, so that an ideograph is a feature by itself */
         return economise ? (fw_sizes){2, 4} : (fw_sizes){2, 6};
     }
     bool has_words = shape.spaces * 12 > shape.characters;
-    return economise && has_words ? (fw_sizes){4, 5} : (fw_sizes){3, 6};
+    bool is_plentiful = shape.bytes * request->total_rows > MUCH_TEXT * shape.rows;
+    return (economise || is_plentiful) && has_words ? (fw_sizes){4, 5} : (fw_sizes){3, 6};
 }
 
 static bool parse_sizes(const char *option, const char *given, uint32_t limit, fw_sizes *sizes,
@@ -91,7 +93,7 @@ static bool plan_text(fw_featuriser *featuriser, const fw_featuriser_request *re
     const fw_feature_settings *settings = request->settings;
     featuriser->keep_case = settings->keep_case;
     featuriser->by_character = !settings->ngrams;
-    featuriser->ngrams = default_ngrams(shape, request->outputs);
+    featuriser->ngrams = default_ngrams(shape, request);
     if (!parse_sizes("ngrams", settings->ngrams, FW_MAX_NGRAM, &featuriser->ngrams, error)) {
         return false;
     }
