@@ -153,7 +153,8 @@ static bool read_head(fw_bytes *bytes, fw_error *error)
 static bool is_utf8(const char *encoding)
 {
     return !encoding || fw_text_equal_folded(fw_text_of(encoding), FW_TEXT_LITERAL("utf-8")) ||
-           fw_text_equal_folded(fw_text_of(encoding), FW_TEXT_LITERAL("utf8"));
+           fw_text_equal_folded(fw_text_of(encoding), FW_TEXT_LITERAL("utf8")) ||
+           fw_text_equal_folded(fw_text_of(encoding), FW_TEXT_LITERAL("utf-8-sig"));
 }
 
 static bool start(fw_bytes *bytes, const char *path, const char *encoding, fw_error *error)

@@ -1,6 +1,7 @@
 #include "core/memory.h"
 #include "engines/duckdb/table_reader.h"
 #include "loaders/decimal_comma.h"
+#include "loaders/lines.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -180,6 +181,24 @@ static void destroy_reader(fw_stream *stream)
     free(reader);
 }
 
+bool fw_table_copy_bytes(const fw_table_reader *reader, fw_feed *feed, const char *path,
+                         fw_error *error)
+{
+    fw_text head = fw_buffer_text(&feed->pending);
+    size_t lines = (size_t)reader->settings.skip_lines;
+    size_t skipped = lines ? head.size - fw_skip_top(head, lines).size : 0;
+    for (char *at = feed->pending.data; at < feed->pending.data + skipped; at++) {
+        *at = *at == '\n' ? '\n' : ' '; /* so that the later lines keep their numbers */
+    }
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0) {
+        return fw_fail_errno(error, "cannot write %s", path);
+    }
+    bool ok = fw_feed_copy(feed, descriptor, error);
+    close(descriptor);
+    return ok;
+}
+
 /* DuckDB reads few of our compressions and encodings, verifies no checksum, and cannot read a pipe
  * twice. So it is given a copy of such a file. */
 static const char *copy_feed(fw_table_reader *reader, fw_feed *feed, fw_error *error)
@@ -187,16 +206,7 @@ static const char *copy_feed(fw_table_reader *reader, fw_feed *feed, fw_error *e
     const char *path =
         fw_arena_printf(&reader->files->arena, error, "%s/%zu",
                         fw_engine_scratch_folder(reader->engine), reader->file_count);
-    if (path && reader->format->copy) {
-        return reader->format->copy(reader, feed, path, error) ? path : NULL;
-    }
-    int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-    bool ok = path && (descriptor >= 0 || fw_fail_errno(error, "cannot write %s", path)) &&
-              fw_feed_copy(feed, descriptor, error);
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
-    return ok ? path : NULL;
+    return path && reader->format->copy(reader, feed, path, error) ? path : NULL;
 }
 
 static bool list_files(fw_table_reader *reader, fw_error *error)
@@ -209,7 +219,8 @@ static bool list_files(fw_table_reader *reader, fw_error *error)
         fw_feed feed;
         ok = fw_files_open_feed(files, i, &feed, error);
         if (ok && feed.pending.size) {
-            bool is_plain = fw_bytes_plain_size(feed.bytes) && !feed.carriage_ends;
+            bool is_plain = fw_bytes_plain_size(feed.bytes) && !feed.carriage_ends &&
+                            !(reader->format == &fw_json_format && reader->settings.skip_lines);
             const char *path = is_plain ? files->files[i].path : copy_feed(reader, &feed, error);
             reader->names[reader->file_count] = fw_path_name(files->files[i].path);
             reader->paths[reader->file_count++] = path;

@@ -156,6 +156,7 @@ static void reword_json(const fw_table_reader *reader, size_t part, fw_error *er
     const fw_error old = *error;
     fw_text name = between(old.message, "Malformed JSON in file \"", "\", at byte");
     fw_text line = between(old.message, " in line ", ": ");
+    fw_text record = between(old.message, " in record/value ", ": ");
     if (strstr(old.message, "non-record JSON")) {
         fw_error_set(error, FW_BAD_INPUT,
                      "%s: each row must be a JSON object, as in {\"label\": 1, \"text\": \"good\"}",
@@ -167,6 +168,14 @@ static void reword_json(const fw_table_reader *reader, size_t part, fw_error *er
                      strstr(cause, "UTF-8")
                          ? "name the file's encoding, as in --encoding windows-1252"
                          : "correct it, or pass --skip-bad-rows");
+    } else if (name.data && record.data) { /* DuckDB's count of records is not to be trusted */
+        const char *cause = record.data + record.size + strlen(": ");
+        fw_error_set(error, FW_BAD_INPUT,
+                     "%.*s: not JSON: %.*s; remove what is no row, or pass over it with "
+                     "--skip-lines or --skip-bad-rows",
+                     (int)name.size, name.data, (int)strcspn(cause, ".\n"), cause);
+    } else if (strstr(old.message, "\nTry ")) { /* advice about DuckDB's own options */
+        *strstr(error->message, "\nTry ") = '\0';
     }
 }
 
@@ -190,6 +199,7 @@ static uint64_t line_of_json(const fw_table_reader *reader, size_t *index, uint6
 }
 
 const fw_table_format fw_json_format = {
+    .copy = fw_table_copy_bytes,
     .plan = plan_json,
     .count_all_rows = append_json_count,
     .reword = reword_json,

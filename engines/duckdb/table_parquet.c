@@ -42,4 +42,4 @@ static bool plan_parquet(fw_table_reader *reader, fw_buffer *sql, fw_error *erro
     return ok;
 }
 
-const fw_table_format fw_parquet_format = {.plan = plan_parquet};
+const fw_table_format fw_parquet_format = {.copy = fw_table_copy_bytes, .plan = plan_parquet};

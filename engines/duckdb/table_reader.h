@@ -10,7 +10,7 @@ typedef struct fw_table_reader fw_table_reader;
 typedef struct {
     /* Completes the files' settings, before anything else. May be NULL. */
     bool (*settle)(fw_files *files, fw_error *error);
-    /* Writes a plain copy of a file to `path`, taking over the feed. NULL copies it as it is. */
+    /* Writes a plain copy of a file to `path`. It may take over the feed. */
     bool (*copy)(const fw_table_reader *reader, fw_feed *feed, const char *path, fw_error *error);
     /* Appends the query of the part that starts at file `part`, and sets `next_part` unless it
      * reads all the rest. The first may add the schema's columns, or leave them to its query. */
@@ -46,6 +46,10 @@ struct fw_table_reader {
 
 /* A list of all the reader's paths. */
 void fw_table_append_paths(const fw_table_reader *reader, fw_buffer *sql);
+
+/* A format's `copy` that changes nothing, but blanks any lines that are to be skipped. */
+bool fw_table_copy_bytes(const fw_table_reader *reader, fw_feed *feed, const char *path,
+                         fw_error *error);
 
 /* Rows of name and type for the table that `call` reads. Frees `call`. Either way, release
  * `columns` with fw_column_free. */

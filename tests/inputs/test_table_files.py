@@ -203,3 +203,10 @@ def test_small_csv_files_are_read_together_and_placed_apart(farrow, write, read)
     write("in/a.csv", 'Title\nlabel,text\n1,"a"\n0,b\n')
     write("in/b.csv", gzip.compress(b'Title"\nlabel,text\n1,"a\nb"\n,c\n'))
     assert "in/b.csv:5: " in farrow("train", "in", "-o", "m", fails=True).stderr
+
+
+def test_lines_above_json_are_skipped_when_asked(read):
+    rows = '{"id": 1, "text": "a"}\n'
+    read({"t.jsonl": f"// export\n{rows}"}, fails=True)
+    assert "t.jsonl: not JSON" in read.stderr and "--skip-lines" in read.stderr
+    assert read({"t.jsonl": f'{{"version": 2}}\n{rows}'}, "--skip-lines", 1) == [("1", "a")]
