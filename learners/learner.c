@@ -1,9 +1,7 @@
 #include "learners/learner.h"
 
-#include "learners/linear/learners.h"
-
-extern const fw_learner fw_boosted_trees_learner;
-extern const fw_learner fw_random_forest_learner;
+extern const fw_learner fw_logistic_learner, fw_regression_learner, fw_pegasos_learner,
+    fw_ftrl_learner, fw_lbfgs_learner, fw_boosted_trees_learner, fw_random_forest_learner;
 
 const fw_learner *const fw_learners[] = {
     &fw_logistic_learner, &fw_regression_learner,    &fw_pegasos_learner,       &fw_ftrl_learner,

@@ -4,7 +4,7 @@
  * It minimises  sum of losses + l2 / 2 * |w|^2.  The penalty is applied to the whole table now and
  * then, as one proximal step for all the rows since the last, which keeps it out of the row loop.
  */
-#include "learners/linear/learners.h"
+#include "learners/learner.h"
 #include "learners/linear/online.h"
 
 #include <math.h>

@@ -7,8 +7,8 @@
  * problem for each class against the rest. Only slots that some row uses are variables. */
 #include "core/memory.h"
 #include "learners/lbfgs.h"
+#include "learners/learner.h"
 #include "learners/linear/kernels.h"
-#include "learners/linear/learners.h"
 #include "learners/linear/loss.h"
 #include "learners/linear/outset.h"
 #include "learners/linear/supply.h"

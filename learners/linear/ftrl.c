@@ -1,7 +1,7 @@
 /* FTRL-Proximal (McMahan et al., "Ad Click Prediction: a View from the Trenches", 2013, algorithm
  * 1). It minimises  sum of losses + l1 * |w|_1 + l2 / 2 * |w|^2,  and leaves most weights at
  * exactly zero. A slot holds its weights, then the paper's z for each, then its n. */
-#include "learners/linear/learners.h"
+#include "learners/learner.h"
 #include "learners/linear/online.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
  *
  * Its one setting is lambda = 1 / (rate * rows): `rate` is an SVM's C. As in Bottou's SGD, t starts
  * above zero, which keeps the first steps to the size of a margin. */
-#include "learners/linear/learners.h"
+#include "learners/learner.h"
 #include "learners/linear/online.h"
 
 #include <math.h>
