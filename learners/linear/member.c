@@ -100,12 +100,18 @@ static inline float weight_for(const fw_member *member, const fw_examples *examp
 }
 
 /* A short row takes less time than the wait for its loss, so several are assessed before any is
- * learned from. That waits until steps are too small for their order to matter. */
+ * learned from, once steps are too small for their order to matter. At worst, when all features
+ * move together, a step shifts the next margin by `reach` over the root of the rows seen. In a
+ * regression steps need not shrink so, since its gradients fall towards zero. */
 static size_t rows_at_once(const fw_member *member)
 {
     enum { SHORT_ROW = 128, SETTLING_ROWS = 1 << 15 };
-    bool pays = member->regimen->outputs == 1 && member->regimen->entries_per_row < SHORT_ROW;
-    return pays && member->rows_seen >= SETTLING_ROWS ? FW_LOSS_BLOCK : 1;
+    const fw_regimen *regimen = member->regimen;
+    double reach = regimen->rate * sqrt(regimen->square_per_row * regimen->entries_per_row);
+    bool has_settled = member->rows_seen >= SETTLING_ROWS && regimen->loss != fw_squared_loss &&
+                       FW_LOSS_BLOCK * reach < 0.25 * sqrt(member->rows_seen);
+    bool pays = regimen->outputs == 1 && regimen->entries_per_row < SHORT_ROW;
+    return pays && has_settled ? FW_LOSS_BLOCK : 1;
 }
 
 typedef struct {
