@@ -13,9 +13,13 @@ typedef struct fw_workspace {
     fw_column result;
     fw_buffer views; /* fw_text: the first argument, where it is large */
     void *scratch;
-    double seconds_a_row; /* in the last call of a kernel */
-    bool is_alone;        /* no other thread has come for some calls, as over an ordered scan */
     fw_call call;
+
+    /* For deciding whether a kernel gets spare threads. */
+    double seconds_a_row; /* in the last call that had none */
+    double seconds_lost;
+    size_t calls;
+    bool is_alone; /* no other thread has come for some calls, as over an ordered scan */
 } fw_workspace;
 
 typedef struct {

@@ -13,19 +13,28 @@ static double seconds_now(void)
 }
 
 /* DuckDB keeps a loader's rows in order only on one thread. A kernel is then offered the others, as
- * far as the last chunk says that each will have more to do than it costs to start. */
+ * far as each will have more to do than it costs to start. On a busy machine they start late and
+ * lose time, so they are withheld until twenty times the loss has passed. */
 static bool call_kernel(fw_workspace *workspace, fw_error *error)
 {
+    enum { CALLS_BETWEEN_TIMINGS = 16, PATIENCE = 20 };
     const double least_seconds_a_thread = 150e-6;
     fw_call *call = &workspace->call;
-    double worthwhile = workspace->seconds_a_row * (double)call->rows / least_seconds_a_thread;
-    call->spare_threads = workspace->is_alone && worthwhile >= 2
-                              ? FW_MIN((size_t)worthwhile, fw_session_threads(call->session)) - 1
-                              : 0;
+    double expected = workspace->seconds_a_row * (double)call->rows;
+    size_t threads =
+        FW_MIN((size_t)(expected / least_seconds_a_thread), fw_session_threads(call->session));
+    bool is_helped = workspace->is_alone && threads > 1 && workspace->seconds_lost == 0 &&
+                     ++workspace->calls % CALLS_BETWEEN_TIMINGS != 0;
+    call->spare_threads = is_helped ? threads - 1 : 0;
     double start = seconds_now();
     bool ok = call->function->kernel(call, &workspace->result, error);
-    workspace->seconds_a_row =
-        (seconds_now() - start) * (double)(call->spare_threads + 1) / (double)FW_MAX(call->rows, 1);
+    double seconds = seconds_now() - start;
+    if (is_helped) {
+        workspace->seconds_lost = FW_MAX(seconds - expected, 0);
+    } else {
+        workspace->seconds_lost = FW_MAX(workspace->seconds_lost - seconds / PATIENCE, 0);
+        workspace->seconds_a_row = seconds / (double)FW_MAX(call->rows, 1);
+    }
     return ok;
 }
 
