@@ -10,20 +10,25 @@ from oracle import cases, replay
 pytestmark = pytest.mark.spark
 
 SAMPLE_EVERY = 60
-EAGER = ("numbers.remainder_guarded_by_bincond", "numbers.remainder_after_a_join_that_drops_zero")
+ALWAYS = (
+    "combined.scalar_named_as_an_input_of_a_cross",
+    "numbers.remainder_after_a_join_that_drops_zero",
+    "numbers.remainder_guarded_by_bincond",
+)
 GAPS = {
     "numbers.division_by_negative_zero": "null, where Pig gives an infinity",
 }
 CASES = [case for case in cases.corpus() if case.name not in cases.known_gaps()]
 if os.environ.get("FARROW_SPARK_CORPUS") != "all":
     # By name, so that a new script does not change which of the others run.
-    CASES = [c for c in CASES if crc32(c.name.encode()) % SAMPLE_EVERY == 0 or c.name in EAGER]
+    CASES = [c for c in CASES if crc32(c.name.encode()) % SAMPLE_EVERY == 0 or c.name in ALWAYS]
 
 
 def is_refused(case):
     """docs/spark.md lists these."""
     unsupported = re.search(r"(?i)\bstream\b.*\bthrough\b|\bstore\b.*\bBinStorage\b", case.script)
     return unsupported or case.name in (
+        "combined.bloom_filter_keeps_its_keys",
         "combined.nested_cross_of_filters",
         "idioms.limit_by_an_untyped_scalar",
         "idioms.nested_cross_of_three",

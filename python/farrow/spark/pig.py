@@ -82,7 +82,7 @@ class Runner:
         is_count = rehearsing and head.endswith("INT;")  # a LIMIT may use it, and takes no null
         self.spark.sql(head.replace(";", " DEFAULT 1") if is_count else head)
         if rest and rehearsing:
-            _planned(self.spark.sql("SELECT " + rest.partition("=")[2]))
+            _planned(self.spark.sql(rest.partition("=")[2]))
         elif rest:
             self.spark.sql(rest)
 

@@ -168,6 +168,8 @@ def _store_model(step: Step, rows: DataFrame, folder: HadoopPath, seed: int) -> 
 def check(step: Step) -> None:
     if step["training"] and step["training"]["bagging"]:
         raise FarrowError("bagging cannot run on Spark, where each member has a part of the rows")
+    if any(kernel["name"].startswith("pig_Bloom_") for kernel in step["kernels"]):
+        raise FarrowError("Bloom cannot run on Spark; JOIN with the keys instead")
 
 
 def store(step: Step, rows: DataFrame, seed: int) -> dict[str, Any]:
