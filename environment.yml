@@ -6,7 +6,7 @@ channels:
 dependencies:
   # Toolchain
   - ccache
-  - gcc=14
+  - gcc=16
   - meson
   - ninja
   - pkg-config
@@ -25,25 +25,26 @@ dependencies:
   - yaml
   - zlib
   - zstd
-  # The Python package, and the peers that tests compare with
-  - python=3.12
-  - meson-python
-  - numpy
-  - pandas
-  - pip
-  - polars
-  - py-xgboost=*=cpu*
-  - pyarrow
-  - python-duckdb=1.5.1
-  - scikit-learn
-  - scipy
   # Tests and lint
   - clang=22 # for the headers that clang-tidy needs, and for libFuzzer
   - clang-format=22
   - compiler-rt=22
   - clang-tools=22
   - cmocka
-  - mypy
-  - pytest
-  - pytest-xdist
-  - ruff
+  # The Python package, the peers that tests compare with, and Python's own tests and lint
+  - python=3.15
+  - pip
+  - pip:
+      - duckdb>=2.0
+      - meson-python
+      - mypy
+      - numpy
+      - pandas
+      - polars
+      - pyarrow
+      - pytest
+      - pytest-xdist
+      - ruff
+      - scikit-learn
+      - scipy
+      - xgboost-cpu

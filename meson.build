@@ -3,8 +3,8 @@ project(
   'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=1.3',
-  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=release'],
+  meson_version: '>=1.4',
+  default_options: ['c_std=gnu23', 'warning_level=2', 'buildtype=release'],
 )
 
 cc = meson.get_compiler('c')

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #define SAME_STATUS(name) ((int)FARROW_##name == (int)FW_##name)
-_Static_assert(SAME_STATUS(OK) && SAME_STATUS(BAD_INPUT) && SAME_STATUS(BAD_USAGE) &&
-                   SAME_STATUS(IO_ERROR) && SAME_STATUS(NO_MEMORY) && SAME_STATUS(CANCELLED),
-               "a status is converted by a cast");
+static_assert(SAME_STATUS(OK) && SAME_STATUS(BAD_INPUT) && SAME_STATUS(BAD_USAGE) &&
+                  SAME_STATUS(IO_ERROR) && SAME_STATUS(NO_MEMORY) && SAME_STATUS(CANCELLED),
+              "a status is converted by a cast");
 
 const char *farrow_version(void) { return FARROW_VERSION; }
 
@@ -28,6 +28,6 @@ bool fw_api_report(bool ok, const fw_error *failure, farrow_error *error)
 
 void *fw_api_deliver(void *object, const fw_error *failure, farrow_error *error)
 {
-    fw_api_report(object != NULL, failure, error);
+    fw_api_report(object != nullptr, failure, error);
     return object;
 }

@@ -42,13 +42,13 @@ static bool adopt(fw_column *rows, fw_column *column, fw_error *error)
     if (fw_column_child(rows, name)) {
         return fw_fail(error, FW_BAD_USAGE, "two columns are named '%s'; rename one", name);
     }
-    fw_column *place = fw_column_add_child(rows, FW_NULL, NULL, error);
+    fw_column *place = fw_column_add_child(rows, FW_NULL, nullptr, error);
     if (place) {
         rows->length = column->length;
         *place = *column;
-        *column = (fw_column){0};
+        *column = (fw_column){};
     }
-    return place != NULL;
+    return place != nullptr;
 }
 
 /* Ends each farrow_batch_add_*: names the column and adds it if it was `built`, or frees it. */
@@ -57,7 +57,7 @@ static bool add(farrow_batch *batch, const char *name, fw_column *column, bool b
 {
     if (built && name && *name) {
         column->name = fw_copy_text(fw_text_of(name), failure);
-        built = column->name != NULL;
+        built = column->name != nullptr;
     }
     bool ok = built && fw_column_check(column, failure) && adopt(&batch->rows, column, failure);
     fw_column_free(column);
@@ -69,7 +69,7 @@ bool farrow_batch_add_texts(farrow_batch *batch, const char *name, const char *c
 {
     fw_error failure;
     fw_column column;
-    bool ok = fw_column_init(&column, FW_TEXT, NULL, &failure);
+    bool ok = fw_column_init(&column, FW_TEXT, nullptr, &failure);
     for (size_t row = 0; ok && row < rows; row++) {
         if (texts[row]) {
             size_t size = sizes ? sizes[row] : strlen(texts[row]);
@@ -111,7 +111,7 @@ bool farrow_batch_add_sparse(farrow_batch *batch, const char *name, const int32_
                              farrow_error *error)
 {
     fw_error failure;
-    fw_column column = {0};
+    fw_column column = {};
     bool ok = check_starts(starts, rows, &failure) &&
               fw_column_init_from(&column, "map<int,float>", &failure);
     if (ok) {

@@ -18,7 +18,7 @@ static inline const fw_model *fw_api_model(const farrow_model *model)
 
 static inline fw_monitor fw_api_monitor(const farrow_progress *progress)
 {
-    return progress ? (fw_monitor){progress->report, progress->context} : (fw_monitor){0};
+    return progress ? (fw_monitor){progress->report, progress->context} : (fw_monitor){};
 }
 
 static inline fw_text fw_api_options(const char *options)

@@ -40,7 +40,7 @@ static bool convert_labels(block *part, fw_error *error)
             return fw_fail_row(error, row, "the label '%.*s' is not a number", FW_SHOW(text));
         }
     }
-    return labels != NULL;
+    return labels != nullptr;
 }
 
 static bool narrow_indices(block *part, fw_error *error)
@@ -62,7 +62,7 @@ static bool narrow_indices(block *part, fw_error *error)
         }
     }
     part->columns = count ? greatest + 1 : 0;
-    return indices != NULL;
+    return indices != nullptr;
 }
 
 static bool parse_block(void *context, fw_step step, fw_error *error)
@@ -106,7 +106,7 @@ static bool read_blocks(job *run, size_t threads, fw_error *error)
 {
     size_t slots = fw_pipeline_slots(threads);
     run->blocks = fw_allocate(slots, sizeof *run->blocks, error);
-    bool ok = run->blocks != NULL;
+    bool ok = run->blocks != nullptr;
     for (size_t i = 0; ok && i < slots; i++) {
         ok = fw_batch_init(&run->blocks[i].batch, &run->stream->schema, error);
     }

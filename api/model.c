@@ -23,7 +23,7 @@ farrow_model *farrow_model_decode(const void *bytes, size_t size, farrow_error *
 void *farrow_model_encode(const farrow_model *model, size_t *size, farrow_error *error)
 {
     fw_error failure;
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     if (!fw_model_encode(fw_api_model(model), &bytes, &failure)) {
         fw_buffer_free(&bytes);
     }
@@ -36,7 +36,7 @@ farrow_model *farrow_model_merge(const farrow_model *const *models, size_t count
 {
     fw_error failure;
     fw_combine rule;
-    fw_buffer members = {0};
+    fw_buffer members = {};
     for (size_t i = 0; i < count; i++) {
         FW_PUSH(const fw_model *, &members, fw_api_model(models[i]));
     }
@@ -44,7 +44,7 @@ farrow_model *farrow_model_merge(const farrow_model *const *models, size_t count
               fw_buffer_check(&members, &failure) &&
               fw_parse_combine(fw_api_options(combine), &rule, &failure);
     fw_model *merged =
-        ok ? fw_model_merge(FW_ITEMS(const fw_model *, members), count, rule, &failure) : NULL;
+        ok ? fw_model_merge(FW_ITEMS(const fw_model *, members), count, rule, &failure) : nullptr;
     fw_buffer_free(&members);
     return fw_api_deliver(merged, &failure, error);
 }
@@ -53,7 +53,7 @@ void farrow_model_destroy(farrow_model *model) { fw_model_destroy((fw_model *)mo
 
 static const char *name_at(const fw_dictionary *names, size_t index)
 {
-    return index < names->count ? fw_dictionary_text(names, index).data : NULL;
+    return index < names->count ? fw_dictionary_text(names, index).data : nullptr;
 }
 
 const char *farrow_model_class(const farrow_model *model, size_t index)

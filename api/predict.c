@@ -15,7 +15,7 @@ typedef struct {
 static const fw_option scoring_options[] = {
     {"threads", FW_OPTION_INTEGER, offsetof(scoring_settings, threads), .most = 4096},
     {"combine", FW_OPTION_CHOICE, offsetof(scoring_settings, combine), .choices = fw_combine_names},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -115,8 +115,8 @@ bool farrow_predict(const farrow_model *model, const farrow_batch *const *batche
     fw_error failure;
     job run = {
         .model = fw_api_model(model), .out = predictions, .monitor = fw_api_monitor(progress)};
-    const fw_option_group groups[] = {{scoring_options, &run.settings}, {0}};
-    bool ok = fw_options_parse(groups, fw_api_options(options), NULL, &failure) &&
+    const fw_option_group groups[] = {{scoring_options, &run.settings}, {}};
+    bool ok = fw_options_parse(groups, fw_api_options(options), nullptr, &failure) &&
               cut_into_items(&run, batches, count, &failure) && score_items(&run, &failure);
     fw_buffer_free(&run.items);
     return fw_api_report(ok, &failure, error);

@@ -16,12 +16,12 @@ farrow_scorer *farrow_scorer_create(const farrow_model *model, const char *combi
     fw_combine rule;
     farrow_scorer *scorer = fw_parse_combine(fw_api_options(combine), &rule, &failure)
                                 ? fw_allocate(1, sizeof *scorer, &failure)
-                                : NULL;
+                                : nullptr;
     if (scorer) {
         *scorer = (farrow_scorer){model, fw_scorer_create(fw_api_model(model), rule, &failure)};
         if (!scorer->inner) {
             free(scorer);
-            scorer = NULL;
+            scorer = nullptr;
         }
     }
     return fw_api_deliver(scorer, &failure, error);
@@ -45,7 +45,7 @@ static bool score(farrow_scorer *scorer, const fw_column *input, size_t row,
     }
     int32_t label = made.labels[0];
     *prediction = (farrow_prediction){
-        .label = label < 0 ? NULL : farrow_model_class(scorer->model, (size_t)label),
+        .label = label < 0 ? nullptr : farrow_model_class(scorer->model, (size_t)label),
         .confidence = made.confidence[0],
         .score = made.scores[0],
         .probabilities = made.probabilities,

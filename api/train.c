@@ -27,11 +27,11 @@ const char *farrow_training_option(size_t index, const char **help)
 static farrow_model *train_on(fw_source *source, const farrow_training *training, fw_error *failure,
                               farrow_error *error)
 {
-    farrow_training given = training ? *training : (farrow_training){0};
+    farrow_training given = training ? *training : (farrow_training){};
     fw_train_settings settings = fw_train_defaults();
     fw_monitor monitor = fw_api_monitor(&given.progress);
-    fw_arena arena = {0};
-    fw_model *model = NULL;
+    fw_arena arena = {};
+    fw_model *model = nullptr;
     if (source &&
         fw_train_settings_parse(&settings, fw_api_options(given.options), &arena, failure)) {
         model = fw_train(&(fw_training){.source = source,
@@ -54,11 +54,11 @@ farrow_model *farrow_train(const farrow_batch *const *batches, size_t count,
                            const farrow_training *training, farrow_error *error)
 {
     fw_error failure;
-    fw_buffer columns = {0};
+    fw_buffer columns = {};
     for (size_t i = 0; i < count; i++) {
         FW_PUSH(const fw_column *, &columns, &batches[i]->rows);
     }
-    fw_source *source = NULL;
+    fw_source *source = nullptr;
     if ((count || fail_empty(&failure)) && fw_buffer_check(&columns, &failure)) {
         source = fw_memory_source(FW_ITEMS(const fw_column *, columns), count, &failure);
     }
@@ -81,13 +81,13 @@ static bool start_spool(farrow_spool *spool, const fw_column *rows, fw_error *er
     fw_column_free(&spool->schema);
     fw_spool_store *store = fw_column_init_like(&spool->schema, rows, error)
                                 ? fw_spool_store_create(FW_SPOOL_BUDGET, error)
-                                : NULL;
+                                : nullptr;
     if (store) {
         spool->rows = fw_spool_create(store, &spool->schema,
                                       (fw_spool_options){.order = spool->order}, error);
         fw_spool_store_release(store);
     }
-    return spool->rows != NULL;
+    return spool->rows != nullptr;
 }
 
 bool farrow_spool_add(farrow_spool *spool, const farrow_batch *batch, farrow_error *error)
@@ -105,7 +105,7 @@ farrow_model *farrow_spool_train(farrow_spool *spool, const farrow_training *tra
 {
     fw_error failure;
     bool has_rows = spool->rows || fail_empty(&failure);
-    return train_on(has_rows ? fw_spool_finish(spool->rows, &failure) : NULL, training, &failure,
+    return train_on(has_rows ? fw_spool_finish(spool->rows, &failure) : nullptr, training, &failure,
                     error);
 }
 

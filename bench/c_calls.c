@@ -29,8 +29,8 @@ static bool score_texts(const farrow_model *model, const char *path, double *sta
         count++;
     }
     farrow_scorer *scorer =
-        file && fclose(file) == 0 && count ? farrow_scorer_create(model, NULL, error) : NULL;
-    bool ok = scorer != NULL;
+        file && fclose(file) == 0 && count ? farrow_scorer_create(model, nullptr, error) : nullptr;
+    bool ok = scorer != nullptr;
     *start = now();
     for (size_t call = 0; ok && call < CALLS; call++) {
         const char *tweet = tweets[call % count];
@@ -54,21 +54,21 @@ static bool use_libsvm(const farrow_model *model, const char *model_path, const 
                        farrow_error *error)
 {
     farrow_libsvm data;
-    if (!farrow_read_libsvm(path, 0, NULL, &data, error)) {
+    if (!farrow_read_libsvm(path, 0, nullptr, &data, error)) {
         return false;
     }
     int32_t *starts = calloc(data.rows + 1, sizeof *starts);
     for (size_t row = 0; starts && row <= data.rows; row++) {
         starts[row] = (int32_t)data.starts[row];
     }
-    farrow_batch *batch = starts ? farrow_batch_create(error) : NULL;
-    bool ok =
-        batch &&
-        farrow_batch_add_sparse(batch, NULL, starts, data.indices, data.values, data.rows, error) &&
-        (model ? farrow_predict(model, &(const farrow_batch *){batch}, 1, NULL, NULL,
-                                &(farrow_predictions){.scores = data.labels}, error)
-               : farrow_batch_add_numbers(batch, "label", data.labels, data.rows, error) &&
-                     train(batch, model_path, error));
+    farrow_batch *batch = starts ? farrow_batch_create(error) : nullptr;
+    bool ok = batch &&
+              farrow_batch_add_sparse(batch, nullptr, starts, data.indices, data.values, data.rows,
+                                      error) &&
+              (model ? farrow_predict(model, &(const farrow_batch *){batch}, 1, nullptr, nullptr,
+                                      &(farrow_predictions){.scores = data.labels}, error)
+                     : farrow_batch_add_numbers(batch, "label", data.labels, data.rows, error) &&
+                           train(batch, model_path, error));
     farrow_batch_destroy(batch);
     free(starts);
     farrow_free(data.labels);
@@ -83,7 +83,7 @@ int main(int argc, char **argv)
     farrow_error error = {.message = "usage: c_calls train|predict|score-texts MODEL FILE"};
     double start = now();
     bool trains = argc == 4 && strcmp(argv[1], "train") == 0;
-    farrow_model *model = argc == 4 && !trains ? farrow_model_load(argv[2], &error) : NULL;
+    farrow_model *model = argc == 4 && !trains ? farrow_model_load(argv[2], &error) : nullptr;
     bool ok = (trains || model) &&
               (strcmp(argv[1], "score-texts") == 0 ? score_texts(model, argv[3], &start, &error)
                                                    : use_libsvm(model, argv[2], argv[3], &error));

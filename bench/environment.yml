@@ -4,5 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
-  - vowpalwabbit=9.10
+  - python=3.14 # the newest that Vowpal Wabbit is built for
+  - pip
+  - pip:
+      - vowpalwabbit>=9.11

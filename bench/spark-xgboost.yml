@@ -4,9 +4,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - openjdk=21
-  - python=3.12
-  - pyspark=4
-  - pandas
-  - pyarrow
-  - py-xgboost=*=cpu*
+  - openjdk=25
+  - python=3.15
+  - pip
+  - pip:
+      - pyspark>=4.3
+      - pandas
+      - pyarrow
+      - xgboost-cpu

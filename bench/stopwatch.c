@@ -26,7 +26,7 @@ int main(int argc, char **argv)
     int status;
     struct rusage usage;
     double start = now();
-    int failure = posix_spawnp(&child, argv[2], NULL, NULL, argv + 2, environ);
+    int failure = posix_spawnp(&child, argv[2], nullptr, nullptr, argv + 2, environ);
     if (failure) {
         fprintf(stderr, "cannot run %s: %s\n", argv[2], strerror(failure));
         return 127;

@@ -12,7 +12,7 @@ static const fw_option *find_letter(const fw_option_group *groups, char letter)
             }
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool fail_unknown(fw_invocation *invocation, const fw_option_group *groups, const char *word,
@@ -30,7 +30,7 @@ static bool fail_unknown(fw_invocation *invocation, const fw_option_group *group
         return fw_fail(error, FW_BAD_USAGE, "unknown option %s; `farrow %s --help` lists them",
                        word, invocation->command->name);
     }
-    fw_buffer meant = {0};
+    fw_buffer meant = {};
     fw_spell_option(fw_options_find(groups, fw_text_of(nearest.best)), &meant);
     fw_error_set(error, FW_BAD_USAGE, "unknown option %s; did you mean %s?", word,
                  fw_buffer_string(&meant));
@@ -46,7 +46,7 @@ typedef struct {
 
 static option_word read_word(const fw_option_group *groups, const char *word)
 {
-    option_word found = {0};
+    option_word found = {};
     if (word[0] == '-' && word[1] == '-') {
         found.value = fw_text_of(word + 2);
         fw_text_next_item(&found.value, '=', &found.name);
@@ -78,7 +78,7 @@ bool fw_parse_arguments(fw_invocation *invocation, void *const *values, size_t l
                         fw_error *error)
 {
     const fw_command *command = invocation->command;
-    fw_option_group groups[FW_COUNT(command->options) + 1] = {0};
+    fw_option_group groups[FW_COUNT(command->options) + 1] = {};
     for (size_t i = 0; i < FW_COUNT(command->options) && command->options[i]; i++) {
         groups[i] = (fw_option_group){command->options[i], values[i]};
     }

@@ -27,8 +27,8 @@ extern const fw_command *const fw_commands[];
 
 /* Sets the options among the invocation's words, and leaves the others in `words`. `values` has a
  * struct for each of the command's tables. Fails unless `least` to `most` words remain. */
-FW_MUST_USE bool fw_parse_arguments(fw_invocation *invocation, void *const *values, size_t least,
-                                    size_t most, fw_error *error);
+[[nodiscard]] bool fw_parse_arguments(fw_invocation *invocation, void *const *values, size_t least,
+                                      size_t most, fw_error *error);
 
 /* Draws a progress bar if standard error is a terminal, and cancels the job on Ctrl-C. */
 const fw_monitor *fw_terminal_monitor(void);

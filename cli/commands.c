@@ -21,5 +21,5 @@ const fw_command *const fw_commands[] = {
     &fw_merge_command,   &fw_export_command,
     &fw_run_command,     &fw_score_pairs_command,
     &fw_flow_command,    &fw_dataset_command,
-    &fw_manual_command,  NULL,
+    &fw_manual_command,  nullptr,
 };

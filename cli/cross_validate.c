@@ -18,7 +18,7 @@ static const fw_option options[] = {
     {"folds", FW_OPTION_INTEGER, offsetof(own_settings, folds), "K", .help = "5 by default",
      .least = 2, .most = 1000, .letter = 'k'},
     {"json", FW_OPTION_FLAG, offsetof(own_settings, json), .help = "print one JSON object"},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 /* Over the folds where the measure is defined. */
 static summary summarise(const fw_evaluation *folds, size_t count, size_t measure)
 {
-    fw_regression spread = {0};
+    fw_regression spread = {};
     for (size_t i = 0; i < count; i++) {
         double value = folds[i].measures[measure].value;
         if (!isnan(value)) {
@@ -43,7 +43,7 @@ static summary summarise(const fw_evaluation *folds, size_t count, size_t measur
 
 static bool print_text(const fw_evaluation *folds, size_t count, fw_error *error)
 {
-    fw_grid grid = {0};
+    fw_grid grid = {};
     fw_grid_printf(&grid, "fold");
     fw_grid_printf(&grid, "rows");
     for (size_t m = 0; m < folds->measure_count; m++) {
@@ -65,7 +65,7 @@ static bool print_text(const fw_evaluation *folds, size_t count, fw_error *error
             fw_grid_measure(&grid, is_mean ? overall.mean : overall.deviation);
         }
     }
-    fw_buffer text = {0};
+    fw_buffer text = {};
     fw_grid_finish_text(&grid, &text);
     return fw_print_buffer(&text, error);
 }
@@ -96,11 +96,11 @@ static bool run(fw_invocation *invocation, fw_error *error)
 {
     own_settings own = {.folds = 5};
     fw_train_settings settings = fw_train_defaults();
-    fw_input_settings input = {0};
+    fw_input_settings input = {};
     if (!fw_parse_arguments(invocation, (void *[]){&own, &settings, &input}, 1, SIZE_MAX, error)) {
         return false;
     }
-    fw_input_report report = {0};
+    fw_input_report report = {};
     input.labels_required = true;
     input.label = settings.label;
     input.threads = (size_t)settings.threads;

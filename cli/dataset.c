@@ -12,7 +12,7 @@ typedef struct {
 static const fw_option options[] = {
     {"output", FW_OPTION_TEXT, offsetof(destination, output), "FILE",
      "where to write; standard output by default", .letter = 'o'},
-    {0},
+    {},
 };
 
 static void list_generators(void)
@@ -35,7 +35,7 @@ static const char *format_named_by(const char *path, const fw_generator *generat
             return generator->formats[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool run(fw_invocation *invocation, fw_error *error)
@@ -58,7 +58,7 @@ static bool run(fw_invocation *invocation, fw_error *error)
     if (!generator->files && !fw_check_output_name(to.output, format, error)) {
         return false;
     }
-    const fw_monitor *monitor = strcmp(to.output, "-") != 0 ? fw_terminal_monitor() : NULL;
+    const fw_monitor *monitor = strcmp(to.output, "-") != 0 ? fw_terminal_monitor() : nullptr;
     return fw_generate(generator, &settings, to.output, monitor, error);
 }
 

@@ -32,7 +32,7 @@ static const fw_option options[] = {
      .help = "also write a page with curves, calibration and the confusion matrix"},
     {"threads", FW_OPTION_INTEGER, FIELD(threads), "N", .help = "by default, every core",
      .least = 1, .most = 1024},
-    {0},
+    {},
 };
 
 static bool evaluate(const fw_invocation *invocation, const eval_settings *settings,
@@ -42,7 +42,7 @@ static bool evaluate(const fw_invocation *invocation, const eval_settings *setti
     if (!model) {
         return false;
     }
-    fw_input_report report = {0};
+    fw_input_report report = {};
     input.labels_required = true;
     input.label = settings->label ? settings->label : model->label_name;
     input.inputs = &model->inputs;
@@ -77,7 +77,7 @@ static bool write_report(fw_invocation *invocation, const fw_evaluation *evaluat
     if (!title) {
         return false;
     }
-    fw_buffer page = {0};
+    fw_buffer page = {};
     fw_evaluation_page(evaluation, fw_text_of(title), &page);
     bool ok = fw_buffer_check(&page, error) &&
               fw_output_write(output, fw_buffer_text(&page), error) &&
@@ -91,20 +91,20 @@ static bool print(const fw_evaluation *evaluation, bool json, fw_error *error)
     if (json) {
         return fw_print_json(fw_evaluation_json(evaluation), error);
     }
-    fw_buffer text = {0};
+    fw_buffer text = {};
     fw_evaluation_text(evaluation, &text);
     return fw_print_buffer(&text, error);
 }
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    eval_settings settings = {0};
-    fw_input_settings input = {0};
+    eval_settings settings = {};
+    fw_input_settings input = {};
     if (!fw_parse_arguments(invocation, (void *[]){&settings, &input}, 2, SIZE_MAX, error)) {
         return false;
     }
-    fw_output report = {0};
-    fw_evaluation evaluation = {0};
+    fw_output report = {};
+    fw_evaluation evaluation = {};
     bool ok =
         !settings.report || /* a path that cannot be written fails before the work */
         (fw_input_check_output(invocation->words, invocation->word_count, settings.report, error) &&

@@ -32,4 +32,4 @@ json_t *fw_json_measure(double value);
 json_t *fw_json_unless(int failed, json_t *value);
 
 /* Prints and releases `value`, which is NULL if it could not be made. */
-FW_MUST_USE bool fw_print_json(json_t *value, fw_error *error);
+[[nodiscard]] bool fw_print_json(json_t *value, fw_error *error);

@@ -30,7 +30,7 @@ typedef struct {
 static series choose_series(const fw_evaluation *evaluation)
 {
     const fw_class_figures *figures = evaluation->by_class;
-    series chosen = {0};
+    series chosen = {};
     for (size_t i = 0; i < evaluation->model_class_count; i++) {
         if (evaluation->rankings[i].curve.size && !isnan(evaluation->rankings[i].auc)) {
             size_t at = chosen.count;
@@ -120,7 +120,7 @@ static void draw_curve(fw_buffer *page, const fw_buffer *curve, size_t colour,
     const fw_cut *cuts = FW_ITEMS(fw_cut, *curve);
     size_t count = FW_ITEM_COUNT(fw_cut, *curve);
     fw_cut all = last_cut(curve);
-    point drawn = {PLOT_LEFT, locate(locate == roc_point ? (fw_cut){0} : cuts[0], all).y};
+    point drawn = {PLOT_LEFT, locate(locate == roc_point ? (fw_cut){} : cuts[0], all).y};
     begin_curve(page, colour);
     fw_buffer_printf(page, "%.1f,%.1f", drawn.x, drawn.y);
     for (size_t i = 0; i < count; i++) {
@@ -157,7 +157,7 @@ static void plot_calibration(const fw_evaluation *evaluation, fw_buffer *page)
     const fw_calibration *bins = &evaluation->calibration;
     bool binary = evaluation->model_class_count == 2;
     size_t colour = binary ? 0 : MOST_CURVES - 1;
-    fw_buffer dots = {0};
+    fw_buffer dots = {};
     begin_plot(page, "Calibration", binary ? "score" : "confidence",
                binary ? "share that is positive" : "share that is right");
     draw_line(page, "chance", place(0, 0), place(1, 1));
@@ -243,7 +243,7 @@ static void write_matrix(const fw_evaluation *evaluation, fw_buffer *page)
 
 void fw_evaluation_page(const fw_evaluation *evaluation, fw_text title, fw_buffer *page)
 {
-    fw_buffer preface = {0};
+    fw_buffer preface = {};
     fw_evaluation_preface(evaluation, &preface);
     fw_html_begin(page, title, style);
     fw_html_element(page, "p", fw_buffer_text(&preface));

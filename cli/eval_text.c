@@ -64,7 +64,7 @@ void fw_evaluation_preface(const fw_evaluation *evaluation, fw_buffer *out)
 
 fw_grid fw_evaluation_measures(const fw_evaluation *evaluation)
 {
-    fw_grid grid = {0};
+    fw_grid grid = {};
     fw_grid_header(&grid, "measure,model,baseline");
     for (size_t i = 0; i < evaluation->measure_count; i++) {
         const fw_measure *measure = &evaluation->measures[i];
@@ -81,7 +81,7 @@ fw_grid fw_evaluation_measures(const fw_evaluation *evaluation)
 
 fw_grid fw_evaluation_classes(const fw_evaluation *evaluation)
 {
-    fw_grid grid = {0};
+    fw_grid grid = {};
     fw_grid_header(&grid, "class,rows,precision,recall,F1,AUC");
     for (size_t i = 0; i < evaluation->confusion.classes.count; i++) {
         const fw_class_figures *figures = &evaluation->by_class[i];
@@ -125,7 +125,7 @@ fw_grid fw_evaluation_mistakes(const fw_evaluation *evaluation)
 
 static fw_grid matrix(const fw_evaluation *evaluation)
 {
-    fw_grid grid = {0};
+    fw_grid grid = {};
     fw_grid_text(&grid, FW_TEXT_LITERAL("true \\ predicted"));
     for (size_t i = 0; i < evaluation->model_class_count; i++) {
         fw_grid_text(&grid, class_name(evaluation, i));
@@ -178,7 +178,7 @@ json_t *fw_json_unless(int failed, json_t *value)
     if (failed) {
         json_decref(value);
     }
-    return failed ? NULL : value;
+    return failed ? nullptr : value;
 }
 
 static json_t *classes_json(const fw_evaluation *evaluation)

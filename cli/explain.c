@@ -12,7 +12,7 @@ typedef struct {
 static const fw_option options[] = {
     {"top", FW_OPTION_INTEGER, offsetof(explain_flags, top), "N",
      "contributions to show for each row (default: 5)", .least = 1, .most = 1e9},
-    {0},
+    {},
 };
 
 static void write_header(const fw_row_job *job, fw_buffer *text)

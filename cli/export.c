@@ -11,7 +11,7 @@ typedef struct {
 static const fw_option options[] = {
     {"output", FW_OPTION_TEXT, offsetof(export_flags, output), "FILE",
      "where to write (default: standard output)", .letter = 'o'},
-    {0},
+    {},
 };
 
 static bool run(fw_invocation *invocation, fw_error *error)
@@ -20,8 +20,8 @@ static bool run(fw_invocation *invocation, fw_error *error)
     fw_model *model = fw_parse_arguments(invocation, (void *[]){&flags}, 1, 1, error) &&
                               fw_input_check_output(invocation->words, 1, flags.output, error)
                           ? fw_model_load(invocation->words[0], error)
-                          : NULL;
-    fw_buffer text = {0};
+                          : nullptr;
+    fw_buffer text = {};
     bool ok = model && fw_liblinear_export(model, &text, error) &&
               fw_file_write(flags.output, fw_buffer_text(&text), error);
     fw_buffer_free(&text);

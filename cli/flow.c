@@ -51,7 +51,7 @@ static const fw_option options[] = {
     {"json", FW_OPTION_FLAG, FIELD(json), .help = "status: print one JSON object"},
     {"report", FW_OPTION_TEXT, FIELD(report), "FILE.html",
      .help = "status: also write a page with the graph and the timeline"},
-    {0},
+    {},
 };
 
 /* ---- Running ---- */
@@ -149,15 +149,15 @@ static fw_history *open_history(const char *folder, fw_error *error)
     bool ok = (stat(folder, &status) == 0 || fw_fail_errno(error, "cannot open %s", folder)) &&
               (S_ISDIR(status.st_mode) ||
                fw_fail(error, FW_BAD_USAGE, "%s is a file; name the project's folder", folder));
-    return ok ? fw_history_open(folder, error) : NULL;
+    return ok ? fw_history_open(folder, error) : nullptr;
 }
 
 static bool write_page(fw_history *history, const json_t *status, const char *title,
                        const char *path, fw_error *error)
 {
     fw_status_request same = {.run = fw_member_integer(json_object_get(status, "run"), "id")};
-    json_t *logs = fw_status_logs(history, &same, NULL, error);
-    fw_buffer page = {0};
+    json_t *logs = fw_status_logs(history, &same, nullptr, error);
+    fw_buffer page = {};
     if (logs) {
         fw_status_page(status, logs, fw_text_of(title), &page);
     }
@@ -177,13 +177,13 @@ static bool show_status(fw_invocation *invocation, const flow_settings *settings
             ? fw_status_read(history,
                              &(fw_status_request){settings->flow, settings->run, settings->last},
                              error)
-            : NULL;
+            : nullptr;
     bool ok = status &&
               (!settings->report || write_page(history, status, folder, settings->report, error));
     if (ok && settings->json) {
         ok = fw_print_json(json_incref(status), error);
     } else if (ok) {
-        fw_buffer text = {0};
+        fw_buffer text = {};
         fw_status_text(status, &text);
         ok = fw_print_buffer(&text, error);
     }
@@ -194,12 +194,12 @@ static bool show_status(fw_invocation *invocation, const flow_settings *settings
 
 static bool show_logs(fw_invocation *invocation, const flow_settings *settings, fw_error *error)
 {
-    const char *job = invocation->word_count > 2 ? invocation->words[2] : NULL;
+    const char *job = invocation->word_count > 2 ? invocation->words[2] : nullptr;
     fw_history *history = open_history(invocation->words[1], error);
     json_t *logs =
         history ? fw_status_logs(history, &(fw_status_request){settings->flow, settings->run, 1},
                                  job, error)
-                : NULL;
+                : nullptr;
     bool ok = logs && (json_array_size(logs) ||
                        fw_fail(error, FW_BAD_USAGE,
                                "that run has no attempt at %s; `farrow flow status` lists the jobs",

@@ -67,7 +67,7 @@ void fw_print_command_help(const fw_command *command, FILE *out)
     fprintf(out, "Usage: farrow %s %s\n\n%c%s.\n\n%s", command->name, command->usage,
             toupper((unsigned char)command->summary[0]), command->summary + 1, command->details);
     fputs(command->options[0] ? "\nOptions:\n" : "", out);
-    fw_buffer spelling = {0}, description = {0};
+    fw_buffer spelling = {}, description = {};
     for (size_t i = 0; i < FW_COUNT(command->options) && command->options[i]; i++) {
         for (const fw_option *option = command->options[i]; option->name; option++) {
             fw_buffer_clear(&spelling);

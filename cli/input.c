@@ -13,8 +13,8 @@ bool fw_input_check_output(char *const *paths, size_t count, const char *output,
         !S_ISREG(target.st_mode)) {
         return true;
     }
-    fw_arena arena = {0};
-    fw_buffer files = {0};
+    fw_arena arena = {};
+    fw_buffer files = {};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = fw_expand_path(paths[i], &files, &arena, error);

@@ -4,5 +4,5 @@
 #include "engines/duckdb/input.h"
 
 /* Fails if `output` is one of the files that the paths name. */
-FW_MUST_USE bool fw_input_check_output(char *const *paths, size_t count, const char *output,
-                                       fw_error *error);
+[[nodiscard]] bool fw_input_check_output(char *const *paths, size_t count, const char *output,
+                                         fw_error *error);

@@ -17,7 +17,7 @@ typedef struct {
 static const fw_option options[] = {
     {"top", FW_OPTION_INTEGER, offsetof(inspect_flags, top), "N",
      "how many of the strongest features to show (default: 20)", .most = 1e9},
-    {0},
+    {},
 };
 
 static void describe_table(const fw_linear *linear, fw_buffer *out)
@@ -105,7 +105,7 @@ static bool tabulate(const fw_column *weights, size_t top, fw_buffer *out, fw_er
 
 static bool describe_weights(const fw_model *model, size_t top, fw_buffer *out, fw_error *error)
 {
-    if (top == 0 || !fw_linear_check_family(model, &(fw_error){0})) {
+    if (top == 0 || !fw_linear_check_family(model, &(fw_error){})) {
         return true;
     }
     bool has_names = ((const fw_linear *)model->parts[0].body)->names.size > 0;
@@ -122,11 +122,11 @@ static bool run(fw_invocation *invocation, fw_error *error)
     inspect_flags flags = {.top = 20};
     fw_model *model = fw_parse_arguments(invocation, (void *[]){&flags}, 1, 1, error)
                           ? fw_model_load(invocation->words[0], error)
-                          : NULL;
+                          : nullptr;
     if (!model) {
         return false;
     }
-    fw_buffer text = {0};
+    fw_buffer text = {};
     describe_model(model, &text);
     bool ok =
         describe_weights(model, (size_t)flags.top, &text, error) && fw_print_buffer(&text, error);

@@ -20,7 +20,7 @@ static const fw_command *find_command(const char *name)
             return *command;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static int refuse_command(const char *name)
@@ -45,7 +45,7 @@ static int run_command(fw_invocation *invocation)
             return EXIT_SUCCESS;
         }
     }
-    fw_error error = {0};
+    fw_error error = {};
     bool ok = invocation->command->run(invocation, &error);
     fw_terminal_clear();
     fw_arena_free(&invocation->arena);

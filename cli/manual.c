@@ -64,7 +64,7 @@ static void append_details(const char *details, fw_buffer *out)
 static void man_option(const fw_command *command, const fw_option *option, fw_buffer *out)
 {
     (void)command;
-    fw_buffer spelling = {0}, description = {0};
+    fw_buffer spelling = {}, description = {};
     fw_spell_option(option, &spelling);
     fw_describe_option(option, &description);
     fw_buffer_append_string(out, ".TP\n.B ");
@@ -185,13 +185,13 @@ static const struct {
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    if (!fw_parse_arguments(invocation, NULL, 0, 1, error)) {
+    if (!fw_parse_arguments(invocation, nullptr, 0, 1, error)) {
         return false;
     }
     const char *name = invocation->word_count ? invocation->words[0] : "man";
     for (size_t i = 0; i < FW_COUNT(formats); i++) {
         if (strcmp(name, formats[i].name) == 0) {
-            fw_buffer out = {0};
+            fw_buffer out = {};
             formats[i].print(&out);
             fputs(fw_buffer_string(&out), stdout);
             bool ok = fw_buffer_check(&out, error);

@@ -12,12 +12,12 @@ static const fw_option options[] = {
      "where to write the ensemble", .letter = 'o'},
     {"combine", FW_OPTION_CHOICE, offsetof(merge_flags, combine), "RULE",
      "vote, probability (the default) or average", .choices = fw_combine_names},
-    {0},
+    {},
 };
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    merge_flags flags = {0};
+    merge_flags flags = {};
     if (!fw_parse_arguments(invocation, (void *[]){&flags}, 1, SIZE_MAX, error)) {
         return false;
     }
@@ -26,13 +26,13 @@ static bool run(fw_invocation *invocation, fw_error *error)
     }
     size_t count = invocation->word_count;
     fw_model **models = fw_arena_allocate(&invocation->arena, count, sizeof *models, error);
-    bool ok = models != NULL;
+    bool ok = models != nullptr;
     for (size_t i = 0; ok && i < count; i++) {
         models[i] = fw_model_load(invocation->words[i], error);
-        ok = models[i] != NULL;
+        ok = models[i] != nullptr;
     }
     fw_model *merged =
-        ok ? fw_model_merge((const fw_model *const *)models, count, flags.combine, error) : NULL;
+        ok ? fw_model_merge((const fw_model *const *)models, count, flags.combine, error) : nullptr;
     ok = merged && fw_model_save(merged, flags.output, error);
     fw_model_destroy(merged);
     for (size_t i = 0; models && i < count; i++) {

@@ -4,4 +4,4 @@
 #include "core/error.h"
 
 /* `format` is what will be written, uncompressed: "tsv", "json", "libsvm". */
-FW_MUST_USE bool fw_check_output_name(const char *path, const char *format, fw_error *error);
+[[nodiscard]] bool fw_check_output_name(const char *path, const char *format, fw_error *error);

@@ -12,7 +12,7 @@ static const fw_option options[] = {
     {"combine", FW_OPTION_CHOICE, offsetof(predict_flags, combine), "RULE",
      "vote, probability or average, in place of an ensemble's own rule",
      .choices = fw_combine_names},
-    {0},
+    {},
 };
 
 static size_t probability_count(const fw_row_job *job)
@@ -54,7 +54,7 @@ static bool write_block(fw_row_block *block, fw_error *error)
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    predict_flags flags = {0};
+    predict_flags flags = {};
     fw_row_job job = {.settings = &flags, .write_header = write_header, .write_block = write_block};
     if (!fw_parse_arguments(invocation, (void *[]){&job.flags, &flags, &job.input}, 2, SIZE_MAX,
                             error)) {

@@ -16,7 +16,7 @@ bool fw_print_buffer(fw_buffer *text, fw_error *error)
 
 void fw_print_input_report(const fw_input_report *report)
 {
-    fw_buffer notes = {0};
+    fw_buffer notes = {};
     fw_input_report_describe(report, &notes);
     fw_terminal_clear();
     fputs(fw_buffer_string(&notes), stderr);

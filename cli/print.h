@@ -4,7 +4,7 @@
 #include "loaders/settings.h"
 
 /* Prints `text` to standard output, and releases it. */
-FW_MUST_USE bool fw_print_buffer(fw_buffer *text, fw_error *error);
+[[nodiscard]] bool fw_print_buffer(fw_buffer *text, fw_error *error);
 
 /* Tells the user, on standard error, of anything unusual that reading met. */
 void fw_print_input_report(const fw_input_report *report);

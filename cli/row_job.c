@@ -19,7 +19,7 @@ const fw_option fw_row_job_options[] = {
      .help = "input columns to copy; the label is written as true_label"},
     {"threads", FW_OPTION_INTEGER, offsetof(fw_row_job_flags, threads), "N", "default: every core",
      .most = 1024},
-    {0},
+    {},
 };
 
 void fw_write_text_cell(fw_buffer *text, fw_text value)
@@ -40,7 +40,7 @@ static void write_four_digits(char *out, uint32_t number)
 /* Nearly every number written is a probability, and printf would take longer than scoring it. */
 static bool write_fraction(fw_buffer *text, double value)
 {
-    char *start = value >= 1e-5 && value < 0.9999999995 ? fw_buffer_reserve(text, 16) : NULL;
+    char *start = value >= 1e-5 && value < 0.9999999995 ? fw_buffer_reserve(text, 16) : nullptr;
     if (!start) {
         return false;
     }
@@ -95,7 +95,7 @@ static bool plan_header(fw_row_job *job, const fw_column *schema, fw_arena *aren
                         fw_error *error)
 {
     fw_text item;
-    for (fw_text rest = job->flags.keep ? fw_text_of(job->flags.keep) : (fw_text){0};
+    for (fw_text rest = job->flags.keep ? fw_text_of(job->flags.keep) : (fw_text){};
          fw_text_next_item(&rest, ',', &item);) {
         size_t place;
         const char *name = fw_arena_copy(arena, item, error);
@@ -181,7 +181,7 @@ static bool run_pipeline(run *self, fw_error *error)
     fw_row_job *job = self->job;
     size_t count = fw_pipeline_slots(job->input.threads);
     self->slots = fw_allocate(count, sizeof *self->slots, error);
-    bool ok = self->slots != NULL;
+    bool ok = self->slots != nullptr;
     for (job_slot *each = self->slots; ok && each < self->slots + count; each++) {
         each->block = (fw_row_block){.job = job,
                                      .rows = &each->batch.rows,
@@ -207,26 +207,26 @@ bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *
         fw_check_output_name(path, "tsv", error) &&
                 fw_input_check_output(invocation->words, invocation->word_count, path, error)
             ? fw_model_load(invocation->words[0], error)
-            : NULL;
+            : nullptr;
     if (!job->model) {
         return false;
     }
-    fw_input_report report = {0};
+    fw_input_report report = {};
     job->input.label = job->model->label_name;
     job->input.inputs = &job->model->inputs;
     job->input.threads = (size_t)job->flags.threads;
     job->input.report = &report;
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_stream *rows =
         fw_input_open_stream(invocation->words + 1, invocation->word_count - 1, &job->input, error);
     run self = {.job = job, .stream = fw_cut_stream(rows, fw_rows_at_once(job->model), error)};
     self.monitor =
-        job->flags.output ? fw_terminal_monitor() : NULL; /* a bar would break up the rows */
+        job->flags.output ? fw_terminal_monitor() : nullptr; /* a bar would break up the rows */
     bool ok = self.stream && plan_header(job, &self.stream->schema, &arena, &self.header, error) &&
               fw_output_open(&self.output, path, error) && run_pipeline(&self, error) &&
               flush_header(&self, error) && fw_output_commit(&self.output, error);
     fw_print_input_report(&report);
-    job->input.report = NULL;
+    job->input.report = nullptr;
     fw_output_close(&self.output);
     fw_buffer_free(&self.header);
     fw_stream_destroy(self.stream);

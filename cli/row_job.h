@@ -39,7 +39,8 @@ struct fw_row_job {
     fw_buffer kept; /* size_t: the places of the columns to copy */
 };
 
-FW_MUST_USE bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *error);
+[[nodiscard]] bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation,
+                                  fw_error *error);
 
 /* Each of these appends cells, with a tab after each. fw_end_line turns the last into a line end.
  */

@@ -59,7 +59,7 @@ static bool start(session *run, fw_error *error)
                               .direct = !run->spark && !options->no_fetch,
                               .no_multiquery = options->no_multiquery},
         error);
-    return run->script != NULL;
+    return run->script != nullptr;
 }
 
 static bool set_parameters(session *run, fw_error *error)
@@ -68,7 +68,7 @@ static bool set_parameters(session *run, fw_error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, options->parameter_files); i++) {
         const char *path = FW_ITEMS(const char *, options->parameter_files)[i];
-        fw_buffer lines = {0};
+        fw_buffer lines = {};
         ok = fw_file_read_start(path, FW_LARGEST_SCRIPT + 1, &lines, error) &&
              fw_script_set_parameters(run->script, path, fw_buffer_text(&lines), error);
         fw_buffer_free(&lines);
@@ -127,7 +127,7 @@ static bool run_sql(session *run, fw_error *error)
     bool ok = engine && (run->options.check
                              ? fw_engine_check_script(engine, run->name, text, error)
                              : fw_engine_run_script(engine, run->name, text, STDOUT_FILENO, error));
-    fw_buffer warnings = {0};
+    fw_buffer warnings = {};
     if (engine) {
         fw_session_take_warnings(fw_engine_session(engine), &warnings);
     }

@@ -33,15 +33,15 @@ typedef struct {
 extern const fw_option fw_run_option_table[];
 
 /* Reads farrow's flags and Pig's. Either way, release with fw_run_options_free. */
-FW_MUST_USE bool fw_run_options_parse(fw_invocation *invocation, fw_run_options *options,
-                                      fw_error *error);
+[[nodiscard]] bool fw_run_options_parse(fw_invocation *invocation, fw_run_options *options,
+                                        fw_error *error);
 void fw_run_options_free(fw_run_options *options);
 
 /* Tells the user, and the file that FARROW_STATS names, of a step. The context is the options. */
 void fw_run_report(void *context, const fw_step_report *report);
 
 /* Reads statements from the terminal and runs each, until `quit` or the end of input. */
-FW_MUST_USE bool fw_run_shell(fw_script *script, fw_runner *runner, fw_error *error);
+[[nodiscard]] bool fw_run_shell(fw_script *script, fw_runner *runner, fw_error *error);
 
 /* Prints the lines of fw_session_take_warnings on standard error. */
 void fw_print_warnings(fw_text lines);

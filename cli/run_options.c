@@ -14,25 +14,26 @@ const fw_option fw_run_option_table[] = {
     {"execute", FW_OPTION_TEXT, AT(statements), "TEXT", "Pig statements to run instead of a script",
      .letter = 'e'},
     {"exectype", FW_OPTION_CHOICE, AT(engine), "ENGINE", "where to run",
-     .choices = (const char *const[]){"local", "spark", NULL}, .letter = 'x'},
+     .choices = (const char *const[]){"local", "spark", nullptr}, .letter = 'x'},
     {"master", FW_OPTION_TEXT, AT(master), "URL", "Spark's master; by default, its own setting",
      .letter = 0},
     {"conf", FW_OPTION_TEXT, AT(listed), "NAME=VALUE", "a Spark or Pig property; may be repeated",
      .letter = 'D'},
-    {"check", FW_OPTION_FLAG, AT(check), NULL, "check the script, and run nothing", .letter = 'c'},
-    {"dryrun", FW_OPTION_FLAG, AT(dryrun), NULL,
+    {"check", FW_OPTION_FLAG, AT(check), nullptr, "check the script, and run nothing",
+     .letter = 'c'},
+    {"dryrun", FW_OPTION_FLAG, AT(dryrun), nullptr,
      "write SCRIPT.substituted, with the parameters filled in, and run nothing", .letter = 'r'},
-    {"stop_on_failure", FW_OPTION_FLAG, AT(stop_on_failure), NULL,
+    {"stop_on_failure", FW_OPTION_FLAG, AT(stop_on_failure), nullptr,
      "stop at the first STORE that fails", .letter = 'F'},
-    {"no_multiquery", FW_OPTION_FLAG, AT(no_multiquery), NULL, "share no work between STOREs",
+    {"no_multiquery", FW_OPTION_FLAG, AT(no_multiquery), nullptr, "share no work between STOREs",
      .letter = 'M'},
-    {"no_fetch", FW_OPTION_FLAG, AT(no_fetch), NULL,
+    {"no_fetch", FW_OPTION_FLAG, AT(no_fetch), nullptr,
      "run every operator in the engine, and none within a loader", .letter = 'N'},
     {"seed", FW_OPTION_INTEGER, AT(seed), "S", "for RANDOM(), SAMPLE and training", .most = 0x1p53},
     {"threads", FW_OPTION_INTEGER, AT(duckdb.threads), "N", "by default, every core", .least = 1,
      .most = 4096},
-    {"quiet", FW_OPTION_FLAG, AT(quiet), NULL, "print only warnings and errors", .letter = 'q'},
-    {0},
+    {"quiet", FW_OPTION_FLAG, AT(quiet), nullptr, "print only warnings and errors", .letter = 'q'},
+    {},
 };
 
 /* Flags about Pig's logging, optimiser and JVM, which have nothing to act on here. */
@@ -56,7 +57,7 @@ static fw_buffer *list_for(fw_run_options *options, const char *name)
     return is_among(name, "p param")                   ? &options->parameters
            : is_among(name, "m param_file param-file") ? &options->parameter_files
            : is_among(name, "D conf")                  ? &options->properties
-                                                       : NULL;
+                                                       : nullptr;
 }
 
 /* Pig's other engines all mean this machine, unless they mean Spark. */
@@ -75,7 +76,7 @@ static bool translate(fw_invocation *invocation, fw_run_options *options, size_t
     char *word = invocation->words[*at];
     bool two_dashes = word[1] == '-';
     fw_text value = fw_text_of(word + 1 + two_dashes);
-    fw_text flag = {0};
+    fw_text flag = {};
     if (word[1] == 'D' && word[2]) {
         flag = FW_TEXT_LITERAL("D");
         value = fw_text_of(word + 2);
@@ -109,7 +110,7 @@ static bool translate(fw_invocation *invocation, fw_run_options *options, size_t
         char *next = invocation->words[++*at];
         invocation->words[(*kept)++] = is_among(name, "x exectype") ? engine_for(next) : next;
     }
-    return word != NULL;
+    return word != nullptr;
 }
 
 bool fw_run_options_parse(fw_invocation *invocation, fw_run_options *options, fw_error *error)

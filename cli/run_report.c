@@ -12,7 +12,7 @@
 /* Takes the event. One write a line, so that the lines of several processes do not mix. */
 static void record(int file, json_t *event)
 {
-    char *line = event ? fw_json_text(event, JSON_COMPACT) : NULL;
+    char *line = event ? fw_json_text(event, JSON_COMPACT) : nullptr;
     if (line) {
         size_t size = strlen(line);
         line[size] = '\n';
@@ -24,10 +24,10 @@ static void record(int file, json_t *event)
 
 static void record_rows(int file, const char *kind, const char *path, uint64_t rows)
 {
-    char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *here = path[0] == '/' ? nullptr : getcwd(nullptr, 0);
     json_t *absolute = json_sprintf("%s%s%s", here ? here : "", here ? "/" : "", path);
     record(file, json_pack("{ss so so*}", "kind", kind, "path", absolute, "rows",
-                           rows == UINT64_MAX ? NULL : json_integer((json_int_t)rows)));
+                           rows == UINT64_MAX ? nullptr : json_integer((json_int_t)rows)));
     free(here);
 }
 
@@ -86,7 +86,7 @@ void fw_run_report(void *context, const fw_step_report *report)
         return;
     }
     if (stores && !options->quiet) {
-        fw_buffer path = {0};
+        fw_buffer path = {};
         fw_append_printable(&path, fw_text_of(step->path));
         fprintf(stderr, "%s %" PRIu64 " row%s into %s in %.2f s\n",
                 step->store && step->store->builds_model ? "Trained on" : "Stored", report->rows,

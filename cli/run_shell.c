@@ -25,7 +25,7 @@ static const fw_library libedit = {
                                    FW_SYMBOL(line_editor, stifle_history),
                                    FW_SYMBOL(line_editor, read_history),
                                    FW_SYMBOL(line_editor, write_history),
-                                   {0}},
+                                   {}},
 };
 
 /* The next line, to be freed, or NULL at the end of input. */
@@ -39,18 +39,18 @@ static char *read_line(const line_editor *editor, const char *prompt, const char
         }
         return line;
     }
-    char *line = NULL;
+    char *line = nullptr;
     fputs(prompt, stderr);
     if (getline(&line, &(size_t){0}, stdin) < 0) {
         free(line);
-        return NULL;
+        return nullptr;
     }
     return line;
 }
 
 static void run_statements(fw_script *script, fw_runner *runner, fw_text text)
 {
-    fw_error error = {0};
+    fw_error error = {};
     fw_terminal_resume();
     bool ok = fw_script_compile(script, "input", text, &error) &&
               fw_runner_run(runner, fw_script_plan(script), &error);
@@ -62,18 +62,18 @@ static void run_statements(fw_script *script, fw_runner *runner, fw_text text)
 
 bool fw_run_shell(fw_script *script, fw_runner *runner, fw_error *error)
 {
-    fw_buffer path = {0};
+    fw_buffer path = {};
     const char *home = getenv("HOME");
     fw_buffer_printf(&path, home ? "%s/.farrow_history" : "/dev/null", home);
     const char *history = fw_buffer_string(&path);
-    line_editor editor = {0};
+    line_editor editor = {};
     if (fw_library_load(&libedit, &editor, error)) {
         editor.stifle_history(HISTORY_LINES);
         editor.read_history(history);
     } else {
-        editor = (line_editor){0};
+        editor = (line_editor){};
     }
-    fw_buffer text = {0};
+    fw_buffer text = {};
     for (char *line; !fw_script_has_quit(script) && !text.failed &&
                      (line = read_line(&editor, text.size ? ">> " : "grunt> ", history));) {
         fw_buffer_printf(&text, "%.*s\n", (int)strcspn(line, "\n"), line);

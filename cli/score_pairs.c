@@ -28,16 +28,16 @@ static const fw_option request_options[] = {
      "where the scores go: Parquet, unless it ends in .csv or .tsv", .letter = 'o'},
     {"exectype", FW_OPTION_CHOICE, offsetof(request, on_spark), "ENGINE",
      "where to run; on Spark the tables are Parquet, and the output is a new folder",
-     .choices = (const char *const[]){"local", "spark", NULL}, .letter = 'x'},
+     .choices = (const char *const[]){"local", "spark", nullptr}, .letter = 'x'},
     {"master", FW_OPTION_TEXT, offsetof(request, master), "URL",
      "Spark's master; by default, its own setting", .letter = 0},
-    {0},
+    {},
 };
 
 static bool is_parquet(const char *path)
 {
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : nullptr;
     char magic[4];
     bool matches =
         file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, "PAR1", 4) == 0;
@@ -50,7 +50,7 @@ static bool is_parquet(const char *path)
 static bool stage_table(fw_engine *engine, fw_pair_table table, char *path, fw_pairs_input *input,
                         fw_arena *arena, fw_error *error)
 {
-    fw_input_report report = {0};
+    fw_input_report report = {};
     fw_input_settings settings = {.header = FW_HEADER_YES, .threads = 1, .report = &report};
     fw_stream *stream = fw_input_open_stream(&path, 1, &settings, error);
     bool ok = stream && fw_pairs_stage(engine, table, stream, input, arena, error);
@@ -74,7 +74,7 @@ static void report(const char *plan, uint64_t shuffled_bytes, fw_pair_counts cou
     if (shuffled_bytes > 0) {
         fprintf(stderr, "shuffled: %" PRIu64 " bytes\n", shuffled_bytes);
     }
-    fw_buffer path = {0};
+    fw_buffer path = {};
     fw_append_printable(&path, fw_text_of(output));
     fprintf(stderr, "scored %" PRIu64 " pairs into %s\n", counts.pairs, fw_buffer_string(&path));
     fw_buffer_free(&path);
@@ -96,8 +96,8 @@ static bool score_here(char *model, const request *given, const fw_pair_settings
     }
     fw_pairs_job job = {model, settings, .output = given->output, .monitor = fw_terminal_monitor()};
     fw_engine *engine = fw_pairs_open_engine(settings, job.monitor, error);
-    fw_buffer files[FW_PAIR_TABLES] = {0}, plan = {0};
-    bool ok = engine != NULL;
+    fw_buffer files[FW_PAIR_TABLES] = {}, plan = {};
+    bool ok = engine != nullptr;
     for (fw_pair_table table = 0; ok && table < FW_PAIR_TABLES; table++) {
         ok = find_table(engine, table, given->tables[table], &files[table], &job.inputs[table],
                         arena, error);
@@ -139,7 +139,7 @@ static bool score_on_spark(const char *model, const request *given,
         settings->keep_cells, "plan", fw_pair_plan_names[settings->plan], "top",
         integer_if_set(settings->top), "memory_limit", integer_if_set(settings->memory_limit));
     json_t *answer = fw_spark_call(spark, "score_pairs", keywords, error);
-    bool ok = answer != NULL;
+    bool ok = answer != nullptr;
     if (ok) {
         fw_pair_counts counts = {count_in(answer, "pairs"), count_in(answer, "without_viewer"),
                                  count_in(answer, "without_entity")};
@@ -167,8 +167,8 @@ static bool check_request(const request *given, fw_error *error)
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    request given = {0};
-    fw_pair_settings settings = {0};
+    request given = {};
+    fw_pair_settings settings = {};
     if (!fw_parse_arguments(invocation, (void *[]){&given, &settings}, 1, 1, error) ||
         !check_request(&given, error)) {
         return false;

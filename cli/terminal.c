@@ -54,7 +54,7 @@ const fw_monitor *fw_terminal_monitor(void)
     static const fw_monitor monitor = {.report = report};
     /* A second Ctrl-C ends the process at once, for a job that is blocked on its input. */
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
     is_terminal = isatty(STDERR_FILENO);
     drawn_at_tick = current_tick() + 1; /* a quick job draws nothing */
     return &monitor;

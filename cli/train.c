@@ -20,7 +20,7 @@ static const fw_option options[] = {
      .letter = 'o'},
     {"quiet", FW_OPTION_FLAG, offsetof(train_flags, quiet), .help = "print no summary",
      .letter = 'q'},
-    {0},
+    {},
 };
 
 static double now(void)
@@ -33,7 +33,7 @@ static double now(void)
 static void print_summary(const fw_model *model, const fw_input_report *report, const char *path,
                           double seconds)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     double rows = 0;
     fw_parse_double(fw_model_note(model, "rows"), &rows);
     fw_buffer_printf(&text, "%-18s%s\n", "format", fw_format_names[report->format]);
@@ -57,7 +57,7 @@ static fw_model *train(const fw_invocation *invocation, fw_recipe *recipe, fw_in
     }
     fw_source *source =
         fw_input_open_source(invocation->words, invocation->word_count, input, monitor, error);
-    fw_model *model = source ? fw_recipe_train(recipe, source, monitor, error) : NULL;
+    fw_model *model = source ? fw_recipe_train(recipe, source, monitor, error) : nullptr;
     fw_source_destroy(source);
     fw_print_input_report(input->report);
     return model;
@@ -66,9 +66,9 @@ static fw_model *train(const fw_invocation *invocation, fw_recipe *recipe, fw_in
 static bool run(fw_invocation *invocation, fw_error *error)
 {
     double start = now();
-    train_flags flags = {0};
+    train_flags flags = {};
     fw_recipe recipe = fw_recipe_default();
-    fw_input_report report = {0};
+    fw_input_report report = {};
     fw_input_settings input = {.report = &report};
     if (!fw_parse_arguments(invocation, (void *[]){&flags, &recipe.settings, &recipe, &input}, 1,
                             SIZE_MAX, error)) {
@@ -77,12 +77,12 @@ static bool run(fw_invocation *invocation, fw_error *error)
     if (!flags.output) {
         return fw_fail(error, FW_BAD_USAGE, "say where to write the model, with -o MODEL");
     }
-    fw_output output = {0}; /* opened first, so that a bad path fails before the work */
-    fw_buffer bytes = {0};
+    fw_output output = {}; /* opened first, so that a bad path fails before the work */
+    fw_buffer bytes = {};
     bool ok =
         fw_input_check_output(invocation->words, invocation->word_count, flags.output, error) &&
         fw_output_open(&output, flags.output, error);
-    fw_model *model = ok ? train(invocation, &recipe, &input, error) : NULL;
+    fw_model *model = ok ? train(invocation, &recipe, &input, error) : nullptr;
     ok = model && fw_model_encode(model, &bytes, error) &&
          fw_output_write(&output, fw_buffer_text(&bytes), error) &&
          fw_output_commit(&output, error);

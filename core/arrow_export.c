@@ -37,7 +37,7 @@ static void release_schema(struct ArrowSchema *schema)
     free(children);
     free(schema->children);
     free((char *)schema->name);
-    schema->release = NULL;
+    schema->release = nullptr;
 }
 
 typedef enum { VALUE, MAP_ENTRIES, MAP_KEY } role;
@@ -110,7 +110,7 @@ static void release_array(struct ArrowArray *array)
     fw_buffer_free(&memory->values);
     free(memory);
     free(array->children);
-    array->release = NULL;
+    array->release = nullptr;
 }
 
 static fw_buffer take(const fw_buffer *buffer, bool move)
@@ -120,7 +120,7 @@ static fw_buffer take(const fw_buffer *buffer, bool move)
     }
     fw_buffer taken = *buffer;
     *(fw_buffer *)buffer =
-        (fw_buffer){0}; /* only fw_arrow_export moves, and its column is mutable */
+        (fw_buffer){}; /* only fw_arrow_export moves, and its column is mutable */
     return taken;
 }
 
@@ -140,7 +140,7 @@ static void list_buffers(fw_type type, array_memory *memory, struct ArrowArray *
         return;
     }
     array->null_count = memory->validity.size ? -1 : 0;
-    array->buffers[array->n_buffers++] = memory->validity.size ? memory->validity.data : NULL;
+    array->buffers[array->n_buffers++] = memory->validity.size ? memory->validity.data : nullptr;
     if (fw_type_has_offsets(type)) {
         array->buffers[array->n_buffers++] = memory->offsets.data;
     }
@@ -170,7 +170,7 @@ static bool export_array(const fw_column *column, bool move, struct ArrowArray *
     bool ok = array->children && complete_validity(&memory->validity, column->length, error);
     list_buffers(column->type, memory, array);
     for (size_t i = 0; ok && i < count; i++) {
-        fw_column entries = column->type == FW_MAP ? entries_of(column) : (fw_column){0};
+        fw_column entries = column->type == FW_MAP ? entries_of(column) : (fw_column){};
         array->children[array->n_children++] = &memory->children[i];
         ok = export_array(column->type == FW_MAP ? &entries : &column->children[i], move,
                           &memory->children[i], error);

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
 enum { MAX_DEPTH = 64, VIEW_SIZE = 16, VIEW_INLINE_SIZE = 12 };
 
@@ -78,7 +79,7 @@ static fw_buffer take_bits(const void *bits, size_t first, size_t count)
     if (shift == 0) {
         return fw_buffer_borrow(from, size);
     }
-    fw_buffer shifted = {0};
+    fw_buffer shifted = {};
     unsigned char *to = fw_buffer_extend(&shifted, size);
     for (size_t i = 0; to && i < size; i++) {
         unsigned high = 8 * (i + 1) < shift + count ? from[i + 1] : 0;
@@ -135,7 +136,7 @@ static bool scale_times(slice rows, const layout *kind, fw_column *column, fw_er
         }
         if (kind->scale < 1) {
             ticks = ticks / 1000 - (ticks % 1000 < 0);
-        } else if (__builtin_mul_overflow(ticks, (int64_t)kind->scale, &ticks)) {
+        } else if (ckd_mul(&ticks, ticks, (int64_t)kind->scale)) {
             return fw_fail(error, FW_BAD_INPUT, "a date is more than 290,000 years from 1970");
         }
         fw_column_append_integer(column, ticks);
@@ -198,11 +199,11 @@ static bool fail_too_large(fw_error *error)
 static bool read_offsets(slice rows, const layout *kind, fw_column *column, slice *span,
                          fw_error *error)
 {
-    *span = (slice){0};
+    *span = (slice){};
     if (rows.count == 0) {
         return true;
     }
-    const void *from = kind->width ? rows.array->buffers[1] : NULL;
+    const void *from = kind->width ? rows.array->buffers[1] : nullptr;
     int64_t stride = from ? 0 : parameter(rows, 0, 0);
     int64_t start = from ? integer_at(from, rows.first, kind) : stride * (int64_t)rows.first;
     int64_t size = from ? integer_at(from, rows.first + rows.count, kind) - start
@@ -268,10 +269,10 @@ static bool read_list(slice rows, const layout *kind, fw_column *column, fw_erro
     }
     slice items = child_slice(rows, 0, span.first, span.count);
     if (column->type == FW_LIST) {
-        return import_child(items, NULL, column, error);
+        return import_child(items, nullptr, column, error);
     }
-    return import_child(child_slice(items, 0, items.first, items.count), NULL, column, error) &&
-           import_child(child_slice(items, 1, items.first, items.count), NULL, column, error);
+    return import_child(child_slice(items, 0, items.first, items.count), nullptr, column, error) &&
+           import_child(child_slice(items, 1, items.first, items.count), nullptr, column, error);
 }
 
 static bool read_struct(slice rows, const layout *kind, fw_column *column, fw_error *error)
@@ -280,7 +281,7 @@ static bool read_struct(slice rows, const layout *kind, fw_column *column, fw_er
     for (size_t i = 0; i < (size_t)rows.schema->n_children; i++) {
         slice field = child_slice(rows, i, rows.first, rows.count);
         const char *name = field.schema->name;
-        if (!import_child(field, name && *name ? name : NULL, column, error)) {
+        if (!import_child(field, name && *name ? name : nullptr, column, error)) {
             return false;
         }
     }
@@ -339,7 +340,7 @@ static const layout *find_layout(const char *format)
             return kind;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Empties the column into the shape of `model`, and keeps its name. */
@@ -356,7 +357,7 @@ static bool expand_dictionary(slice rows, const layout *kind, fw_column *column,
     const struct ArrowArray *array = rows.array->dictionary;
     slice entries = {rows.schema->dictionary, array, (size_t)array->offset, (size_t)array->length,
                      rows.depth + 1};
-    fw_column values = {0};
+    fw_column values = {};
     bool ok = import_slice(entries, &values, error) && reshape(column, &values, error);
     for (size_t i = 0; ok && i < rows.count; i++) {
         size_t code = (size_t)integer_at(rows.array->buffers[1], rows.first + i, kind);
@@ -402,7 +403,7 @@ static bool import_slice(slice rows, fw_column *column, fw_error *error)
 bool fw_arrow_import(const struct ArrowSchema *schema, const struct ArrowArray *array,
                      fw_column *column, fw_error *error)
 {
-    *column = (fw_column){0};
+    *column = (fw_column){};
     if (!schema->release || !array->release) {
         return fw_fail(error, FW_BAD_USAGE, "the Arrow array has been released");
     }

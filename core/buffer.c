@@ -14,7 +14,7 @@ bool fw_buffer_grow(fw_buffer *buffer, size_t extra)
     }
     size_t capacity = FW_MAX(buffer->size + extra + 1, FW_MAX(buffer->capacity * 2, 64));
     bool borrowed = buffer->capacity == 0;
-    char *data = realloc(borrowed ? NULL : buffer->data, capacity + FW_BUFFER_PADDING);
+    char *data = realloc(borrowed ? nullptr : buffer->data, capacity + FW_BUFFER_PADDING);
     if (!data) {
         buffer->failed = true;
         return false;
@@ -47,7 +47,7 @@ void fw_buffer_vprintf(fw_buffer *buffer, const char *format, va_list arguments)
     locale_t host_locale = uselocale(c_locale);
     va_list trial;
     va_copy(trial, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, trial);
+    size_t size = (size_t)vsnprintf(nullptr, 0, format, trial);
     va_end(trial);
     char *room = fw_buffer_extend(buffer, size);
     if (room) {
@@ -78,7 +78,7 @@ const char *fw_buffer_string(fw_buffer *buffer)
 void fw_buffer_clear(fw_buffer *buffer)
 {
     *buffer = buffer->capacity ? (fw_buffer){.data = buffer->data, .capacity = buffer->capacity}
-                               : (fw_buffer){0};
+                               : (fw_buffer){};
 }
 
 void fw_buffer_free(fw_buffer *buffer)
@@ -86,5 +86,5 @@ void fw_buffer_free(fw_buffer *buffer)
     if (buffer->capacity) {
         free(buffer->data);
     }
-    *buffer = (fw_buffer){0};
+    *buffer = (fw_buffer){};
 }

@@ -1,4 +1,4 @@
-/* A growing run of bytes, also used as an array of any item type. `{0}` is an empty buffer.
+/* A growing run of bytes, also used as an array of any item type. `{}` is an empty buffer.
  *
  * Failure is sticky: an append that cannot allocate is dropped, and one fw_buffer_check at the
  * end reports it. Any append may move `data`. */
@@ -35,7 +35,7 @@ bool fw_buffer_grow(fw_buffer *buffer, size_t extra);
 static inline void *fw_buffer_reserve(fw_buffer *buffer, size_t extra)
 {
     bool fits = buffer->capacity > buffer->size && extra <= buffer->capacity - buffer->size;
-    return fits || fw_buffer_grow(buffer, extra) ? buffer->data + buffer->size : NULL;
+    return fits || fw_buffer_grow(buffer, extra) ? buffer->data + buffer->size : nullptr;
 }
 
 /* Adds `extra` uninitialised bytes and returns them, or NULL. */
@@ -47,11 +47,11 @@ static inline void *fw_buffer_extend(fw_buffer *buffer, size_t extra)
 }
 
 /* Reuses the buffer as scratch space of `size` uninitialised bytes. */
-FW_MUST_USE void *fw_buffer_scratch(fw_buffer *buffer, size_t size, fw_error *error);
+[[nodiscard]] void *fw_buffer_scratch(fw_buffer *buffer, size_t size, fw_error *error);
 
 static inline void fw_buffer_append(fw_buffer *buffer, const void *data, size_t size)
 {
-    void *room = size ? fw_buffer_extend(buffer, size) : NULL;
+    void *room = size ? fw_buffer_extend(buffer, size) : nullptr;
     if (room) {
         memcpy(room, data, size);
     }
@@ -84,7 +84,7 @@ static inline fw_text fw_buffer_text(const fw_buffer *buffer)
 /* The content with a NUL after it, valid until the next append; "" after a failure. */
 const char *fw_buffer_string(fw_buffer *buffer);
 
-FW_MUST_USE static inline bool fw_buffer_check(const fw_buffer *buffer, fw_error *error)
+[[nodiscard]] static inline bool fw_buffer_check(const fw_buffer *buffer, fw_error *error)
 {
     return !buffer->failed || fw_fail_memory(error);
 }

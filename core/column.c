@@ -9,7 +9,7 @@
 
 static void start_offsets(fw_column *column)
 {
-    static const int32_t zero = 0;
+    static constexpr int32_t zero = 0;
     if (fw_type_has_offsets(column->type)) {
         if (column->offsets.capacity) {
             FW_PUSH(int32_t, &column->offsets, zero);
@@ -23,7 +23,7 @@ bool fw_column_init(fw_column *column, fw_type type, const char *name, fw_error 
 {
     *column = (fw_column){.type = type};
     start_offsets(column);
-    column->name = name ? fw_copy_text(fw_text_of(name), error) : NULL;
+    column->name = name ? fw_copy_text(fw_text_of(name), error) : nullptr;
     return !name || column->name;
 }
 
@@ -32,11 +32,11 @@ fw_column *fw_column_add_child(fw_column *parent, fw_type type, const char *name
     fw_column *children = realloc(parent->children, (parent->child_count + 1) * sizeof *children);
     if (!children) {
         fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     parent->children = children;
     fw_column *child = &children[parent->child_count++];
-    return fw_column_init(child, type, name, error) ? child : NULL;
+    return fw_column_init(child, type, name, error) ? child : nullptr;
 }
 
 bool fw_column_init_like(fw_column *column, const fw_column *model, fw_error *error)
@@ -81,7 +81,7 @@ void fw_column_free(fw_column *column)
     fw_buffer_free(&column->validity);
     fw_buffer_free(&column->offsets);
     fw_buffer_free(&column->values);
-    *column = (fw_column){0};
+    *column = (fw_column){};
 }
 
 size_t fw_type_width(fw_type type)
@@ -108,7 +108,7 @@ const fw_column *fw_column_child(const fw_column *parent, const char *name)
             return &parent->children[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 int64_t fw_column_integer(const fw_column *column, size_t row)

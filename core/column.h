@@ -45,19 +45,20 @@ typedef struct fw_column {
 /* ---- Shape. After any of these, even a failed one, release with fw_column_free. ---- */
 
 /* An empty column with no children. `name` may be NULL. */
-FW_MUST_USE bool fw_column_init(fw_column *column, fw_type type, const char *name, fw_error *error);
+[[nodiscard]] bool fw_column_init(fw_column *column, fw_type type, const char *name,
+                                  fw_error *error);
 
 /* An empty column with the name, type and children of `model`. */
-FW_MUST_USE bool fw_column_init_like(fw_column *column, const fw_column *model, fw_error *error);
+[[nodiscard]] bool fw_column_init_like(fw_column *column, const fw_column *model, fw_error *error);
 
 /* An empty column from a type's notation, which the function tables use:
  *   null bool int long ulong float double timestamp text bytes
  *   list<T>  map<K,V>  struct<name:T,...> */
-FW_MUST_USE bool fw_column_init_from(fw_column *column, const char *notation, fw_error *error);
+[[nodiscard]] bool fw_column_init_from(fw_column *column, const char *notation, fw_error *error);
 
 /* Adds an empty child and returns it. Earlier pointers to children become invalid. */
-FW_MUST_USE fw_column *fw_column_add_child(fw_column *parent, fw_type type, const char *name,
-                                           fw_error *error);
+[[nodiscard]] fw_column *fw_column_add_child(fw_column *parent, fw_type type, const char *name,
+                                             fw_error *error);
 
 /* Appends the column's type in the notation above. */
 void fw_column_describe_type(const fw_column *column, fw_buffer *out);
@@ -156,4 +157,4 @@ void fw_column_set_null(fw_column *column, size_t row);
 void fw_column_append_rows(fw_column *column, const fw_column *from, size_t first, size_t count);
 
 /* Fails if an append ran out of memory or passed the 2 GB that offsets can address. */
-FW_MUST_USE bool fw_column_check(const fw_column *column, fw_error *error);
+[[nodiscard]] bool fw_column_check(const fw_column *column, fw_error *error);

@@ -17,7 +17,7 @@ bool fw_check_same_columns(const fw_column *first, const fw_column *batch, fw_er
     if (fw_column_same_type(first, batch)) {
         return true;
     }
-    fw_buffer types = {0};
+    fw_buffer types = {};
     fw_column_describe_type(batch, &types);
     fw_buffer_append_string(&types, " follows ");
     fw_column_describe_type(first, &types);

@@ -7,5 +7,5 @@
 bool fw_column_same_type(const fw_column *a, const fw_column *b);
 
 /* Fails, naming both types, unless `batch` has the columns of `first`. */
-FW_MUST_USE bool fw_check_same_columns(const fw_column *first, const fw_column *batch,
-                                       fw_error *error);
+[[nodiscard]] bool fw_check_same_columns(const fw_column *first, const fw_column *batch,
+                                         fw_error *error);

@@ -48,7 +48,7 @@ static bool parse_type(fw_column *column, const char **at, int depth, fw_error *
         return true;
     }
     for (char separator = '<'; take(at, separator); separator = ',') {
-        fw_column *child = fw_column_add_child(column, FW_NULL, NULL, error);
+        fw_column *child = fw_column_add_child(column, FW_NULL, nullptr, error);
         if (!child) {
             return false;
         }
@@ -68,7 +68,7 @@ static bool parse_type(fw_column *column, const char **at, int depth, fw_error *
 
 bool fw_column_init_from(fw_column *column, const char *notation, fw_error *error)
 {
-    *column = (fw_column){0};
+    *column = (fw_column){};
     return parse_type(column, &notation, 0, error) && (!*notation || malformed(notation, error));
 }
 

@@ -30,7 +30,7 @@ static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *e
     return true;
 }
 
-static bool check(__attribute__((unused)) fw_stream *stream, fw_batch *batch, fw_error *error)
+static bool check([[maybe_unused]] fw_stream *stream, fw_batch *batch, fw_error *error)
 {
     return fw_column_check(&batch->rows, error) && fw_buffer_check(&batch->positions, error);
 }
@@ -57,13 +57,13 @@ fw_stream *fw_cut_stream(fw_stream *whole, size_t most_rows, fw_error *error)
     cut_stream *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
         fw_stream_destroy(whole);
-        return NULL;
+        return nullptr;
     }
     *self = (cut_stream){
         {whole->schema, whole->size, take, check, locate, destroy}, whole, .most_rows = most_rows};
     if (!fw_batch_init(&self->block, &whole->schema, error)) {
         destroy(&self->stream);
-        return NULL;
+        return nullptr;
     }
     return &self->stream;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <float.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

@@ -81,7 +81,7 @@ bool fw_dictionary_add_all(fw_dictionary *dictionary, const fw_dictionary *other
 {
     bool ok = true;
     for (size_t i = 0; ok && i < other->count; i++) {
-        ok = fw_dictionary_add(dictionary, fw_dictionary_text(other, i), NULL, error);
+        ok = fw_dictionary_add(dictionary, fw_dictionary_text(other, i), nullptr, error);
     }
     return ok;
 }
@@ -91,5 +91,5 @@ void fw_dictionary_free(fw_dictionary *dictionary)
     fw_buffer_free(&dictionary->bytes);
     fw_buffer_free(&dictionary->entries);
     free(dictionary->slots);
-    *dictionary = (fw_dictionary){0};
+    *dictionary = (fw_dictionary){};
 }

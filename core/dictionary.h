@@ -1,4 +1,4 @@
-/* Numbers distinct texts 0, 1, 2, ... in order of first appearance. `{0}` is empty. */
+/* Numbers distinct texts 0, 1, 2, ... in order of first appearance. `{}` is empty. */
 #pragma once
 
 #include "core/buffer.h"
@@ -18,12 +18,12 @@ typedef struct {
 size_t fw_dictionary_find(const fw_dictionary *dictionary, fw_text text);
 
 /* Gives the number of `text`, which is copied in if it is new. `number` may be NULL. */
-FW_MUST_USE bool fw_dictionary_add(fw_dictionary *dictionary, fw_text text, size_t *number,
-                                   fw_error *error);
+[[nodiscard]] bool fw_dictionary_add(fw_dictionary *dictionary, fw_text text, size_t *number,
+                                     fw_error *error);
 
 /* Adds each text of `other`, in order. */
-FW_MUST_USE bool fw_dictionary_add_all(fw_dictionary *dictionary, const fw_dictionary *other,
-                                       fw_error *error);
+[[nodiscard]] bool fw_dictionary_add_all(fw_dictionary *dictionary, const fw_dictionary *other,
+                                         fw_error *error);
 
 /* Ends in NUL, and is valid until the next add. */
 fw_text fw_dictionary_text(const fw_dictionary *dictionary, size_t number);

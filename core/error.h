@@ -1,10 +1,8 @@
 /* Errors. A function that can fail returns false (or NULL) and fills the caller's fw_error. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
-#define FW_MUST_USE __attribute__((warn_unused_result))
 #define FW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define FW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

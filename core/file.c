@@ -71,7 +71,7 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 
 bool fw_list_folder(const char *folder, fw_arena *arena, fw_buffer *paths, fw_error *error)
 {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     int count = scandir(folder, &entries, is_within_folder, compare_names);
     if (count < 0) {
         return fw_fail_errno(error, "cannot read %s", folder);
@@ -121,7 +121,7 @@ bool fw_write_all(int descriptor, fw_text data, const char *name, fw_error *erro
 int fw_scratch_file(fw_error *error)
 {
     const char *parent = fw_scratch_parent();
-    fw_buffer pattern = {0};
+    fw_buffer pattern = {};
     fw_buffer_printf(&pattern, "%s/farrow-XXXXXX", parent);
     int descriptor = -1;
     if (fw_buffer_check(&pattern, error)) {
@@ -169,7 +169,7 @@ static bool open_beside_target(fw_output *output, mode_t permissions)
 static bool open_replacement(fw_output *output, mode_t permissions)
 {
     output->replaces = true;
-    output->target = access(output->path, W_OK) == 0 ? realpath(output->path, NULL) : NULL;
+    output->target = access(output->path, W_OK) == 0 ? realpath(output->path, nullptr) : nullptr;
     return output->target && open_beside_target(output, permissions) &&
            fchmod(output->descriptor, permissions) == 0;
 }
@@ -178,7 +178,7 @@ static bool open_path(fw_output *output)
 {
     struct stat old;
     if (stat(output->path, &old) != 0) {
-        output->target = errno == ENOENT && *output->path ? strdup(output->path) : NULL;
+        output->target = errno == ENOENT && *output->path ? strdup(output->path) : nullptr;
         return output->target && open_beside_target(output, DEFFILEMODE);
     }
     if (S_ISREG(old.st_mode) && !names_a_descriptor(fw_text_of(output->path))) {
@@ -230,7 +230,7 @@ static bool put_in_place(fw_output *output)
         return false;
     }
     free(output->temporary);
-    output->temporary = NULL;
+    output->temporary = nullptr;
     return true;
 }
 
@@ -255,5 +255,5 @@ void fw_output_close(fw_output *output)
     free(output->target);
     free(output->folder);
     free(output->temporary);
-    *output = (fw_output){0};
+    *output = (fw_output){};
 }

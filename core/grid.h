@@ -1,4 +1,4 @@
-/* A small table of text, for a terminal or a page. Its first row is the header. `{0}` is empty.
+/* A small table of text, for a terminal or a page. Its first row is the header. `{}` is empty.
  * Like a buffer, it fails as a whole: a failure shows in the buffer that it is written to. */
 #pragma once
 

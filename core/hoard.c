@@ -23,8 +23,8 @@ typedef struct fw_hoard_bucket {
 static slab *slab_with_room(const fw_hoard *hoard, size_t size)
 {
     size_t count = FW_ITEM_COUNT(slab, hoard->slabs);
-    slab *last = count ? &FW_ITEMS(slab, hoard->slabs)[count - 1] : NULL;
-    return last && size <= last->capacity - last->size ? last : NULL;
+    slab *last = count ? &FW_ITEMS(slab, hoard->slabs)[count - 1] : nullptr;
+    return last && size <= last->capacity - last->size ? last : nullptr;
 }
 
 static slab *add_slab(fw_hoard *hoard, size_t size, fw_error *error)
@@ -34,12 +34,12 @@ static slab *add_slab(fw_hoard *hoard, size_t size, fw_error *error)
     }
     if (!hoard->buckets ||
         (!fw_buffer_reserve(&hoard->slabs, sizeof(slab)) && !fw_fail_memory(error))) {
-        return NULL;
+        return nullptr;
     }
     slab added = {fw_reserve_table(size, 1, error), .capacity = size - FW_BUFFER_PADDING};
     return added.records
                ? memcpy(fw_buffer_extend(&hoard->slabs, sizeof added), &added, sizeof added)
-               : NULL;
+               : nullptr;
 }
 
 bool fw_hoard_add(fw_hoard *hoard, fw_text records, size_t limit, bool *added, fw_error *error)
@@ -76,7 +76,7 @@ static void drop_buckets(fw_hoard *hoard)
         fw_buffer_free(&hoard->buckets[i].items);
     }
     free(hoard->buckets);
-    hoard->buckets = NULL;
+    hoard->buckets = nullptr;
 }
 
 void fw_hoard_clear(fw_hoard *hoard)
@@ -219,7 +219,7 @@ fw_source *fw_hoard_finish(fw_hoard *hoard, const fw_column *schema, size_t thre
 {
     hoard_source *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     fw_spool_store_retain(hoard->store);
     self->hoard = *hoard;
@@ -240,7 +240,7 @@ fw_source *fw_hoard_finish(fw_hoard *hoard, const fw_column *schema, size_t thre
         !fw_pipeline_run(&(fw_pipeline){self, threads, FW_BUCKET_COUNT, .work = sort_bucket},
                          error)) {
         destroy(&self->source);
-        return NULL;
+        return nullptr;
     }
     self->items[rows] = (fw_ranked_record){.rank = self->source.size};
     return &self->source;

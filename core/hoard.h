@@ -12,18 +12,18 @@ typedef struct {
 } fw_hoard;
 
 /* Adds the records, unless the store's hoards would then take over `limit` bytes. */
-FW_MUST_USE bool fw_hoard_add(fw_hoard *hoard, fw_text records, size_t limit, bool *added,
-                              fw_error *error);
+[[nodiscard]] bool fw_hoard_add(fw_hoard *hoard, fw_text records, size_t limit, bool *added,
+                                fw_error *error);
 
 /* Moves the records of `other`, which has the same store. */
-FW_MUST_USE bool fw_hoard_absorb(fw_hoard *hoard, fw_hoard *other, fw_error *error);
+[[nodiscard]] bool fw_hoard_absorb(fw_hoard *hoard, fw_hoard *other, fw_error *error);
 
 /* In no particular order. */
-FW_MUST_USE bool fw_hoard_scan(const fw_hoard *hoard, fw_record_sink *sink, void *context,
-                               fw_error *error);
+[[nodiscard]] bool fw_hoard_scan(const fw_hoard *hoard, fw_record_sink *sink, void *context,
+                                 fw_error *error);
 
 /* Moves the records, of which there are some, to a new source. */
-FW_MUST_USE fw_source *fw_hoard_finish(fw_hoard *hoard, const fw_column *schema, size_t threads,
-                                       fw_error *error);
+[[nodiscard]] fw_source *fw_hoard_finish(fw_hoard *hoard, const fw_column *schema, size_t threads,
+                                         fw_error *error);
 
 void fw_hoard_clear(fw_hoard *hoard);

@@ -38,7 +38,7 @@ static const char *entity_for(char c)
     case '\'':
         return "&#39;";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

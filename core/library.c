@@ -28,7 +28,7 @@ static void *open_library(const fw_library *library, fw_error *error)
                          library->remedy, library->variable);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool find_symbols(const fw_library *library, void *handle, char *table, fw_error *error)

@@ -24,4 +24,4 @@ typedef struct {
 
 /* Fills `table` with the address of every symbol. The library stays loaded until the process ends,
  * so a second call is cheap. Safe on any thread. */
-FW_MUST_USE bool fw_library_load(const fw_library *library, void *table, fw_error *error);
+[[nodiscard]] bool fw_library_load(const fw_library *library, void *table, fw_error *error);

@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include <stdckdint.h>
 #include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
@@ -17,10 +18,10 @@ void *fw_reserve_table(size_t count, size_t item_size, fw_error *error)
 {
     size_t size;
     void *memory;
-    if (__builtin_mul_overflow(count, item_size, &size) ||
+    if (ckd_mul(&size, count, item_size) ||
         posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, size ? size : 1)) {
         fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     if (size >= HUGE_PAGE) {
         madvise(memory, size, MADV_HUGEPAGE); /* only a hint: a refusal costs speed alone */

@@ -10,13 +10,13 @@
 #define FW_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 /* `count` zeroed items. */
-FW_MUST_USE void *fw_allocate(size_t count, size_t item_size, fw_error *error);
+[[nodiscard]] void *fw_allocate(size_t count, size_t item_size, fw_error *error);
 
 /* The same for a table that is read at random: aligned to cache lines, on huge pages if large. */
-FW_MUST_USE void *fw_allocate_table(size_t count, size_t item_size, fw_error *error);
+[[nodiscard]] void *fw_allocate_table(size_t count, size_t item_size, fw_error *error);
 
 /* Such a table, not zeroed: its pages cost nothing until they are written. */
-FW_MUST_USE void *fw_reserve_table(size_t count, size_t item_size, fw_error *error);
+[[nodiscard]] void *fw_reserve_table(size_t count, size_t item_size, fw_error *error);
 
 /* A copy that ends in NUL. */
-FW_MUST_USE char *fw_copy_text(fw_text text, fw_error *error);
+[[nodiscard]] char *fw_copy_text(fw_text text, fw_error *error);

@@ -96,7 +96,7 @@ fw_source *fw_memory_source(const fw_column *const *batches, size_t count, fw_er
 {
     memory_source *source = fw_allocate(1, sizeof *source + count * sizeof(piece), error);
     if (!source) {
-        return NULL;
+        return nullptr;
     }
     source->base = (fw_source){.read = read_ranges, .locate = locate, .destroy = destroy};
     source->count = count;
@@ -111,7 +111,7 @@ fw_source *fw_memory_source(const fw_column *const *batches, size_t count, fw_er
     }
     if (!ok) {
         destroy(&source->base);
-        return NULL;
+        return nullptr;
     }
     source->stride = rows ? bytes / rows : 1;
     source->base.size = rows * source->stride;

@@ -4,6 +4,7 @@
 #include "core/decimal.h"
 
 #include <math.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -22,12 +23,12 @@ bool fw_parse_integer(fw_text text, int64_t *value)
     }
     int64_t negated = 0; /* the negative range is the larger */
     for (; at < text.size; at++) {
-        if (!fw_is_digit(text.data[at]) || __builtin_mul_overflow(negated, 10, &negated) ||
-            __builtin_sub_overflow(negated, text.data[at] - '0', &negated)) {
+        if (!fw_is_digit(text.data[at]) || ckd_mul(&negated, negated, 10) ||
+            ckd_sub(&negated, negated, text.data[at] - '0')) {
             return false;
         }
     }
-    return !__builtin_mul_overflow(negated, negative ? 1 : -1, value);
+    return !ckd_mul(value, negated, negative ? 1 : -1);
 }
 
 /* A number as it is written. Its magnitude is digits * 10^power. */
@@ -74,7 +75,7 @@ static size_t significant_size(fw_text mantissa)
 /* Returns the size of the number at the start of `text`, or 0. */
 static inline __attribute__((always_inline)) size_t scan(fw_text text, decimal *number)
 {
-    *number = (decimal){0};
+    *number = (decimal){};
     if (text.size == 0) {
         return 0;
     }
@@ -114,7 +115,7 @@ static __attribute__((noinline)) double convert_slowly(fw_text mantissa, int64_t
         }
     }
     snprintf(spelling + size, FW_NUMBER_SIZE, "e%lld", (long long)power);
-    return single ? strtof(spelling, NULL) : strtod(spelling, NULL);
+    return single ? strtof(spelling, nullptr) : strtod(spelling, nullptr);
 }
 
 bool fw_parse_double(fw_text text, double *value)

@@ -90,7 +90,7 @@ static void round_slowly(double magnitude, rounded *number)
     for (number->digits = 0; *at != 'e'; at++) {
         number->digits = fw_is_digit(*at) ? number->digits * 10 + (*at - '0') : number->digits;
     }
-    number->power = (int)strtol(at + 1, NULL, 10) - (number->precision - 1);
+    number->power = (int)strtol(at + 1, nullptr, 10) - (number->precision - 1);
 }
 
 static bool reads_back(rounded number, double magnitude, bool single)
@@ -105,7 +105,7 @@ static bool reads_back(rounded number, double magnitude, bool single)
     }
     char spelling[FW_NUMBER_SIZE];
     snprintf(spelling, sizeof spelling, "%llue%d", (unsigned long long)number.digits, number.power);
-    return (single ? strtof(spelling, NULL) : strtod(spelling, NULL)) == magnitude;
+    return (single ? strtof(spelling, nullptr) : strtod(spelling, nullptr)) == magnitude;
 }
 
 static char *put_with_point(char *at, const char *digits, size_t count, size_t before_point)

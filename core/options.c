@@ -45,12 +45,12 @@ static const fw_option *find(const fw_option_group *groups, fw_text name, void *
     for (const fw_option_group *group = groups; group->table; group++) {
         for (const fw_option *option = group->table; option->name; option++) {
             if (names_match(name, option->name) || is_negation(name, option)) {
-                *field = group->values ? (char *)group->values + option->offset : NULL;
+                *field = group->values ? (char *)group->values + option->offset : nullptr;
                 return option;
             }
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const fw_option *fw_options_find(const fw_option_group *groups, fw_text name)
@@ -61,7 +61,7 @@ const fw_option *fw_options_find(const fw_option_group *groups, fw_text name)
 
 static bool fail_unknown(const fw_option_group *groups, fw_text name, fw_error *error)
 {
-    fw_buffer known = {0};
+    fw_buffer known = {};
     for (const fw_option_group *group = groups; group->table; group++) {
         for (const fw_option *option = group->table; option->name; option++) {
             fw_buffer_printf(&known, "%s%s", known.size ? ", " : "", option->name);
@@ -91,8 +91,8 @@ static bool parse_byte_count(fw_text text, double *bytes)
     static const char units[] = {'k', 'm', 'g', 't'};
     text.size -= text.size && fw_to_lower(text.data[text.size - 1]) == 'b';
     const char *unit =
-        text.size ? memchr(units, fw_to_lower(text.data[text.size - 1]), sizeof units) : NULL;
-    text.size -= unit != NULL;
+        text.size ? memchr(units, fw_to_lower(text.data[text.size - 1]), sizeof units) : nullptr;
+    text.size -= unit != nullptr;
     if (!fw_parse_double(fw_text_trim(text), bytes)) {
         return false;
     }
@@ -132,7 +132,7 @@ static bool set_choice(const fw_option *option, int *field, fw_text value, fw_er
             return true;
         }
     }
-    fw_buffer known = {0};
+    fw_buffer known = {};
     for (int i = 0; option->choices[i]; i++) {
         fw_buffer_printf(&known, "%s%s", i ? ", " : "", option->choices[i]);
     }
@@ -148,7 +148,7 @@ static bool set_text(const fw_option *option, const char **field, fw_text value,
     *field = option->kind == FW_OPTION_LIST && *field
                  ? fw_arena_printf(arena, error, "%s,%.*s", *field, (int)value.size, value.data)
                  : fw_arena_copy(arena, value, error);
-    return *field != NULL;
+    return *field != nullptr;
 }
 
 /* The room doubles whenever the count reaches a power of two. */
@@ -166,13 +166,13 @@ static bool add_text(fw_option_texts *texts, fw_text value, fw_arena *arena, fw_
         texts->items = items;
     }
     texts->items[texts->count] = fw_arena_copy(arena, value, error);
-    return texts->items[texts->count++] != NULL;
+    return texts->items[texts->count++] != nullptr;
 }
 
 bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value, fw_arena *arena,
                     fw_error *error)
 {
-    void *field = NULL;
+    void *field = nullptr;
     const fw_option *option = find(groups, name, &field);
     if (!option || !field) {
         return fail_unknown(groups, name, error);
@@ -248,7 +248,7 @@ static bool take_value(const char **at, const char *end, bool is_list, fw_buffer
 
 bool fw_options_parse(const fw_option_group *groups, fw_text text, fw_arena *arena, fw_error *error)
 {
-    fw_buffer value = {0};
+    fw_buffer value = {};
     bool ok = true;
     const char *end = text.size ? text.data + text.size : text.data;
     for (const char *at = text.data; ok && at < end;) {
@@ -264,7 +264,7 @@ bool fw_options_parse(const fw_option_group *groups, fw_text text, fw_arena *are
         fw_buffer_clear(&value);
         ok = (!has_value ||
               take_value(&at, end, option && option->kind == FW_OPTION_LIST, &value, error)) &&
-             fw_options_set(groups, name, has_value ? fw_buffer_text(&value) : (fw_text){0}, arena,
+             fw_options_set(groups, name, has_value ? fw_buffer_text(&value) : (fw_text){}, arena,
                             error);
     }
     fw_buffer_free(&value);

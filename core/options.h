@@ -46,10 +46,10 @@ const fw_option *fw_options_find(const fw_option_group *groups, fw_text name);
 bool fw_option_needs_value(const fw_option *option, fw_text name);
 
 /* Sets one option. `value.data` is NULL where none was given. Texts are copied into `arena`. */
-FW_MUST_USE bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value,
-                                fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value,
+                                  fw_arena *arena, fw_error *error);
 
 /* Sets the options of a string such as "passes=3, ignore=id,zip label='is spam' no_shuffle".
  * Within quotes, a doubled quote stands for itself. */
-FW_MUST_USE bool fw_options_parse(const fw_option_group *groups, fw_text text, fw_arena *arena,
-                                  fw_error *error);
+[[nodiscard]] bool fw_options_parse(const fw_option_group *groups, fw_text text, fw_arena *arena,
+                                    fw_error *error);

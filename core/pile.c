@@ -42,7 +42,7 @@ fw_spool_store *fw_spool_store_create(size_t budget, fw_error *error)
         store->budget = budget;
         store->references = 1;
         store->descriptor = -1;
-        pthread_mutex_init(&store->lock, NULL);
+        pthread_mutex_init(&store->lock, nullptr);
     }
     return store;
 }

@@ -18,17 +18,17 @@ void fw_spool_store_retain(fw_spool_store *store);
 /* Changes the count of bytes that the store's hoards take, and returns it. */
 size_t fw_spool_store_hoard(fw_spool_store *store, ptrdiff_t change);
 
-FW_MUST_USE bool fw_pile_append(fw_pile *pile, fw_text bytes, fw_error *error);
+[[nodiscard]] bool fw_pile_append(fw_pile *pile, fw_text bytes, fw_error *error);
 
 /* Puts away the last bytes too if the store's piles hold too many of those. Call it on pausing. */
-FW_MUST_USE bool fw_pile_rest(fw_pile *pile, fw_error *error);
+[[nodiscard]] bool fw_pile_rest(fw_pile *pile, fw_error *error);
 
 /* Moves the content of `other` to the end of `pile`. Whole chunks are not copied. */
-FW_MUST_USE bool fw_pile_absorb(fw_pile *pile, fw_pile *other, fw_error *error);
+[[nodiscard]] bool fw_pile_absorb(fw_pile *pile, fw_pile *other, fw_error *error);
 
 /* Safe on any thread. */
-FW_MUST_USE bool fw_pile_read(const fw_pile *pile, uint64_t offset, size_t size, char *out,
-                              fw_error *error);
+[[nodiscard]] bool fw_pile_read(const fw_pile *pile, uint64_t offset, size_t size, char *out,
+                                fw_error *error);
 
 /* Empties the pile, and gives its chunks back to the store. */
 void fw_pile_clear(fw_pile *pile);

@@ -67,7 +67,7 @@ static size_t oldest_item(const scheduler *run)
  * cache, or else the one that is furthest behind. */
 static lane_state *ready_lane(const scheduler *run, const lane_state *usual)
 {
-    lane_state *best = NULL;
+    lane_state *best = nullptr;
     for (lane_state *lane = run->lanes; lane < run->lanes + run->lane_count; lane++) {
         if (!lane->busy && lane->next < FW_MIN(run->started, run->end) &&
             run->items[lane->next % run->slot_count].worked &&
@@ -149,7 +149,7 @@ static void start_item(scheduler *run, const void *thread)
 static void *serve(void *argument)
 {
     scheduler *run = argument;
-    const lane_state *usual = NULL;
+    const lane_state *usual = nullptr;
     pthread_mutex_lock(&run->lock);
     for (size_t oldest = oldest_item(run); oldest < run->end; oldest = oldest_item(run)) {
         lane_state *lane = ready_lane(run, usual);
@@ -165,7 +165,7 @@ static void *serve(void *argument)
         pthread_cond_broadcast(&run->changed);
     }
     pthread_mutex_unlock(&run->lock);
-    return NULL;
+    return nullptr;
 }
 
 bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error)
@@ -188,12 +188,13 @@ bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error)
     run.lanes = fw_allocate(run.lane_count, sizeof *run.lanes, &run.failure);
     if (helpers && run.items && run.slots && run.lanes) {
         size_t started = 0; /* a thread that cannot start leaves its share to the others */
-        while (started + 1 < wanted && pthread_create(&helpers[started], NULL, serve, &run) == 0) {
+        while (started + 1 < wanted &&
+               pthread_create(&helpers[started], nullptr, serve, &run) == 0) {
             started++;
         }
         serve(&run);
         while (started) {
-            pthread_join(helpers[--started], NULL);
+            pthread_join(helpers[--started], nullptr);
         }
     }
     free(helpers);

@@ -36,4 +36,4 @@ typedef struct {
 /* How many items can be under way at once. */
 size_t fw_pipeline_slots(size_t threads);
 
-FW_MUST_USE bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error);
+[[nodiscard]] bool fw_pipeline_run(const fw_pipeline *pipeline, fw_error *error);

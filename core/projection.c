@@ -53,7 +53,7 @@ fw_source *fw_project_source(const fw_source *source, fw_projection projection, 
 {
     projected_source *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     *self = (projected_source){
         {*projection.schema, source->size, read_projected, locate_projected, destroy_projected},
@@ -103,8 +103,8 @@ fw_source *fw_spool_projection(fw_stream *stream, fw_projection projection,
     size_t slots = fw_pipeline_slots(options.threads);
     draining self = {.stream = stream, .places = projection.places, .monitor = monitor};
     fw_spool_store *store = fw_spool_store_create(FW_SPOOL_BUDGET, error);
-    self.spool = store ? fw_spool_create(store, projection.schema, options, error) : NULL;
-    self.batches = self.spool ? fw_allocate(slots, sizeof *self.batches, error) : NULL;
+    self.spool = store ? fw_spool_create(store, projection.schema, options, error) : nullptr;
+    self.batches = self.spool ? fw_allocate(slots, sizeof *self.batches, error) : nullptr;
     fw_pipeline pipeline = {.context = &self,
                             .threads = options.threads,
                             .take = take_block,
@@ -117,7 +117,7 @@ fw_source *fw_spool_projection(fw_stream *stream, fw_projection projection,
     }
     free(self.batches);
     fw_column_free(&self.kept);
-    fw_source *source = ok ? fw_spool_finish(self.spool, error) : NULL;
+    fw_source *source = ok ? fw_spool_finish(self.spool, error) : nullptr;
     fw_spool_destroy(self.spool);
     if (store) {
         fw_spool_store_release(store);

@@ -9,10 +9,10 @@ typedef struct {
 } fw_projection;
 
 /* The source and the projection's arrays must outlive the result. */
-FW_MUST_USE fw_source *fw_project_source(const fw_source *source, fw_projection projection,
-                                         fw_error *error);
+[[nodiscard]] fw_source *fw_project_source(const fw_source *source, fw_projection projection,
+                                           fw_error *error);
 
 /* Drains the stream into a source of the kept columns. */
-FW_MUST_USE fw_source *fw_spool_projection(fw_stream *stream, fw_projection projection,
-                                           fw_spool_options options, const fw_monitor *monitor,
-                                           fw_error *error);
+[[nodiscard]] fw_source *fw_spool_projection(fw_stream *stream, fw_projection projection,
+                                             fw_spool_options options, const fw_monitor *monitor,
+                                             fw_error *error);

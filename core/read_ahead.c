@@ -75,11 +75,11 @@ static void *read_all(void *context)
     fw_error error;
     bool ok = fw_pipeline_run(&pipeline, &error);
     pthread_mutex_lock(&self->lock);
-    self->failure = ok ? (fw_error){0} : error;
+    self->failure = ok ? (fw_error){} : error;
     self->ended = true;
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void destroy(fw_read_ahead *self)
@@ -97,7 +97,7 @@ fw_read_ahead *fw_read_ahead_start(fw_stream *stream, size_t threads, fw_error *
 {
     fw_read_ahead *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     *self = (fw_read_ahead){.stream = stream,
                             .threads = threads,
@@ -105,14 +105,14 @@ fw_read_ahead *fw_read_ahead_start(fw_stream *stream, size_t threads, fw_error *
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .changed = PTHREAD_COND_INITIALIZER};
     self->batches = fw_allocate(self->batch_count, sizeof *self->batches, error);
-    bool ok = self->batches != NULL;
+    bool ok = self->batches != nullptr;
     for (size_t i = 0; ok && i < self->batch_count; i++) {
         ok = fw_batch_init(&self->batches[i], &stream->schema, error);
     }
-    if (!ok || (pthread_create(&self->thread, NULL, read_all, self) != 0 &&
+    if (!ok || (pthread_create(&self->thread, nullptr, read_all, self) != 0 &&
                 !fw_fail(error, FW_NO_MEMORY, "cannot start a thread"))) {
         destroy(self);
-        return NULL;
+        return nullptr;
     }
     return self;
 }
@@ -145,7 +145,7 @@ void fw_read_ahead_stop(fw_read_ahead *ahead)
         ahead->stopping = true;
         pthread_cond_broadcast(&ahead->changed);
         pthread_mutex_unlock(&ahead->lock);
-        pthread_join(ahead->thread, NULL);
+        pthread_join(ahead->thread, nullptr);
         destroy(ahead);
     }
 }

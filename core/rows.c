@@ -2,7 +2,7 @@
 
 bool fw_batch_init(fw_batch *batch, const fw_column *schema, fw_error *error)
 {
-    *batch = (fw_batch){0};
+    *batch = (fw_batch){};
     return fw_column_init_like(&batch->rows, schema, error);
 }
 
@@ -31,7 +31,7 @@ bool fw_stream_blame(const fw_stream *stream, const fw_batch *batch, fw_error *e
     if (!blames_row(batch, error)) {
         return false;
     }
-    fw_buffer place = {0};
+    fw_buffer place = {};
     stream->locate(stream, FW_ITEMS(const uint64_t, batch->positions)[error->row - 1], &place);
     return fail_at(&place, error);
 }
@@ -41,7 +41,7 @@ bool fw_source_blame(const fw_source *source, const fw_batch *batch, fw_error *e
     if (!blames_row(batch, error)) {
         return false;
     }
-    fw_buffer place = {0};
+    fw_buffer place = {};
     source->locate(source, FW_ITEMS(const uint64_t, batch->positions)[error->row - 1], &place);
     return fail_at(&place, error);
 }

@@ -16,7 +16,7 @@ typedef struct {
     fw_buffer block;     /* the producer's own: bytes on their way to being rows */
 } fw_batch;
 
-FW_MUST_USE bool fw_batch_init(fw_batch *batch, const fw_column *schema, fw_error *error);
+[[nodiscard]] bool fw_batch_init(fw_batch *batch, const fw_column *schema, fw_error *error);
 void fw_batch_free(fw_batch *batch);
 
 typedef struct fw_stream fw_stream;
@@ -67,5 +67,5 @@ typedef struct {
 } fw_monitor;
 
 /* Fails with FW_CANCELLED if the monitor says so. `monitor` may be NULL. */
-FW_MUST_USE bool fw_monitor_report(const fw_monitor *monitor, const char *stage, double fraction,
-                                   fw_error *error);
+[[nodiscard]] bool fw_monitor_report(const fw_monitor *monitor, const char *stage, double fraction,
+                                     fw_error *error);

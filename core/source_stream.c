@@ -40,7 +40,7 @@ fw_stream *fw_source_stream(const fw_source *source, fw_error *error)
 {
     source_stream *stream = fw_allocate(1, sizeof *stream, error);
     if (!stream) {
-        return NULL;
+        return nullptr;
     }
     stream->base = (fw_stream){source->schema, source->size, take, decode, locate, destroy};
     stream->source = source;

@@ -26,18 +26,18 @@ fw_spool *fw_spool_create(fw_spool_store *store, const fw_column *schema, fw_spo
         fw_type_is_nested(schema->children[options.column].type)) {
         fw_fail(error, FW_BAD_USAGE, "cannot order rows by '%s'; use a number, a time or a text",
                 fw_column_name(&schema->children[options.column]));
-        return NULL;
+        return nullptr;
     }
     fw_spool *spool = fw_allocate(1, sizeof *spool, error);
     if (!spool) {
-        return NULL;
+        return nullptr;
     }
     fw_spool_store_retain(store);
     spool->records.store = spool->hoard.store = store;
     spool->options = options;
     if (!fw_column_init_like(&spool->schema, schema, error)) {
         fw_spool_destroy(spool);
-        return NULL;
+        return nullptr;
     }
     return spool;
 }
@@ -50,7 +50,7 @@ static void drop_rows(fw_spool *spool)
         fw_pile_clear(&spool->buckets[i]);
     }
     free(spool->buckets);
-    spool->buckets = NULL;
+    spool->buckets = nullptr;
 }
 
 void fw_spool_destroy(fw_spool *spool)
@@ -100,7 +100,7 @@ static bool start_buckets(fw_spool *spool, fw_error *error)
             spool->buckets[i].store = spool->records.store;
         }
     }
-    return spool->buckets != NULL;
+    return spool->buckets != nullptr;
 }
 
 static bool keep_in_large(void *context, fw_text records, fw_error *error)
@@ -140,16 +140,17 @@ static bool rest(fw_spool *spool, fw_error *error)
 bool fw_spool_add(fw_spool *spool, const fw_column *rows, size_t first, size_t count,
                   fw_error *error)
 {
-    const fw_column *order =
-        spool->options.order == FW_SPOOL_BY_COLUMN ? &rows->children[spool->options.column] : NULL;
-    fw_buffer packed = {0};
-    fw_buffer key = {0};
+    const fw_column *order = spool->options.order == FW_SPOOL_BY_COLUMN
+                                 ? &rows->children[spool->options.column]
+                                 : nullptr;
+    fw_buffer packed = {};
+    fw_buffer key = {};
     bool ok = true;
     for (size_t row = first; ok && row < first + count;) {
         size_t start = row;
         fw_buffer_clear(&packed);
         for (; row < first + count && packed.size < PACKED_AT_ONCE; row++) {
-            fw_pack_row(rows, row, order ? sort_key(order, row, &key) : (fw_text){0}, &packed);
+            fw_pack_row(rows, row, order ? sort_key(order, row, &key) : (fw_text){}, &packed);
             packed.failed |= key.failed;
         }
         ok = fw_buffer_check(&packed, error) &&
@@ -197,7 +198,7 @@ fw_source *fw_spool_finish(fw_spool *spool, fw_error *error)
     drop_rows(spool);
     if (!ok) {
         fw_source_destroy(source);
-        return NULL;
+        return nullptr;
     }
     return source;
 }
@@ -254,11 +255,11 @@ static bool keep_block(void *context, fw_step step, fw_error *error)
 static fw_source *drain_stream(drain *self, size_t threads, fw_error *error)
 {
     fw_spool_store *store = fw_spool_store_create(FW_SPOOL_BUDGET, error);
-    self->source = store ? fw_spool_source_create(store, &self->stream->schema, error) : NULL;
+    self->source = store ? fw_spool_source_create(store, &self->stream->schema, error) : nullptr;
     fw_spool_store_release(store);
     size_t slot_count = fw_pipeline_slots(threads);
-    self->slots = self->source ? fw_allocate(slot_count, sizeof *self->slots, error) : NULL;
-    bool ok = self->slots != NULL;
+    self->slots = self->source ? fw_allocate(slot_count, sizeof *self->slots, error) : nullptr;
+    bool ok = self->slots != nullptr;
     for (size_t i = 0; ok && i < slot_count; i++) {
         ok = fw_batch_init(&self->slots[i].batch, &self->stream->schema, error);
     }
@@ -275,7 +276,7 @@ static fw_source *drain_stream(drain *self, size_t threads, fw_error *error)
     free(self->slots);
     if (!ok) {
         fw_source_destroy(self->source);
-        return NULL;
+        return nullptr;
     }
     return self->source;
 }

@@ -9,7 +9,7 @@ typedef struct fw_spool_store fw_spool_store;
 
 enum { FW_SPOOL_BUDGET = 64 << 20 };
 
-FW_MUST_USE fw_spool_store *fw_spool_store_create(size_t budget, fw_error *error);
+[[nodiscard]] fw_spool_store *fw_spool_store_create(size_t budget, fw_error *error);
 
 /* Spools and their sources keep the store alive, so its creator may release it at any time. */
 void fw_spool_store_release(fw_spool_store *store);
@@ -32,19 +32,19 @@ typedef struct {
 /* One thread at a time may use a spool. How rows were cut into calls never shows in the source. */
 typedef struct fw_spool fw_spool;
 
-FW_MUST_USE fw_spool *fw_spool_create(fw_spool_store *store, const fw_column *schema,
-                                      fw_spool_options options, fw_error *error);
-FW_MUST_USE bool fw_spool_add(fw_spool *spool, const fw_column *rows, size_t first, size_t count,
-                              fw_error *error);
+[[nodiscard]] fw_spool *fw_spool_create(fw_spool_store *store, const fw_column *schema,
+                                        fw_spool_options options, fw_error *error);
+[[nodiscard]] bool fw_spool_add(fw_spool *spool, const fw_column *rows, size_t first, size_t count,
+                                fw_error *error);
 
 /* Moves the rows of `other`, which has the same store and schema, to the end of `spool`. */
-FW_MUST_USE bool fw_spool_absorb(fw_spool *spool, fw_spool *other, fw_error *error);
+[[nodiscard]] bool fw_spool_absorb(fw_spool *spool, fw_spool *other, fw_error *error);
 
 /* Moves the rows to a new source, and leaves the spool empty. */
-FW_MUST_USE fw_source *fw_spool_finish(fw_spool *spool, fw_error *error);
+[[nodiscard]] fw_source *fw_spool_finish(fw_spool *spool, fw_error *error);
 void fw_spool_destroy(fw_spool *spool);
 
 /* Drains a stream, decoding on `threads` threads, into a source with the rows in the same order. It
  * takes over the stream, even on failure, and locates rows as the stream does. */
-FW_MUST_USE fw_source *fw_spool_adopt_stream(fw_stream *stream, size_t threads,
-                                             const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_source *fw_spool_adopt_stream(fw_stream *stream, size_t threads,
+                                               const fw_monitor *monitor, fw_error *error);

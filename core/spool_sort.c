@@ -86,7 +86,7 @@ static void sort_group(item *items, size_t count)
 /* Counts the items into about as many groups by rank, which leaves little to compare. */
 bool fw_sort_records(const item *items, size_t count, item *sorted, fw_error *error)
 {
-    uint32_t *ends = count ? fw_allocate(count + 2, sizeof *ends, error) : NULL;
+    uint32_t *ends = count ? fw_allocate(count + 2, sizeof *ends, error) : nullptr;
     if (!ends) {
         return count == 0;
     }

@@ -20,8 +20,8 @@ typedef struct {
 } fw_ranked_record;
 
 /* `sorted` has room for them all, which are fewer than 2^32. */
-FW_MUST_USE bool fw_sort_records(const fw_ranked_record *items, size_t count,
-                                 fw_ranked_record *sorted, fw_error *error);
+[[nodiscard]] bool fw_sort_records(const fw_ranked_record *items, size_t count,
+                                   fw_ranked_record *sorted, fw_error *error);
 
 bool fw_pile_sorts_in_memory(const fw_pile *pile);
 
@@ -29,5 +29,5 @@ bool fw_pile_sorts_in_memory(const fw_pile *pile);
 fw_record_sink fw_deal_by_hash;
 
 /* Gives the sink each pile's records in order, one pile after another, and empties the piles. */
-FW_MUST_USE bool fw_sort_piles(fw_pile *piles, size_t count, size_t threads, fw_record_sink *sink,
-                               void *context, fw_error *error);
+[[nodiscard]] bool fw_sort_piles(fw_pile *piles, size_t count, size_t threads, fw_record_sink *sink,
+                                 void *context, fw_error *error);

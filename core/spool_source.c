@@ -37,7 +37,7 @@ static bool read_records(const fw_pile *pile, uint64_t offset, size_t size, fw_b
 
 bool fw_pile_scan(const fw_pile *pile, fw_record_sink *sink, void *context, fw_error *error)
 {
-    fw_buffer records = {0};
+    fw_buffer records = {};
     bool ok = true;
     for (uint64_t offset = 0; ok && offset < pile->size; offset += records.size) {
         ok = read_records(pile, offset, READ_SIZE, &records, error) &&
@@ -137,7 +137,7 @@ typedef struct {
     uint64_t rows;
 } row_counter;
 
-static bool count_rows(void *context, fw_text records, __attribute__((unused)) fw_error *error)
+static bool count_rows(void *context, fw_text records, [[maybe_unused]] fw_error *error)
 {
     row_counter *counter = context;
     for (size_t at = 0; at < records.size && counter->bytes_left; counter->rows++) {
@@ -151,7 +151,7 @@ static bool count_rows(void *context, fw_text records, __attribute__((unused)) f
 static void locate(const fw_source *source, uint64_t position, fw_buffer *place)
 {
     const spool_source *self = (const spool_source *)source;
-    fw_buffer record = {0};
+    fw_buffer record = {};
     fw_error ignored; /* this serves the message of another error */
     if (self->origin && read_records(&self->pile, position, 1, &record, &ignored)) {
         fw_text key = fw_record_key(record.data);
@@ -184,14 +184,14 @@ fw_source *fw_spool_source_create(fw_spool_store *store, const fw_column *schema
 {
     spool_source *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     fw_spool_store_retain(store);
     self->pile.store = store;
     self->source = (fw_source){.read = read_ranges, .locate = locate, .destroy = destroy};
     if (!fw_column_init_like(&self->source.schema, schema, error)) {
         destroy(&self->source);
-        return NULL;
+        return nullptr;
     }
     return &self->source;
 }

@@ -25,14 +25,14 @@ const char *fw_scratch_parent(void)
 
 static char *numbered_path(const char *parent, uint64_t number)
 {
-    char *path = NULL;
-    return asprintf(&path, "%s/%s%016" PRIx64, parent, prefix, number) >= 0 ? path : NULL;
+    char *path = nullptr;
+    return asprintf(&path, "%s/%s%016" PRIx64, parent, prefix, number) >= 0 ? path : nullptr;
 }
 
 static char *random_path(const char *parent)
 {
     uint64_t number = 0;
-    return getrandom(&number, sizeof number, 0) >= 0 ? numbered_path(parent, number) : NULL;
+    return getrandom(&number, sizeof number, 0) >= 0 ? numbered_path(parent, number) : nullptr;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -76,7 +76,7 @@ static void remove_abandoned(const char *parent)
     if (!listing) {
         return;
     }
-    fw_buffer path = {0};
+    fw_buffer path = {};
     for (struct dirent *entry; (entry = readdir(listing));) {
         if (fw_text_starts_with(fw_text_of(entry->d_name), prefix)) {
             fw_buffer_clear(&path);
@@ -115,7 +115,7 @@ int fw_temporary_create(const char *parent, mode_t mode, char **path)
         }
         free(*path);
     }
-    *path = NULL;
+    *path = nullptr;
     return -1;
 }
 
@@ -134,7 +134,7 @@ static char *link_if_free(int descriptor, char *path)
     }
     if (path && !fw_link_nameless(descriptor, path)) {
         free(path);
-        return NULL;
+        return nullptr;
     }
     return path;
 }

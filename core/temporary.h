@@ -11,14 +11,14 @@ const char *fw_scratch_parent(void);
 
 /* Removes what dead writers left in `parent`, and makes a file there, or with S_IFDIR in `mode` a
  * folder. Gives the descriptor that holds its lock, and *path to free; or -1, with errno set. */
-FW_MUST_USE int fw_temporary_create(const char *parent, mode_t mode, char **path);
+[[nodiscard]] int fw_temporary_create(const char *parent, mode_t mode, char **path);
 
 /* Gives a nameless file a name. Fails with errno set. */
-FW_MUST_USE bool fw_link_nameless(int descriptor, const char *path);
+[[nodiscard]] bool fw_link_nameless(int descriptor, const char *path);
 
 /* Locks a nameless file, and names it in `parent` as the replacement of `target`, in place of one
  * that a dead writer left. Gives the path to free; or NULL, with errno set. */
-FW_MUST_USE char *fw_temporary_link(int descriptor, const char *parent, const char *target);
+[[nodiscard]] char *fw_temporary_link(int descriptor, const char *parent, const char *target);
 
 /* Removes a file, or a folder and all in it, following no links. A missing path is no failure. */
-FW_MUST_USE bool fw_remove_tree(const char *path, fw_error *error);
+[[nodiscard]] bool fw_remove_tree(const char *path, fw_error *error);

@@ -39,6 +39,6 @@ bool fw_text_next_item(fw_text *rest, char separator, fw_text *item)
     }
     const char *end = memchr(rest->data, separator, rest->size);
     *item = (fw_text){rest->data, end ? (size_t)(end - rest->data) : rest->size};
-    *rest = end ? (fw_text){end + 1, rest->size - item->size - 1} : (fw_text){0};
+    *rest = end ? (fw_text){end + 1, rest->size - item->size - 1} : (fw_text){};
     return true;
 }

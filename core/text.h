@@ -1,7 +1,6 @@
 /* A borrowed run of bytes. It need not end in NUL, nor be valid UTF-8. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 

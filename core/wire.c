@@ -1,5 +1,7 @@
 #include "core/wire.h"
 
+#include <stdckdint.h>
+
 void fw_put_text(fw_buffer *out, fw_text text)
 {
     fw_put_u64(out, text.size);
@@ -9,9 +11,9 @@ void fw_put_text(fw_buffer *out, fw_text text)
 const void *fw_get_items(fw_decoder *in, size_t count, size_t item_size)
 {
     size_t size;
-    if (in->failed || __builtin_mul_overflow(count, item_size, &size) || size > in->rest.size) {
+    if (in->failed || ckd_mul(&size, count, item_size) || size > in->rest.size) {
         in->failed = true;
-        return NULL;
+        return nullptr;
     }
     const char *items = in->rest.data;
     in->rest = (fw_text){items + size, in->rest.size - size};

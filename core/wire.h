@@ -5,8 +5,7 @@
 
 #include <stdint.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "values are copied as they lie in memory");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied as they lie in memory");
 
 static inline void fw_put_u32(fw_buffer *out, uint32_t value) { FW_PUSH(uint32_t, out, value); }
 static inline void fw_put_u64(fw_buffer *out, uint64_t value) { FW_PUSH(uint64_t, out, value); }
@@ -34,7 +33,7 @@ fw_text fw_get_text(fw_decoder *in);
 uint32_t fw_get_bounded(fw_decoder *in, size_t most);
 
 /* Fails, calling the file damaged, if a read went past the end or a value was out of bounds. */
-FW_MUST_USE static inline bool fw_decoder_check(const fw_decoder *in, fw_error *error)
+[[nodiscard]] static inline bool fw_decoder_check(const fw_decoder *in, fw_error *error)
 {
     return !in->failed ||
            fw_fail(error, FW_BAD_INPUT, "the file is damaged; copy or make it again");

@@ -36,7 +36,7 @@ static impression draw_impression(fw_draft *draft)
 {
     const fw_zipf *laws = draft->tables;
     fw_random *random = &draft->random;
-    impression row = {0};
+    impression row = {};
     float margin = -1.9F;
     for (size_t field = 0; field < COUNTS + CATEGORIES; field++) {
         row.present[field] = fw_random_below(random, 100) >= absent_percent[field];

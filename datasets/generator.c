@@ -11,7 +11,7 @@
 
 const fw_generator *const fw_generators[] = {
     &fw_tweets_generator, &fw_rcv1_generator,    &fw_criteo_generator,
-    &fw_dense_generator,  &fw_network_generator, NULL,
+    &fw_dense_generator,  &fw_network_generator, nullptr,
 };
 
 #define FIELD(field) .name = #field, .offset = offsetof(fw_dataset_settings, field)
@@ -32,12 +32,12 @@ const fw_option fw_dataset_options[] = {
     {FIELD(chinese), .kind = FW_OPTION_FLAG, .help = "tweets: Chinese characters, with no spaces"},
     {FIELD(threads), .kind = FW_OPTION_INTEGER, .placeholder = "N", .least = 1, .most = 1024,
      .help = "threads to use; every core by default"},
-    {0},
+    {},
 };
 
 const fw_generator *fw_generator_find(const char *name, fw_error *error)
 {
-    fw_buffer names = {0};
+    fw_buffer names = {};
     const fw_generator *const *found = fw_generators;
     for (; *found && strcmp((*found)->name, name) != 0; found++) {
         fw_buffer_printf(&names, "%s%s", names.size ? ", " : "", (*found)->name);
@@ -100,7 +100,7 @@ static bool choose_format(const fw_generator *generator, const char *name, size_
 static bool write_rows(job *self, const char *path, fw_error *error)
 {
     const fw_dataset_settings *settings = self->model.settings;
-    const char *header = settings->header ? self->generator->headers[self->model.format] : NULL;
+    const char *header = settings->header ? self->generator->headers[self->model.format] : nullptr;
     self->block_rows = 200000 / (uint64_t)FW_MAX(settings->length, 100);
     fw_pipeline pipeline = {.context = self,
                             .threads = (size_t)settings->threads,
@@ -124,7 +124,7 @@ static bool write_folder(const fw_generator *generator, const fw_dataset_setting
     }
     bool ok = mkdir(folder, 0777) == 0 || errno == EEXIST || fw_fail_errno(error, "%s", folder);
     for (const fw_generator *file = generator->files; ok && file->name; file++) {
-        fw_buffer path = {0};
+        fw_buffer path = {};
         fw_buffer_printf(&path, "%s/%s", folder, file->name);
         ok = fw_buffer_check(&path, error) &&
              fw_generate(file, settings, fw_buffer_string(&path), monitor, error);
@@ -145,7 +145,7 @@ bool fw_generate(const fw_generator *generator, const fw_dataset_settings *setti
     }
     size_t slot_count = fw_pipeline_slots((size_t)settings->threads);
     self.blocks = fw_allocate(slot_count, sizeof *self.blocks, error);
-    void *tables = self.blocks && generator->prepare ? generator->prepare(error) : NULL;
+    void *tables = self.blocks && generator->prepare ? generator->prepare(error) : nullptr;
     self.model.tables = tables;
     bool ok = self.blocks && (tables || !generator->prepare) && write_rows(&self, path, error);
     for (size_t i = 0; self.blocks && i < slot_count; i++) {

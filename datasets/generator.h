@@ -48,8 +48,8 @@ typedef struct fw_generator {
 /* Every generator, then NULL. */
 extern const fw_generator *const fw_generators[];
 
-FW_MUST_USE const fw_generator *fw_generator_find(const char *name, fw_error *error);
+[[nodiscard]] const fw_generator *fw_generator_find(const char *name, fw_error *error);
 
 /* Writes the data to `path`, or to standard output for "-". */
-FW_MUST_USE bool fw_generate(const fw_generator *generator, const fw_dataset_settings *settings,
-                             const char *path, const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] bool fw_generate(const fw_generator *generator, const fw_dataset_settings *settings,
+                               const char *path, const fw_monitor *monitor, fw_error *error);

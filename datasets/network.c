@@ -106,6 +106,6 @@ const fw_generator fw_network_generator = {
             {.name = "connections.tsv", .formats = {"tsv"}, .write_row = write_connections},
             {.name = "views.tsv", .formats = {"tsv"}, .write_row = write_views},
             {.name = "searches.tsv", .formats = {"tsv"}, .write_row = write_search},
-            {0},
+            {},
         },
 };

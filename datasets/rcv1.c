@@ -7,7 +7,8 @@
 
 enum { TERMS = 47236, USUAL_DRAWS = 88, FIRST_TOPICAL = 40, TOPICAL_TERMS = 24000 };
 
-static const double topical_chance = 0.3, label_noise = 0.04;
+static constexpr double topical_chance = 0.3;
+static constexpr double label_noise = 0.04;
 
 typedef struct {
     uint32_t index_of_rank[TERMS]; /* terms are numbered in no relation to how common they are */
@@ -64,7 +65,7 @@ static void draw_terms(fw_draft *draft, uint32_t truth, uint64_t *used, uint16_t
 static void write_row(fw_draft *draft)
 {
     const terms *tables = draft->tables;
-    uint64_t used[TERMS / 64 + 1] = {0};
+    uint64_t used[TERMS / 64 + 1] = {};
     uint16_t counts[TERMS], present[TERMS];
     uint32_t truth = fw_random_below(&draft->random, fw_class_count(draft));
     fw_put_class(draft, fw_draw_label(draft, truth, label_noise));

@@ -9,7 +9,9 @@ enum { TSV, JSON };
 enum { ENGLISH, SPANISH, JAPANESE, CHINESE, LANGUAGE_COUNT };
 enum { NEUTRAL_WORDS = 60000, CLASS_WORDS = 8000, USUAL_WORDS = 11, USERS = 10000000 };
 
-static const double own_word_chance = 0.2, other_word_chance = 0.04, label_noise = 0.16;
+static constexpr double own_word_chance = 0.2;
+static constexpr double other_word_chance = 0.04;
+static constexpr double label_noise = 0.16;
 
 static const char *const language_codes[] = {"en", "es", "ja", "zh"};
 
@@ -63,7 +65,7 @@ static word invent_word(size_t language, size_t rank)
 {
     enum { FIRST_IDEOGRAPH = 0x4e00, IDEOGRAPHS = 3500 };
     fw_random random = fw_random_seeded(fw_hash_pair(language, rank), 0);
-    word made = {0};
+    word made = {};
     uint32_t count = (language == CHINESE ? 1 : 2) + (rank >= 500) + fw_random_below(&random, 2);
     for (uint32_t i = 0; i < count; i++) {
         if (language != CHINESE) {
@@ -82,7 +84,7 @@ static void use_real_words(word *words, const char *list)
 {
     fw_text rest = fw_text_of(list);
     for (fw_text item; fw_text_next_item(&rest, ' ', &item); words++) {
-        *words = (word){0};
+        *words = (word){};
         add_to_word(words, item);
     }
 }
@@ -91,7 +93,7 @@ static void *prepare(fw_error *error)
 {
     vocabulary *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     for (size_t language = 0; language < LANGUAGE_COUNT; language++) {
         for (size_t rank = 0; rank < FW_COUNT(self->words[0]); rank++) {

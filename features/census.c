@@ -89,13 +89,13 @@ static bool count_value(fw_census *census, const fw_column *column, size_t row,
     if (state == FW_CELL_MALFORMED) {
         count_not_number(census, column, row, text);
     }
-    return fw_dictionary_add(values, text, NULL, error);
+    return fw_dictionary_add(values, text, nullptr, error);
 }
 
 bool fw_take_census(const fw_column *column, fw_census *census, fw_error *error)
 {
     *census = (fw_census){.integers_only = true};
-    fw_dictionary values = {0};
+    fw_dictionary values = {};
     bool ok = true;
     for (size_t row = 0; ok && row < column->length; row++) {
         ok = count_value(census, column, row, &values, error);

@@ -27,5 +27,5 @@ typedef struct {
 } fw_census;
 
 /* Whether or not this succeeds, release with fw_census_free. */
-FW_MUST_USE bool fw_take_census(const fw_column *column, fw_census *census, fw_error *error);
+[[nodiscard]] bool fw_take_census(const fw_column *column, fw_census *census, fw_error *error);
 void fw_census_free(fw_census *census);

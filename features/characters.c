@@ -19,7 +19,7 @@ fw_respelling fw_respell_characters(fw_text text, fw_buffer *scratch)
     fw_buffer_clear(scratch);
     uint32_t *origins = fw_buffer_extend(scratch, most * (sizeof *origins + 1));
     if (!origins) {
-        return (fw_respelling){0};
+        return (fw_respelling){};
     }
     const unsigned char *in = (const unsigned char *)text.data;
     unsigned char *out = (unsigned char *)(origins + most);

@@ -19,7 +19,7 @@ static const char *match(const char *text, const char *const *formats, size_t co
             return rest;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* 24 is 2024 and 69 is 1969, as in POSIX. The formats with four digits come first. */
@@ -58,13 +58,14 @@ static bool parse(const char *text, bool day_first, struct tm *fields, locale_t 
 
 static bool parse_one_way(fw_text text, bool day_first, double *seconds)
 {
-    char copy[LONGEST_DATE + 1] = {0};
-    locale_t locale = text.size <= LONGEST_DATE ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : NULL;
+    char copy[LONGEST_DATE + 1] = {};
+    locale_t locale =
+        text.size <= LONGEST_DATE ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : nullptr;
     if (!locale) {
         return false;
     }
     memcpy(copy, text.data, text.size);
-    struct tm fields = {0};
+    struct tm fields = {};
     bool parsed = parse(copy, day_first, &fields, locale);
     freelocale(locale);
     long offset = fields.tm_gmtoff; /* timegm clears it */

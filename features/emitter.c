@@ -2,7 +2,7 @@
 
 #include "core/sort.h"
 
-_Static_assert((int)FW_MAX_BITS <= (int)FW_STAMP_SHIFT, "a slot must leave room for a stamp");
+static_assert((int)FW_MAX_BITS <= (int)FW_STAMP_SHIFT, "a slot must leave room for a stamp");
 
 static bool restart_seen(fw_emitter *emitter, size_t count)
 {

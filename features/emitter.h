@@ -15,9 +15,9 @@ typedef struct {
     bool has_repeats;
 } fw_emitter;
 
-FW_MUST_USE bool fw_emitter_start(fw_emitter *emitter, const fw_featuriser *featuriser,
-                                  fw_feature_workspace *workspace, fw_vectors *vectors,
-                                  fw_error *error);
+[[nodiscard]] bool fw_emitter_start(fw_emitter *emitter, const fw_featuriser *featuriser,
+                                    fw_feature_workspace *workspace, fw_vectors *vectors,
+                                    fw_error *error);
 
 static inline uint32_t fw_slot_of(const fw_emitter *emitter, uint64_t hash)
 {
@@ -76,9 +76,9 @@ typedef struct {
 } fw_cell_features;
 
 /* Up to FW_TILE_ROWS cells of the emitter's field. */
-FW_MUST_USE bool fw_featurise_cells(const fw_emitter *emitter, const fw_column *column,
-                                    size_t first, size_t count, fw_cell_features *cells,
-                                    fw_error *error);
+[[nodiscard]] bool fw_featurise_cells(const fw_emitter *emitter, const fw_column *column,
+                                      size_t first, size_t count, fw_cell_features *cells,
+                                      fw_error *error);
 
-FW_MUST_USE bool fw_emit_nested(fw_emitter *emitter, const fw_column *column, size_t row,
-                                fw_error *error);
+[[nodiscard]] bool fw_emit_nested(fw_emitter *emitter, const fw_column *column, size_t row,
+                                  fw_error *error);

@@ -114,7 +114,7 @@ static bool emit_tile(fw_emitter *emitter, fw_selection rows, fw_error *error)
     tile some = {rows, fw_buffer_scratch(&emitter->workspace->cells,
                                          featuriser->field_count * rows.count * sizeof *some.cells,
                                          error)};
-    bool ok = some.cells != NULL;
+    bool ok = some.cells != nullptr;
     for (size_t i = 0; ok && i < featuriser->field_count; i++) {
         emitter->field = i;
         ok = !fw_kind_is_scalar(featuriser->fields[i].kind) ||

@@ -38,7 +38,7 @@ void fw_featuriser_free(fw_featuriser *featuriser)
 {
     free(featuriser->fields);
     free(featuriser->crosses);
-    *featuriser = (fw_featuriser){0};
+    *featuriser = (fw_featuriser){};
 }
 
 void fw_featuriser_encode(const fw_featuriser *featuriser, fw_buffer *out)

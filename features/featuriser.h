@@ -51,12 +51,12 @@ typedef struct {
 } fw_featuriser_request;
 
 /* Whether or not these succeed, release with fw_featuriser_free. */
-FW_MUST_USE bool fw_featuriser_plan(fw_featuriser *featuriser, const fw_featuriser_request *request,
-                                    fw_error *error);
-FW_MUST_USE bool fw_featuriser_copy(fw_featuriser *copy, const fw_featuriser *original,
-                                    fw_error *error);
-FW_MUST_USE bool fw_featuriser_decode(fw_featuriser *featuriser, size_t field_count, fw_decoder *in,
+[[nodiscard]] bool fw_featuriser_plan(fw_featuriser *featuriser,
+                                      const fw_featuriser_request *request, fw_error *error);
+[[nodiscard]] bool fw_featuriser_copy(fw_featuriser *copy, const fw_featuriser *original,
                                       fw_error *error);
+[[nodiscard]] bool fw_featuriser_decode(fw_featuriser *featuriser, size_t field_count,
+                                        fw_decoder *in, fw_error *error);
 void fw_featuriser_encode(const fw_featuriser *featuriser, fw_buffer *out);
 void fw_featuriser_free(fw_featuriser *featuriser);
 
@@ -84,7 +84,7 @@ typedef struct {
 /* Appends a feature's name from what a listener heard, such as `text:"good"` or `age<30`. */
 void fw_feature_name(const char *column, const char *format, fw_text detail, fw_buffer *out);
 
-/* One thread's working memory, for any featuriser. `{0}` is ready to use. */
+/* One thread's working memory, for any featuriser. `{}` is ready to use. */
 typedef struct {
     const fw_feature_listener *listener; /* usually NULL */
     uint64_t key_bits; /* every key of a map or list so far, ORed; all ones once one is hashed */
@@ -104,6 +104,6 @@ typedef struct {
 } fw_selection;
 
 /* Replaces `vectors` with one vector a row. */
-FW_MUST_USE bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
-                              fw_feature_workspace *workspace, fw_vectors *vectors,
-                              fw_error *error);
+[[nodiscard]] bool fw_featurise(const fw_featuriser *featuriser, fw_selection rows,
+                                fw_feature_workspace *workspace, fw_vectors *vectors,
+                                fw_error *error);

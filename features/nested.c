@@ -6,6 +6,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 /* Where a value lies within its field. */
@@ -58,8 +59,8 @@ static bool spells_integer(fw_text text, uint64_t *key)
     }
     *key = 0;
     for (size_t i = 0; i < text.size; i++) {
-        if (!fw_is_digit(text.data[i]) || __builtin_mul_overflow(*key, 10, key) ||
-            __builtin_add_overflow(*key, text.data[i] - '0', key)) {
+        if (!fw_is_digit(text.data[i]) || ckd_mul(key, *key, 10) ||
+            ckd_add(key, *key, text.data[i] - '0')) {
             return false;
         }
     }

@@ -1,7 +1,7 @@
 /* N-grams of up to eight bytes, each hashed as one integer. */
 #include "features/text.h"
 
-static const uint64_t NGRAM_MULTIPLIER = 0x9e3779b97f4a7c15U;
+static constexpr uint64_t NGRAM_MULTIPLIER = 0x9e3779b97f4a7c15U;
 
 typedef struct {
     uint64_t mask;

@@ -12,7 +12,7 @@ enum { NO_BREAK_SPACE = 0xa0, NARROW_NO_BREAK_SPACE = 0x202f };
 static bool fold_ascii(char *text, size_t size, bool keep_case)
 {
     unsigned char case_bit = keep_case ? 0 : 0x20;
-    byte16 all_bits = {0};
+    byte16 all_bits = {};
     for (byte16 *at = (byte16 *)text; (char *)at < text + size; at++) {
         all_bits |= *at;
         *at |= (byte16)(*at - 'A' < 26) & case_bit;
@@ -59,7 +59,7 @@ static fw_text fold(fw_text text, bool keep_case, fw_buffer *scratch, bool *is_a
     fw_buffer_clear(scratch);
     char *start = fw_buffer_reserve(scratch, 2 * text.size + 2);
     if (!start) {
-        return (fw_text){0};
+        return (fw_text){};
     }
     char *end = mempcpy(start + 1, text.data, text.size);
     *start = ' ';
@@ -80,7 +80,7 @@ fw_text fw_normalise_text(fw_text text, bool keep_case, fw_buffer *scratch, bool
     if (!is_decomposed) {
         return folded;
     }
-    utf8proc_uint8_t *composed = NULL;
+    utf8proc_uint8_t *composed = nullptr;
     utf8proc_ssize_t size =
         utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
                      UTF8PROC_STABLE | UTF8PROC_COMPOSE);
@@ -89,5 +89,5 @@ fw_text fw_normalise_text(fw_text text, bool keep_case, fw_buffer *scratch, bool
                       &is_decomposed);
     }
     free(composed);
-    return size == UTF8PROC_ERROR_NOMEM ? (fw_text){0} : folded;
+    return size == UTF8PROC_ERROR_NOMEM ? (fw_text){} : folded;
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 static text_shape measure_text(const fw_featuriser_request *request)
 {
-    text_shape shape = {0};
+    text_shape shape = {};
     for (size_t i = 0; i < request->field_count; i++) {
         const fw_column *column = request->sample[i];
         if (request->fields[i].kind != FW_KIND_TEXT || !fw_type_is_string(column->type) ||
@@ -125,7 +125,7 @@ static bool plan_crosses(fw_featuriser *featuriser, const fw_featuriser_request 
                          fw_error *error)
 {
     const char *given = request->settings->cross;
-    fw_text rest = given ? fw_text_of(given) : (fw_text){0};
+    fw_text rest = given ? fw_text_of(given) : (fw_text){};
     featuriser->crosses = fw_allocate(rest.size + 1, sizeof *featuriser->crosses, error);
     for (fw_text second; featuriser->crosses && fw_text_next_item(&rest, ',', &second);) {
         fw_cross *cross = &featuriser->crosses[featuriser->cross_count++];
@@ -137,7 +137,7 @@ static bool plan_crosses(fw_featuriser *featuriser, const fw_featuriser_request 
             return false;
         }
     }
-    return featuriser->crosses != NULL;
+    return featuriser->crosses != nullptr;
 }
 
 /* The slots that a column needs if it has only integer keys or positions, else 0. */

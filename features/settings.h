@@ -1,7 +1,6 @@
 /* What a user can say about features. Zero or NULL leaves the choice to farrow. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

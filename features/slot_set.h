@@ -9,7 +9,7 @@
 
 enum { FW_STAMP_SHIFT = 28 };
 
-/* `{0}` is ready for fw_slot_set_restart. */
+/* `{}` is ready for fw_slot_set_restart. */
 typedef struct {
     fw_buffer keys; /* as many as any row has used since they were cleared */
     size_t room;    /* slots that the present row may add */
@@ -18,7 +18,7 @@ typedef struct {
 } fw_slot_set;
 
 /* Empties the set, and makes room for `count` slots. False without memory. */
-FW_MUST_USE bool fw_slot_set_restart(fw_slot_set *set, size_t count);
+[[nodiscard]] bool fw_slot_set_restart(fw_slot_set *set, size_t count);
 
 /* Returns whether the slot is new. */
 static inline bool fw_slot_set_add(fw_slot_set set, uint32_t slot)

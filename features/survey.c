@@ -20,7 +20,7 @@ static fw_text split_kind(fw_text *item)
     return fw_text_trim(kind);
 }
 
-static fw_text items_of(const char *list) { return list ? fw_text_of(list) : (fw_text){0}; }
+static fw_text items_of(const char *list) { return list ? fw_text_of(list) : (fw_text){}; }
 
 /* The kind that the settings give this column; its `data` is NULL where they give none. */
 static fw_text given_kind(const fw_feature_settings *settings, const char *name)
@@ -37,12 +37,12 @@ static fw_text given_kind(const fw_feature_settings *settings, const char *name)
             return kind;
         }
     }
-    return (fw_text){0};
+    return (fw_text){};
 }
 
 bool fw_kind_is_given(const fw_feature_settings *settings, const char *name)
 {
-    return given_kind(settings, name).data != NULL;
+    return given_kind(settings, name).data != nullptr;
 }
 
 static bool check_names(const char *option, const char *list, const fw_column *schema,
@@ -275,8 +275,9 @@ bool fw_survey_column(const fw_survey *survey, const fw_column *column, fw_findi
                       fw_error *error)
 {
     fw_text given = given_kind(survey->settings, fw_column_name(column));
-    *finding = (fw_finding){
-        .field = fw_field_of_type(column), .reason = "as asked", .by_request = given.data != NULL};
+    *finding = (fw_finding){.field = fw_field_of_type(column),
+                            .reason = "as asked",
+                            .by_request = given.data != nullptr};
     fw_field *field = &finding->field;
     if (given.data && !apply_given_kind(given, column, field, error)) {
         return false;

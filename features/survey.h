@@ -16,12 +16,12 @@ typedef struct {
     bool by_request;    /* the user gave the kind */
 } fw_finding;
 
-FW_MUST_USE bool fw_survey_column(const fw_survey *survey, const fw_column *column,
-                                  fw_finding *finding, fw_error *error);
+[[nodiscard]] bool fw_survey_column(const fw_survey *survey, const fw_column *column,
+                                    fw_finding *finding, fw_error *error);
 
 /* Whether the `kinds` setting names this column. */
 bool fw_kind_is_given(const fw_feature_settings *settings, const char *name);
 
 /* Fails if the settings name a column that is not in `schema`. */
-FW_MUST_USE bool fw_check_named_columns(const fw_feature_settings *settings,
-                                        const fw_column *schema, fw_error *error);
+[[nodiscard]] bool fw_check_named_columns(const fw_feature_settings *settings,
+                                          const fw_column *schema, fw_error *error);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A word says as much as the several n-grams within it. */
-static const float WORD_EMPHASIS = 4;
+static constexpr float WORD_EMPHASIS = 4;
 
 static void append_values(fw_vectors *vectors, size_t count, float value)
 {
@@ -25,7 +25,7 @@ float FW_TIERED(fw_emit_text)(fw_emitter *emitter, fw_text text, bool may_be_uni
     text = fw_normalise_text(text, featuriser->keep_case, &workspace->scratch, &is_ascii);
     fw_respelling spelt = text.data && featuriser->by_character && !is_ascii
                               ? fw_respell_characters(text, &workspace->respelt)
-                              : (fw_respelling){text, NULL};
+                              : (fw_respelling){text, nullptr};
     if (!spelt.text.data) {
         emitter->vectors->indices.failed = true;
         return 1;

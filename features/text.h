@@ -47,7 +47,7 @@ static inline void fw_add_new_slots(fw_emitter *emitter, const uint32_t *slots, 
 {
     uint32_t *out = fw_update_seen(emitter, count)
                         ? fw_buffer_reserve(&emitter->vectors->indices, count * sizeof *out)
-                        : NULL;
+                        : nullptr;
     if (!out) {
         return;
     }

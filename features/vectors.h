@@ -1,4 +1,4 @@
-/* A batch of sparse vectors in compressed rows. No index repeats within a row. `{0}` is empty. */
+/* A batch of sparse vectors in compressed rows. No index repeats within a row. `{}` is empty. */
 #pragma once
 
 #include "core/buffer.h"
@@ -31,7 +31,7 @@ static inline fw_vector fw_vectors_row(const fw_vectors *vectors, size_t row)
     fw_vector_extent extent = FW_ITEMS(const fw_vector_extent, vectors->rows)[row];
     return (fw_vector){
         .indices = FW_ITEMS(const uint32_t, vectors->indices) + extent.first_index,
-        .values = extent.uniform != 0 ? NULL
+        .values = extent.uniform != 0 ? nullptr
                                       : FW_ITEMS(const float, vectors->values) + extent.first_value,
         .size = extent.size,
         .uniform = extent.uniform,

@@ -85,8 +85,8 @@ static inline uint32_t *hash_runs(const fw_emitter *emitter, word_runs *runs, ui
 /* The space that ends the text ends its last word. */
 void FW_TIERED(fw_add_words)(fw_emitter *emitter, uint64_t seed, fw_text text)
 {
-    word_runs runs = {0};
-    byte_classes before = {0};
+    word_runs runs = {};
+    byte_classes before = {};
     size_t start = 0; /* of a word that has not ended, or 0: a space starts the text */
     uint32_t slots[FW_MOST_WAITING];
     uint32_t *end = slots;

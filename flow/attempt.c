@@ -72,7 +72,7 @@ static bool visit_stored(fw_history *history, const fw_attempt *attempt, const c
                       " JOIN paths ON attempt = earlier.id WHERE this.id = ? AND this.result = ?"
                       " AND earlier.id < this.id AND kind = 'store'";
     json_t *stored = fw_history_rows(history, error, sql, "is", attempt->id, result);
-    fw_arena arena = {0};
+    fw_arena arena = {};
     bool ok = stored;
     for (size_t i = 0; ok && i < json_array_size(stored); i++) {
         const json_t *one = json_array_get(stored, i);
@@ -137,7 +137,7 @@ static void list_properties(fw_resolver *resolver, fw_buffer *out)
 static bool list_paths(fw_job_plan *plan, const char *key, const char *kind, fw_buffer *out,
                        fw_error *error)
 {
-    const char *list = NULL;
+    const char *list = nullptr;
     if (fw_member(plan->job->own, key) && !fw_resolve(&plan->resolver, key, &list, error)) {
         return false;
     }
@@ -157,7 +157,7 @@ static bool list_paths(fw_job_plan *plan, const char *key, const char *kind, fw_
 bool fw_attempt_launch(const fw_attempt *attempt, fw_job_plan *plan, pid_t *supervisor,
                        fw_error *error)
 {
-    fw_buffer properties = {0}, paths = {0};
+    fw_buffer properties = {}, paths = {};
     list_properties(&plan->resolver, &properties);
     bool ok = list_paths(plan, "inputs", "input", &paths, error) &&
               list_paths(plan, "outputs", "output", &paths, error) &&
@@ -185,7 +185,7 @@ json_t *fw_attempt_output(const fw_attempt *attempt, bool *malformed)
     *malformed = output ? !json_is_object(output) : problem.position > 0;
     if (!json_is_object(output)) {
         json_decref(output);
-        return NULL;
+        return nullptr;
     }
     for (void *at = json_object_iter(output); at; at = json_object_iter_next(output, at)) {
         if (!json_is_string(json_object_iter_value(at))) {
@@ -202,8 +202,8 @@ static bool record_path(fw_history *history, const fw_attempt *attempt, const js
                         fw_error *error)
 {
     const char *path = fw_member(event, "path");
-    fw_buffer files = {0};
-    fw_arena arena = {0};
+    fw_buffer files = {};
+    fw_arena arena = {};
     fw_error absent;
     bool found = *path && fw_expand_path(path, &files, &arena, &absent);
     double bytes = found ? 0 : NAN;
@@ -226,7 +226,7 @@ static bool record_path(fw_history *history, const fw_attempt *attempt, const js
 static bool record_event(fw_history *history, const fw_attempt *attempt, fw_text line,
                          fw_error *error)
 {
-    json_t *event = json_loadb(line.data, line.size, 0, NULL);
+    json_t *event = json_loadb(line.data, line.size, 0, nullptr);
     fw_text kind = fw_list_of(fw_member(event, "kind"));
     double seconds = fw_member_number(event, "seconds");
     bool ok = true;
@@ -244,7 +244,7 @@ static bool record_event(fw_history *history, const fw_attempt *attempt, fw_text
 
 static bool record_events(fw_history *history, const fw_attempt *attempt, fw_error *error)
 {
-    fw_buffer content = {0};
+    fw_buffer content = {};
     fw_error absent;
     bool found = fw_file_read(file_of(attempt, FW_STATS_FILE).text, &content, &absent);
     bool ok = true;
@@ -293,7 +293,7 @@ bool fw_attempt_record(fw_history *history, const fw_attempt *attempt, const cha
         " FROM paths WHERE attempt = ?1 AND kind != 'input'), tasks = (SELECT nullif(count(*), 0)"
         " FROM tasks WHERE attempt = ?1) WHERE id = ?1";
     double ended = ending ? fw_now() : modified_at(file_of(attempt, FW_LOG_FILE).text);
-    fw_buffer log = {0};
+    fw_buffer log = {};
     bool ok =
         record_events(history, attempt, error) && read_log(attempt, &log, error) &&
         fw_history_write(
@@ -315,7 +315,7 @@ bool fw_attempts_recover(fw_history *history, fw_error *error)
 {
     json_t *left = fw_history_rows(history, error,
                                    "SELECT id, started FROM attempts WHERE result = 'running'", "");
-    fw_arena arena = {0};
+    fw_arena arena = {};
     bool ok = left;
     for (size_t i = 0; ok && i < json_array_size(left); i++) {
         const json_t *row = json_array_get(left, i);
@@ -323,7 +323,7 @@ bool fw_attempts_recover(fw_history *history, fw_error *error)
                               .started = fw_member_number(row, "started")};
         ok = find_workspace(history, &arena, &attempt, error) &&
              fw_history_execute(history, "BEGIN", error) &&
-             fw_attempt_record(history, &attempt, "killed", NULL, error) &&
+             fw_attempt_record(history, &attempt, "killed", nullptr, error) &&
              fw_history_execute(history, "COMMIT", error) &&
              fw_attempt_clean(history, &attempt, error);
     }

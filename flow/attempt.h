@@ -12,15 +12,15 @@ typedef struct {
 
 /* Records the start, and makes the workspace. Outputs that the job stored earlier in this run are
  * set aside, since a STORE refuses to replace them; they go once the job has succeeded. */
-FW_MUST_USE bool fw_attempt_begin(fw_history *history, int64_t run, const char *job,
-                                  fw_arena *arena, fw_attempt *attempt, fw_error *error);
+[[nodiscard]] bool fw_attempt_begin(fw_history *history, int64_t run, const char *job,
+                                    fw_arena *arena, fw_attempt *attempt, fw_error *error);
 
 /* Writes the files that the job's processes expect, and starts them. */
-FW_MUST_USE bool fw_attempt_launch(const fw_attempt *attempt, fw_job_plan *plan, pid_t *supervisor,
-                                   fw_error *error);
+[[nodiscard]] bool fw_attempt_launch(const fw_attempt *attempt, fw_job_plan *plan,
+                                     pid_t *supervisor, fw_error *error);
 
 /* Puts a message in the log of an attempt that could not be launched. */
-FW_MUST_USE bool fw_attempt_log(const fw_attempt *attempt, const char *message, fw_error *error);
+[[nodiscard]] bool fw_attempt_log(const fw_attempt *attempt, const char *message, fw_error *error);
 
 /* A new object with the properties that the job wrote for later ones, or NULL if it wrote none that
  * can be read; *malformed tells whether it wrote something else. */
@@ -28,13 +28,14 @@ json_t *fw_attempt_output(const fw_attempt *attempt, bool *malformed);
 
 /* Moves the log and the figures to the history. `ending` is NULL where no process was seen to end.
  */
-FW_MUST_USE bool fw_attempt_record(fw_history *history, const fw_attempt *attempt,
-                                   const char *result, const fw_process_event *ending,
-                                   fw_error *error);
+[[nodiscard]] bool fw_attempt_record(fw_history *history, const fw_attempt *attempt,
+                                     const char *result, const fw_process_event *ending,
+                                     fw_error *error);
 
 /* Removes the workspace, and after a success what was set aside. Call it once the record is safe.
  */
-FW_MUST_USE bool fw_attempt_clean(fw_history *history, const fw_attempt *attempt, fw_error *error);
+[[nodiscard]] bool fw_attempt_clean(fw_history *history, const fw_attempt *attempt,
+                                    fw_error *error);
 
 /* Records as killed whatever a dead runner left running. */
-FW_MUST_USE bool fw_attempts_recover(fw_history *history, fw_error *error);
+[[nodiscard]] bool fw_attempts_recover(fw_history *history, fw_error *error);

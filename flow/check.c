@@ -130,33 +130,18 @@ static bool matches_any(const char *key, const char *const *patterns)
 /* A misspelt key must not turn a test off without a word. */
 static bool check_key(const char *key, bool is_of_model, fw_error *error)
 {
-    static const char *const general[] = {"type",
-                                          "dependencies",
-                                          "condition",
-                                          "retries",
-                                          "retry.backoff",
-                                          "working.dir",
-                                          "env.*",
-                                          "*.emails",
-                                          "job.succeed.on.failure",
-                                          "root.node",
-                                          "schedule.*",
-                                          "flow.*",
-                                          "failure.action",
-                                          "user.to.proxy",
-                                          "farrow.check",
-                                          "data",
-                                          "query",
-                                          "columns",
-                                          "delimiter",
-                                          "table.*",
-                                          "rows.min",
-                                          "rows.max",
-                                          "rows.change",
-                                          "publish",
-                                          NULL};
+    static const char *const general[] = {
+        "type",           "dependencies",  "condition",
+        "retries",        "retry.backoff", "working.dir",
+        "env.*",          "*.emails",      "job.succeed.on.failure",
+        "root.node",      "schedule.*",    "flow.*",
+        "failure.action", "user.to.proxy", "farrow.check",
+        "data",           "query",         "columns",
+        "delimiter",      "table.*",       "rows.min",
+        "rows.max",       "rows.change",   "publish",
+        nullptr};
     static const char *const of_models[] = {
-        "model", "eval.options", "baseline", "baseline.measure", "baseline.tolerance", NULL};
+        "model", "eval.options", "baseline", "baseline.measure", "baseline.tolerance", nullptr};
     if (matches_any(key, of_models) || fw_is_measure_bound(key)) {
         return is_of_model || fw_fail(error, FW_BAD_INPUT, "'%s' needs a 'model' to check", key);
     }
@@ -183,7 +168,7 @@ static bool resolve_keys(fw_job_plan *plan, json_t *keys, fw_error *error)
         fw_job_plan_note(plan, value);
     }
     bool has_query = fw_member(keys, "query");
-    if (has_query == (fw_member(keys, "data") != NULL)) {
+    if (has_query == (fw_member(keys, "data") != nullptr)) {
         return fw_fail(error, FW_BAD_INPUT, "a check needs either 'data', a path, or 'query'");
     }
     return !has_query || !(fw_member(keys, "model") || fw_member(keys, "publish")) ||
@@ -194,7 +179,7 @@ static bool plan_evaluation(fw_job_plan *plan, const json_t *keys, const char *m
                             const char *figures, fw_error *error)
 {
     const char *output = fw_job_plan_file(plan, figures, error);
-    fw_buffer words = {0};
+    fw_buffer words = {};
     FW_PUSH(const char *, &words, "farrow");
     FW_PUSH(const char *, &words, "eval");
     FW_PUSH(const char *, &words, "--json");

@@ -3,7 +3,7 @@
 
 #include "flow/job.h"
 
-FW_MUST_USE bool fw_check_plan(fw_job_plan *plan, fw_error *error);
+[[nodiscard]] bool fw_check_plan(fw_job_plan *plan, fw_error *error);
 
 /* ---- Within the check's own process ---- */
 
@@ -25,12 +25,12 @@ typedef struct {
 void fw_check_verdict(fw_check *check, bool passed, const char *format, ...) FW_PRINTF(3);
 
 /* Leaves *value as it is where the key is not set. */
-FW_MUST_USE bool fw_check_number(const fw_check *check, const char *key, double *value,
-                                 fw_error *error);
+[[nodiscard]] bool fw_check_number(const fw_check *check, const char *key, double *value,
+                                   fw_error *error);
 
 /* These fail only where they cannot come to a verdict. Each sets check->rows. */
-FW_MUST_USE bool fw_check_rows(fw_check *check, fw_error *error);
-FW_MUST_USE bool fw_check_model(fw_check *check, fw_error *error);
+[[nodiscard]] bool fw_check_rows(fw_check *check, fw_error *error);
+[[nodiscard]] bool fw_check_model(fw_check *check, fw_error *error);
 
 /* Whether a key is a test of rows; a bound on a model's measure. */
 bool fw_is_row_test(const char *key);

@@ -31,7 +31,7 @@ static const measure *find_measure(fw_text name)
             return &measures[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const measure *bounded_measure(const char *key)
@@ -39,7 +39,7 @@ static const measure *bounded_measure(const char *key)
     fw_text name = {key, strcspn(key, ".")};
     return strcmp(key + name.size, ".min") == 0 || strcmp(key + name.size, ".max") == 0
                ? find_measure(name)
-               : NULL;
+               : nullptr;
 }
 
 bool fw_is_measure_bound(const char *key) { return bounded_measure(key); }
@@ -105,7 +105,7 @@ static bool judge_against(fw_check *check, const json_t *figures, const json_t *
 
 bool fw_check_model(fw_check *check, fw_error *error)
 {
-    json_t *figures = NULL, *baseline = NULL;
+    json_t *figures = nullptr, *baseline = nullptr;
     bool ok = read_figures(check, FW_MODEL_FIGURES_FILE, &figures, error) &&
               read_figures(check, FW_BASELINE_FIGURES_FILE, &baseline, error) &&
               judge_bounds(check, figures, error) && judge_against(check, figures, baseline, error);

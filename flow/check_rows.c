@@ -49,7 +49,7 @@ static const char *reader_for(const char *file, const char **options)
 {
     bool is_json = is_named(file, ".json") || is_named(file, ".ndjson");
     *options = is_json ? ", union_by_name = true, sample_size = -1" : ", union_by_name = true";
-    return is_named(file, ".parquet") ? "read_parquet" : is_json ? "read_json" : NULL;
+    return is_named(file, ".parquet") ? "read_parquet" : is_json ? "read_json" : nullptr;
 }
 
 typedef struct {
@@ -64,14 +64,14 @@ static bool read_stored_columns(fw_check *check, table *from, fw_error *error)
     static const char *const types[FW_STRUCT + 1] = {
         [FW_BOOL] = "boolean", [FW_INT32] = "int",     [FW_INT64] = "long",
         [FW_FLOAT] = "float",  [FW_DOUBLE] = "double", [FW_TIMESTAMP] = "datetime"};
-    fw_column schema = {0};
-    fw_buffer list = {0};
+    fw_column schema = {};
+    fw_buffer list = {};
     bool found = false;
     bool ok = fw_pig_schema_read(from->path, &schema, &found, error);
     for (size_t i = 0; ok && found && i < schema.child_count; i++) {
         const char *name = fw_pig_field_name(&schema.children[i]),
                    *type = types[schema.children[i].type];
-        const char *colon = name ? strrchr(name, ':') : NULL; /* of alias::name */
+        const char *colon = name ? strrchr(name, ':') : nullptr; /* of alias::name */
         if (name) {
             fw_buffer_append_string(&list, colon ? colon + 1 : name);
         } else {
@@ -91,12 +91,12 @@ static bool read_stored_columns(fw_check *check, table *from, fw_error *error)
 static bool append_table(fw_check *check, fw_engine *engine, table from, fw_buffer *sql,
                          fw_error *error)
 {
-    fw_buffer files = {0};
+    fw_buffer files = {};
     bool ok = check->plan->check_only || fw_expand_path(from.path, &files, &check->arena, error);
     size_t count = FW_ITEM_COUNT(char *, files), fields = 0;
-    const char *options = NULL;
-    const char *first = ok && count && !from.columns ? FW_ITEMS(char *, files)[0] : NULL;
-    const char *reader = first ? reader_for(first, &options) : NULL;
+    const char *options = nullptr;
+    const char *first = ok && count && !from.columns ? FW_ITEMS(char *, files)[0] : nullptr;
+    const char *reader = first ? reader_for(first, &options) : nullptr;
     if (first && !reader && (is_named(first, ".csv") || is_named(first, ".tsv"))) {
         fw_buffer_free(&files);
         return fw_engine_import_table(engine, check->imports++, from.path, from.delimiter, sql,
@@ -214,7 +214,7 @@ static const row_test *test_for(const char *key, const char **suffix)
             return &tests[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fw_is_row_test(const char *key)
@@ -237,7 +237,7 @@ static bool count_rows(fw_check *check, fw_engine *engine, const char *query, do
         return check_syntax(engine, query, error);
     }
     const char *sql = fw_arena_printf(&check->arena, error, "SELECT count(*) FROM (%s\n)", query);
-    fw_column result = {0};
+    fw_column result = {};
     bool ok = sql && fw_engine_fetch(engine, sql, &result, error);
     *count = ok ? fw_column_number(&result.children[0], 0) : 0;
     fw_column_free(&result);
@@ -250,7 +250,7 @@ static bool show_rows(fw_check *check, fw_engine *engine, const char *query, fw_
                                       "SELECT coalesce(left(COLUMNS('(.*)')::VARCHAR, %d), 'NULL') "
                                       "AS \"\\1\" FROM (%s\n) LIMIT %d",
                                       WIDEST_CELL, query, OFFENDERS_SHOWN);
-    fw_column rows = {0};
+    fw_column rows = {};
     bool ok = sql && fw_engine_fetch(engine, sql, &rows, error);
     if (ok) {
         fw_grid grid = {.left = UINT64_MAX};
@@ -278,7 +278,7 @@ static bool run_test(fw_check *check, fw_engine *engine, const char *key, fw_err
     if (!test) {
         return true;
     }
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     double offenders = 0;
     bool ok = (*value || fw_fail(error, FW_BAD_INPUT, "the value is missing")) &&
               test->find(suffix, value, &sql, error) && fw_buffer_check(&sql, error) &&
@@ -303,7 +303,7 @@ static const char *table_setting(fw_check *check, const char *key, const char *s
     const char *name = strcmp(key, "data") == 0
                            ? suffix
                            : fw_arena_printf(&check->arena, error, "%s.%s", key, suffix);
-    return name ? fw_member(check->keys, name) : NULL;
+    return name ? fw_member(check->keys, name) : nullptr;
 }
 
 static bool define_view(fw_check *check, fw_engine *engine, const char *key, fw_error *error)
@@ -311,7 +311,7 @@ static bool define_view(fw_check *check, fw_engine *engine, const char *key, fw_
     const char *value = fw_member(check->keys, key);
     const char *name =
         fw_text_starts_with(fw_text_of(key), "table.") ? key + strlen("table.") : "data";
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "CREATE VIEW ");
     fw_sql_append_name(&sql, FW_DIALECT_DUCKDB, fw_text_of(name));
     fw_buffer_append_string(&sql, " AS ");
@@ -347,7 +347,7 @@ bool fw_check_rows(fw_check *check, fw_error *error)
     bool needs_engine = !check_only || has_users_sql(check);
     fw_engine *engine =
         needs_engine ? fw_engine_open(&(fw_engine_settings){.without_functions = check_only}, error)
-                     : NULL;
+                     : nullptr;
     bool ok = engine || !needs_engine;
     const char *key;
     json_t *value;

@@ -86,7 +86,7 @@ static bool end_attempt(fw_execution *execution, fw_node *node, const fw_process
                                                      : FW_FAILED;
     bool malformed = false;
     char how[100] = "it could not start";
-    node->output = result == FW_SUCCEEDED ? fw_attempt_output(&node->attempt, &malformed) : NULL;
+    node->output = result == FW_SUCCEEDED ? fw_attempt_output(&node->attempt, &malformed) : nullptr;
     if (result == FW_FAILED && ending) {
         snprintf(how, sizeof how, "exit status %d", ending->status);
     } else if (ending) {
@@ -112,13 +112,13 @@ static bool start_attempt(fw_execution *execution, fw_node *node, fw_error *erro
     if (!fw_history_execute(runner->history, "BEGIN", error) ||
         !fw_attempt_begin(runner->history, execution->run->id, node->path, &execution->graph.arena,
                           &node->attempt, error) ||
-        !fw_record_node(execution, node, NULL, error) ||
+        !fw_record_node(execution, node, nullptr, error) ||
         !fw_history_execute(runner->history, "COMMIT", error) ||
         !fw_property_printf(node->properties, error, "azkaban.job.attempt", "%" PRId64,
                             node->attempt_count++)) {
         return false;
     }
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_job_plan plan =
         fw_node_plan(&execution->graph, node, runner->program, node->attempt.workspace, &arena);
     fw_error problem;
@@ -128,13 +128,13 @@ static bool start_attempt(fw_execution *execution, fw_node *node, fw_error *erro
     fw_job_plan_free(&plan);
     fw_arena_free(&arena);
     return launched || (fw_attempt_log(&node->attempt, problem.message, error) &&
-                        end_attempt(execution, node, NULL, error));
+                        end_attempt(execution, node, nullptr, error));
 }
 
 /* A plan that cannot be made is left for the attempt to fail on, where the reason gets logged. */
 static bool prepare_work(fw_execution *execution, fw_node *node, fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_job_plan plan =
         fw_node_plan(&execution->graph, node, execution->runner->program, "", &arena);
     fw_error ignored;
@@ -199,7 +199,7 @@ static bool decide(fw_execution *execution, fw_node *node, fw_error *error)
     }
     if (!condition.holds) {
         const char *why =
-            node->job->condition && !after_failure ? "its condition does not hold" : NULL;
+            node->job->condition && !after_failure ? "its condition does not hold" : nullptr;
         return finish(execution, node, after_failure ? FW_CANCELLED_JOB : FW_SKIPPED, why, error);
     }
     return fw_node_gather(&execution->graph, node, error) &&
@@ -213,7 +213,7 @@ static bool advance_waiting(fw_execution *execution, fw_node *node, fw_error *er
     if (node->outer && node->outer->result != FW_RUNNING) {
         return !is_finished(node->outer) ||
                finish(execution, node, has_failed(node->outer) ? FW_CANCELLED_JOB : FW_SKIPPED,
-                      NULL, error);
+                      nullptr, error);
     }
     for (size_t i = 0; i < node->job->parent_count; i++) {
         if (!is_finished(node->parents[i])) {
@@ -221,7 +221,7 @@ static bool advance_waiting(fw_execution *execution, fw_node *node, fw_error *er
         }
     }
     if (is_stopping(execution)) {
-        return finish(execution, node, FW_CANCELLED_JOB, NULL, error);
+        return finish(execution, node, FW_CANCELLED_JOB, nullptr, error);
     }
     if (!node->properties && !decide(execution, node, error)) {
         return false;
@@ -231,10 +231,10 @@ static bool advance_waiting(fw_execution *execution, fw_node *node, fw_error *er
     }
     if (node->job->inner) {
         node->result = FW_RUNNING;
-        return fw_record_node(execution, node, NULL, error);
+        return fw_record_node(execution, node, nullptr, error);
     }
     if (!fw_job_has_work(node->job)) {
-        return finish(execution, node, FW_SUCCEEDED, NULL, error);
+        return finish(execution, node, FW_SUCCEEDED, nullptr, error);
     }
     return !execution->free_slots || start_attempt(execution, node, error);
 }
@@ -258,7 +258,7 @@ static bool advance_flow(fw_execution *execution, fw_node *flow, fw_error *error
             }
         }
     }
-    return finish(execution, flow, flow->is_broken ? FW_FAILED : result, NULL, error);
+    return finish(execution, flow, flow->is_broken ? FW_FAILED : result, nullptr, error);
 }
 
 static bool advance(fw_execution *execution, fw_node *node, fw_error *error)
@@ -273,7 +273,7 @@ static bool advance(fw_execution *execution, fw_node *node, fw_error *error)
         return advance_flow(execution, node, error);
     }
     if (execution->killing) { /* it was waiting to be tried again */
-        return finish(execution, node, FW_KILLED, NULL, error);
+        return finish(execution, node, FW_KILLED, nullptr, error);
     }
     return fw_now() < node->retry_at || !execution->free_slots ||
            start_attempt(execution, node, error);

@@ -7,7 +7,7 @@ enum { LINES_OF_SUCCESS = 20, LINES_OF_FAILURE = 100 };
 
 void fw_runner_say(const fw_runner *runner, const char *format, ...)
 {
-    fw_buffer lines = {0};
+    fw_buffer lines = {};
     va_list arguments;
     va_start(arguments, format);
     fw_buffer_vprintf(&lines, format, arguments);
@@ -155,7 +155,7 @@ bool fw_recall_node(const fw_execution *execution, fw_node *node, fw_error *erro
     if (fw_member_integer(row, "holds")) {
         node->result = FW_SUCCEEDED;
         node->stamp = fw_member_integer(row, "attempt");
-        ok = !output || (node->output = json_loads(output, 0, NULL)) || fw_fail_memory(error);
+        ok = !output || (node->output = json_loads(output, 0, nullptr)) || fw_fail_memory(error);
         say_node(execution, node, "earlier");
     }
     json_decref(row);

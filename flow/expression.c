@@ -38,7 +38,7 @@ static value reject(parser *in, const char *wanted)
                      *in->at ? "'" : "the end", in->at, *in->at ? "'" : "");
     }
     in->failed = true;
-    return (value){0};
+    return (value){};
 }
 
 static bool accept(parser *in, const char *word)
@@ -80,10 +80,10 @@ static value reference(parser *in)
         return reject(in, "JOB:NAME}");
     }
     fw_text name = {in->at + job.size + 1, (size_t)(end - in->at) - job.size - 1};
-    const char *found = NULL;
+    const char *found = nullptr;
     in->at = end + 1;
     in->failed = !in->outputs->output(in->outputs->context, job, name, &found, in->error);
-    return found ? text_value(OUTPUT, fw_text_of(found)) : (value){0};
+    return found ? text_value(OUTPUT, fw_text_of(found)) : (value){};
 }
 
 static value quoted(parser *in)
@@ -127,7 +127,7 @@ static value operand(parser *in)
     if (++in->depth > DEEPEST_NESTING) {
         fw_error_set(in->error, FW_BAD_INPUT, "nested more than %d deep", DEEPEST_NESTING);
         in->failed = true;
-        return (value){0};
+        return (value){};
     }
     value result;
     if (accept(in, "!")) {
@@ -186,7 +186,7 @@ static double compare(value left, value right, bool for_equality)
 static value apply(operation applied, value left, value right)
 {
     if (applied > AND && (left.kind == ABSENT || right.kind == ABSENT)) {
-        return (value){0};
+        return (value){};
     }
     double order = compare(left, right, applied == EQUAL || applied == UNEQUAL);
     double a = left.number, b = right.number;

@@ -23,9 +23,9 @@ typedef struct {
     bool holds; /* apart from the trigger, which counts as true */
 } fw_condition;
 
-FW_MUST_USE bool fw_condition_evaluate(const char *text, fw_job_outputs outputs,
-                                       fw_condition *condition, fw_error *error);
+[[nodiscard]] bool fw_condition_evaluate(const char *text, fw_job_outputs outputs,
+                                         fw_condition *condition, fw_error *error);
 
 /* Appends `text` with each $(...) that is constant arithmetic replaced by its value. The others,
  * such as a shell's $(date), stay as they are. */
-FW_MUST_USE bool fw_fill_in_arithmetic(const char *text, fw_buffer *out, fw_error *error);
+[[nodiscard]] bool fw_fill_in_arithmetic(const char *text, fw_buffer *out, fw_error *error);

@@ -95,7 +95,7 @@ static bool supply_times(json_t *properties, const fw_run *run, fw_error *error)
     };
     int64_t moments[] = {(int64_t)run->started, run->period_start, run->period_end,
                          2 * run->period_start - run->period_end};
-    fw_buffer text = {0};
+    fw_buffer text = {};
     bool ok = true;
     for (size_t i = 0; ok && i < FW_COUNT(supplied); i++) {
         if (supplied[i].moment == STARTED || run->period_end > run->period_start) {
@@ -136,7 +136,7 @@ bool fw_graph_make(fw_graph *graph, const fw_project *project, const fw_flow *fl
                        FW_MOST_JOBS);
     }
     graph->nodes = fw_arena_allocate(&graph->arena, count, sizeof(fw_node), error);
-    return graph->nodes && add_nodes(graph, flow, NULL, error) &&
+    return graph->nodes && add_nodes(graph, flow, nullptr, error) &&
            supply(graph->supplied, project, flow, run, error) &&
            fw_properties_add(graph->properties, flow->config, error) &&
            fw_properties_add(graph->properties, run->parameters, error);
@@ -157,7 +157,7 @@ void fw_node_forget(fw_node *node)
 {
     json_decref(node->properties);
     json_decref(node->data);
-    node->properties = node->data = NULL;
+    node->properties = node->data = nullptr;
 }
 
 static bool supply_to_job(const fw_graph *graph, const fw_job *job, json_t *data, fw_error *error)
@@ -180,7 +180,7 @@ bool fw_node_gather(const fw_graph *graph, fw_node *node, fw_error *error)
                              fw_properties_add(properties, job->shared, error));
     ok = ok &&
          fw_properties_add(properties, outer ? outer->properties : graph->properties, error) &&
-         fw_properties_add(data, outer ? outer->data : NULL, error);
+         fw_properties_add(data, outer ? outer->data : nullptr, error);
     for (size_t i = 0; ok && i < job->parent_count; i++) {
         ok = fw_properties_add(properties, node->parents[i]->output, error) &&
              fw_properties_add(data, node->parents[i]->output, error);

@@ -61,12 +61,12 @@ typedef struct {
 } fw_run;
 
 /* Either way, release with fw_graph_free. */
-FW_MUST_USE bool fw_graph_make(fw_graph *graph, const fw_project *project, const fw_flow *flow,
-                               const fw_run *run, fw_error *error);
+[[nodiscard]] bool fw_graph_make(fw_graph *graph, const fw_project *project, const fw_flow *flow,
+                                 const fw_run *run, fw_error *error);
 void fw_graph_free(fw_graph *graph);
 
 /* Sets node->properties, once its outer flow has them, with what its parents have put out. */
-FW_MUST_USE bool fw_node_gather(const fw_graph *graph, fw_node *node, fw_error *error);
+[[nodiscard]] bool fw_node_gather(const fw_graph *graph, fw_node *node, fw_error *error);
 
 /* Releases them. */
 void fw_node_forget(fw_node *node);

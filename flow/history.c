@@ -52,7 +52,7 @@ static const char tables[] =
 // clang-format on
 
 typedef struct {
-#define FIELD(name) __typeof__(sqlite3_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define FIELD(name) typeof(sqlite3_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     SQLITE_FUNCTIONS(FIELD)
 } sqlite_functions;
 
@@ -61,7 +61,7 @@ static const fw_library sqlite_library = {
     .files = {"libsqlite3.so.0", "libsqlite3.so"},
     .variable = "FARROW_SQLITE",
     .remedy = "install SQLite 3.35 or later",
-    .symbols = (const fw_symbol[]){SQLITE_FUNCTIONS(SYMBOL){0}},
+    .symbols = (const fw_symbol[]){SQLITE_FUNCTIONS(SYMBOL){}},
 };
 
 struct fw_history {
@@ -107,10 +107,10 @@ static bool bind_arguments(const sqlite_functions *sqlite, sqlite3_stmt *stateme
 static json_t *read_bytes(const sqlite_functions *sqlite, sqlite3_stmt *statement, int column)
 {
     const char *bytes = sqlite->column_blob(statement, column);
-    fw_buffer text = {0};
+    fw_buffer text = {};
     fw_utf8_append_repaired(
         &text, (fw_text){bytes ? bytes : "", (size_t)sqlite->column_bytes(statement, column)});
-    json_t *value = text.failed ? NULL : json_stringn(fw_buffer_text(&text).data, text.size);
+    json_t *value = text.failed ? nullptr : json_stringn(fw_buffer_text(&text).data, text.size);
     fw_buffer_free(&text);
     return value;
 }
@@ -151,9 +151,9 @@ static json_t *run_statement(fw_history *history, const char *sql, const char *t
                              va_list arguments, fw_error *error)
 {
     const sqlite_functions *sqlite = &history->sqlite;
-    sqlite3_stmt *statement = NULL;
+    sqlite3_stmt *statement = nullptr;
     json_t *rows = json_array();
-    bool ready = sqlite->prepare_v2(history->database, sql, -1, &statement, NULL) == SQLITE_OK &&
+    bool ready = sqlite->prepare_v2(history->database, sql, -1, &statement, nullptr) == SQLITE_OK &&
                  bind_arguments(sqlite, statement, types, arguments);
     bool ok = (ready || fail_in_database(history, error)) && (rows || fw_fail_memory(error)) &&
               read_rows(history, statement, rows, error);
@@ -161,7 +161,7 @@ static json_t *run_statement(fw_history *history, const char *sql, const char *t
     if (!ok) {
         json_decref(rows);
     }
-    return ok ? rows : NULL;
+    return ok ? rows : nullptr;
 }
 
 json_t *fw_history_rows(fw_history *history, fw_error *error, const char *sql, const char *types,
@@ -182,11 +182,11 @@ json_t *fw_history_row(fw_history *history, fw_error *error, const char *sql, co
     json_t *rows = run_statement(history, sql, types, arguments, error);
     va_end(arguments);
     if (!rows) {
-        return NULL;
+        return nullptr;
     }
     json_t *first = json_array_size(rows) ? json_incref(json_array_get(rows, 0)) : json_object();
     json_decref(rows);
-    return first || fw_fail_memory(error) ? first : NULL;
+    return first || fw_fail_memory(error) ? first : nullptr;
 }
 
 bool fw_history_write(fw_history *history, fw_error *error, const char *sql, const char *types, ...)
@@ -210,8 +210,9 @@ double fw_member_number(const json_t *row, const char *name)
 
 bool fw_history_execute(fw_history *history, const char *sql, fw_error *error)
 {
-    return sql && (history->sqlite.exec(history->database, sql, NULL, NULL, NULL) == SQLITE_OK ||
-                   fail_in_database(history, error));
+    return sql &&
+           (history->sqlite.exec(history->database, sql, nullptr, nullptr, nullptr) == SQLITE_OK ||
+            fail_in_database(history, error));
 }
 
 /* Sets *is_new where the file has no tables yet. */
@@ -219,7 +220,7 @@ static bool open_database(fw_history *history, const char *path, int flags, bool
                           fw_error *error)
 {
     history->sqlite.close(history->database);
-    if (history->sqlite.open_v2(path, &history->database, flags, NULL) != SQLITE_OK) {
+    if (history->sqlite.open_v2(path, &history->database, flags, nullptr) != SQLITE_OK) {
         return fail_in_database(history, error);
     }
     history->sqlite.busy_timeout(history->database, BUSY_MILLISECONDS);
@@ -260,18 +261,18 @@ static fw_history *kept_if(bool ok, fw_history *history)
     if (!ok) {
         fw_history_close(history);
     }
-    return ok ? history : NULL;
+    return ok ? history : nullptr;
 }
 
 static fw_history *create(const char *project_folder, fw_error *error)
 {
     fw_history *history = fw_allocate(1, sizeof *history, error);
     if (!history) {
-        return NULL;
+        return nullptr;
     }
     history->runner_lock = history->supervisors_lock = -1;
     history->folder = fw_arena_printf(&history->arena, error, "%s/.farrow", project_folder);
-    history->path = history->folder ? path_of(history, "history.sqlite", error) : NULL;
+    history->path = history->folder ? path_of(history, "history.sqlite", error) : nullptr;
     return kept_if(history->path && fw_library_load(&sqlite_library, &history->sqlite, error),
                    history);
 }
@@ -288,7 +289,7 @@ fw_history *fw_history_open(const char *project_folder, fw_error *error)
 {
     fw_history *history = create(project_folder, error);
     if (!history) {
-        return NULL;
+        return nullptr;
     }
     bool is_new = access(history->path, F_OK) != 0 && errno == ENOENT;
     bool ok =

@@ -29,7 +29,7 @@ bool fw_job_plan_command(fw_job_plan *plan, fw_buffer *words, const char *output
     const char **kept =
         fw_buffer_check(words, error)
             ? fw_arena_allocate(plan->resolver.arena, count + 1, sizeof *kept, error)
-            : NULL;
+            : nullptr;
     for (size_t i = 0; kept && i < count; i++) {
         const char *word = FW_ITEMS(const char *, *words)[i];
         kept[i] = i == 0 && strcmp(word, "farrow") == 0 ? plan->program : word;
@@ -71,7 +71,7 @@ static bool add_assignments(fw_job_plan *plan, const char *prefix, const char *f
     const char *name;
     json_t *written;
     json_object_foreach (plan->resolver.properties, name, written) {
-        const char *value = NULL;
+        const char *value = nullptr;
         if (!fw_text_starts_with(fw_text_of(name), prefix)) {
             continue;
         }
@@ -91,10 +91,10 @@ static bool add_assignments(fw_job_plan *plan, const char *prefix, const char *f
 
 static bool plan_line(fw_job_plan *plan, const char *key, const char *line, fw_error *error)
 {
-    fw_buffer words = {0};
+    fw_buffer words = {};
     bool ok = fw_split_command(line, plan->resolver.arena, &words, error) &&
               (words.size || fw_fail(error, FW_BAD_INPUT, "there is nothing to run")) &&
-              (plan->check_only || fw_job_plan_command(plan, &words, NULL, error));
+              (plan->check_only || fw_job_plan_command(plan, &words, nullptr, error));
     fw_buffer_free(&words);
     return ok || fw_fail_within(error, "%s", key);
 }
@@ -103,7 +103,7 @@ static bool plan_commands(fw_job_plan *plan, fw_error *error)
 {
     char key[32] = "command";
     for (size_t number = 1;; number++) {
-        const char *line = NULL;
+        const char *line = nullptr;
         if (!fw_resolve_command(&plan->resolver, key, &line, error)) {
             return false;
         }
@@ -129,7 +129,7 @@ typedef struct {
 
 static bool add_option(fw_job_plan *plan, script_option option, fw_buffer *words, fw_error *error)
 {
-    const char *value = NULL;
+    const char *value = nullptr;
     if (!fw_resolve(&plan->resolver, option.key, &value, error)) {
         return false;
     }
@@ -147,7 +147,7 @@ static bool note_script(fw_job_plan *plan, const char *script, fw_error *error)
 {
     const char *path =
         fw_path_within(plan->resolver.arena, plan->work.folder, fw_text_of(script), error);
-    fw_buffer content = {0};
+    fw_buffer content = {};
     fw_error unreadable;
     if (path && fw_file_read(path, &content, &unreadable)) {
         fw_job_plan_note(plan, fw_buffer_string(&content));
@@ -159,8 +159,8 @@ static bool note_script(fw_job_plan *plan, const char *script, fw_error *error)
 static bool plan_script(fw_job_plan *plan, const char *key, const script_option *options,
                         fw_error *error)
 {
-    const char *script = NULL;
-    fw_buffer words = {0};
+    const char *script = nullptr;
+    fw_buffer words = {};
     bool ok = fw_resolve(&plan->resolver, key, &script, error) &&
               (script ||
                fw_fail(error, FW_BAD_INPUT, "a job of type %s needs '%s'", plan->job->type, key));
@@ -175,7 +175,8 @@ static bool plan_script(fw_job_plan *plan, const char *key, const script_option 
     }
     add_word(&words, "--");
     add_word(&words, script);
-    ok = ok && note_script(plan, script, error) && fw_job_plan_command(plan, &words, NULL, error);
+    ok =
+        ok && note_script(plan, script, error) && fw_job_plan_command(plan, &words, nullptr, error);
     fw_buffer_free(&words);
     return ok;
 }
@@ -186,7 +187,7 @@ static bool plan_pig(fw_job_plan *plan, fw_error *error)
                                             {"farrow.exectype", "-x", false},
                                             {"farrow.master", "--master", false},
                                             {"farrow.memory.limit", "--memory-limit", false},
-                                            {0}};
+                                            {}};
     return plan_script(plan, "pig.script", options, error);
 }
 
@@ -195,7 +196,7 @@ static bool plan_sql(fw_job_plan *plan, fw_error *error)
     static const script_option options[] = {{"paramfile", "--param-file", true},
                                             {"sql.database", "--database", false},
                                             {"farrow.memory.limit", "--memory-limit", false},
-                                            {0}};
+                                            {}};
     return plan_script(plan, "sql.script", options, error);
 }
 
@@ -209,7 +210,7 @@ typedef struct {
 
 static const job_type types[] = {
     {"command", plan_commands, true}, {"pig", plan_pig, false}, {"sql", plan_sql, false},
-    {"check", fw_check_plan, true},   {"noop", NULL, false},    {"flow", NULL, true},
+    {"check", fw_check_plan, true},   {"noop", nullptr, false}, {"flow", nullptr, true},
 };
 
 /* A plug-in's name may carry a version: "pig-0.12.0". */
@@ -221,7 +222,7 @@ static job_type type_of(const fw_job *job)
             return types[i];
         }
     }
-    return (job_type){0};
+    return (job_type){};
 }
 
 bool fw_job_has_work(const fw_job *job) { return type_of(job).plan || !type_of(job).name; }
@@ -244,7 +245,7 @@ static bool plan_environment(fw_job_plan *plan, fw_error *error)
                                             files[i][1]));
     }
     size_t first_own = FW_ITEM_COUNT(char *, *variables);
-    if (!add_assignments(plan, "env.", NULL, variables, error)) {
+    if (!add_assignments(plan, "env.", nullptr, variables, error)) {
         return false;
     }
     for (size_t i = first_own; i < FW_ITEM_COUNT(char *, *variables); i++) {

@@ -30,7 +30,7 @@ typedef struct {
 } fw_job_plan;
 
 /* The plan must stay where it is until its processes start. Either way, release it. */
-FW_MUST_USE bool fw_job_plan_make(fw_job_plan *plan, fw_error *error);
+[[nodiscard]] bool fw_job_plan_make(fw_job_plan *plan, fw_error *error);
 void fw_job_plan_free(fw_job_plan *plan);
 
 /* Whether a job of this type has processes, and whether it can hand properties to later jobs. */
@@ -43,12 +43,12 @@ bool fw_job_has_output(const fw_job *job);
 void fw_job_plan_note(fw_job_plan *plan, const char *text);
 
 /* Adds a command: `words` holds pointers, and is released. */
-FW_MUST_USE bool fw_job_plan_command(fw_job_plan *plan, fw_buffer *words, const char *output,
-                                     fw_error *error);
+[[nodiscard]] bool fw_job_plan_command(fw_job_plan *plan, fw_buffer *words, const char *output,
+                                       fw_error *error);
 
 /* Appends the words of a command line: spaces separate them, and quotes group them. */
-FW_MUST_USE bool fw_split_command(const char *line, fw_arena *arena, fw_buffer *words,
-                                  fw_error *error);
+[[nodiscard]] bool fw_split_command(const char *line, fw_arena *arena, fw_buffer *words,
+                                    fw_error *error);
 
 /* A file in the workspace. */
-FW_MUST_USE const char *fw_job_plan_file(fw_job_plan *plan, const char *name, fw_error *error);
+[[nodiscard]] const char *fw_job_plan_file(fw_job_plan *plan, const char *name, fw_error *error);

@@ -23,7 +23,7 @@ static bool rehearse(fw_job_plan *plan, fw_error *error)
     if (!log || !fw_process_start(&plan->work, log, &supervisor, error)) {
         return false;
     }
-    fw_process_event event = {0};
+    fw_process_event event = {};
     bool interrupted = false;
     while (event.ended != supervisor) {
         event = fw_process_wait(3600);
@@ -35,7 +35,7 @@ static bool rehearse(fw_job_plan *plan, fw_error *error)
     if (interrupted || event.status == 0) {
         return !interrupted || fw_fail(error, FW_CANCELLED, "interrupted");
     }
-    fw_buffer content = {0};
+    fw_buffer content = {};
     if (fw_file_read(log, &content, error)) {
         fw_text message = fw_text_trim(fw_buffer_text(&content));
         size_t skipped = fw_text_starts_with(message, "farrow: ") ? strlen("farrow: ") : 0;
@@ -49,7 +49,7 @@ static bool rehearse(fw_job_plan *plan, fw_error *error)
 static bool check_with(const fw_runner *runner, const fw_graph *graph, const fw_node *node,
                        const char *workspace, const char *stand_in, bool *stood_in, fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_job_plan plan = fw_node_plan(graph, node, runner->program, workspace, &arena);
     plan.check_only = true;
     plan.resolver.stand_in = stand_in;
@@ -68,7 +68,7 @@ static bool check_job(const fw_runner *runner, const fw_graph *graph, const fw_n
 {
     bool stood_in;
     fw_error second;
-    return check_with(runner, graph, node, workspace, may_receive_output(node) ? "1" : NULL,
+    return check_with(runner, graph, node, workspace, may_receive_output(node) ? "1" : nullptr,
                       &stood_in, error) ||
            (stood_in && error->status != FW_CANCELLED &&
             check_with(runner, graph, node, workspace, "x", &stood_in, &second)) ||
@@ -91,7 +91,7 @@ static void mention_shadowing(const fw_runner *runner, const fw_node *node)
 bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *run, fw_error *error)
 {
     fw_graph graph;
-    fw_folder scratch = {0};
+    fw_folder scratch = {};
     bool ok = fw_graph_make(&graph, runner->project, flow, run, error) &&
               fw_folder_open_scratch(&scratch, error);
     for (fw_node *node = graph.nodes; ok && node < graph.nodes + graph.count; node++) {

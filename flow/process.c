@@ -29,7 +29,8 @@ static sigset_t held_signals(void)
     sigaddset(&set, SIGCHLD);
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
-    if (sigaction(SIGHUP, NULL, &on_hang_up) == 0 && on_hang_up.sa_handler != SIG_IGN) { /* nohup */
+    if (sigaction(SIGHUP, nullptr, &on_hang_up) == 0 &&
+        on_hang_up.sa_handler != SIG_IGN) { /* nohup */
         sigaddset(&set, SIGHUP);
     }
     return set;
@@ -45,7 +46,7 @@ void fw_process_hold_signals(sigset_t *before)
 fw_process_event fw_process_wait(double seconds)
 {
     sigset_t set = held_signals();
-    fw_process_event event = {0};
+    fw_process_event event = {};
     double end = fw_now() + seconds, left;
     do {
         int status;
@@ -56,8 +57,8 @@ fw_process_event fw_process_wait(double seconds)
         }
         left =
             event.ended ? 0 : fmax(end - fw_now(), 0); /* even then, look for a request to stop */
-        int number =
-            sigtimedwait(&set, NULL, &(struct timespec){(time_t)left, (long)(fmod(left, 1) * 1e9)});
+        int number = sigtimedwait(&set, nullptr,
+                                  &(struct timespec){(time_t)left, (long)(fmod(left, 1) * 1e9)});
         event.interrupted = number > 0 && number != SIGCHLD;
     } while (!event.interrupted && left > 0);
     return event;
@@ -65,7 +66,7 @@ fw_process_event fw_process_wait(double seconds)
 
 /* ---- In an action's process ---- */
 
-static _Noreturn void give_up(const char *verb, const char *name)
+[[noreturn]] static void give_up(const char *verb, const char *name)
 {
     dprintf(STDERR_FILENO, "cannot %s %s: %s\n", verb, name, strerror(errno));
     _exit(CANNOT_RUN);
@@ -82,10 +83,10 @@ static void redirect(int descriptor, const char *path, int flags)
     }
 }
 
-static _Noreturn void call_function(const fw_action *action)
+[[noreturn]] static void call_function(const fw_action *action)
 {
-    fw_buffer report = {0};
-    fw_error error = {0};
+    fw_buffer report = {};
+    fw_error error = {};
     bool ok = action->call(action->context, &report, &error);
     if (!ok) {
         fw_buffer_printf(&report, "%s\n", error.message);
@@ -93,11 +94,11 @@ static _Noreturn void call_function(const fw_action *action)
     _exit(!fw_write_all(STDOUT_FILENO, fw_buffer_text(&report), "the log", &error) || !ok);
 }
 
-static _Noreturn void act(const fw_work *work, const fw_action *action)
+[[noreturn]] static void act(const fw_work *work, const fw_action *action)
 {
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (chdir(work->folder) != 0) {
         give_up("enter", work->folder);
@@ -121,7 +122,7 @@ static _Noreturn void act(const fw_work *work, const fw_action *action)
 /* The supervisor adopts orphans, so this reaches those that left the action's group too. */
 static bool kill_children(void)
 {
-    fw_buffer list = {0};
+    fw_buffer list = {};
     fw_error ignored;
     bool found = false;
     if (fw_file_read("/proc/thread-self/children", &list, &ignored)) {
@@ -142,7 +143,7 @@ static void stop_everything(pid_t group)
     }
     kill(-group, SIGKILL);
     while (kill_children()) {
-        wait(NULL);
+        wait(nullptr);
     }
 }
 
@@ -168,7 +169,7 @@ static int run_action(const fw_work *work, const fw_action *action)
     }
 }
 
-static _Noreturn void supervise(const fw_work *work, const char *log, pid_t runner)
+[[noreturn]] static void supervise(const fw_work *work, const char *log, pid_t runner)
 {
     setsid(); /* so that a terminal's Ctrl-C reaches only the runner */
     prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -29,8 +29,8 @@ typedef struct {
 void fw_process_hold_signals(sigset_t *before);
 
 /* Gives the supervisor's id. */
-FW_MUST_USE bool fw_process_start(const fw_work *work, const char *log, pid_t *supervisor,
-                                  fw_error *error);
+[[nodiscard]] bool fw_process_start(const fw_work *work, const char *log, pid_t *supervisor,
+                                    fw_error *error);
 
 typedef struct {
     bool interrupted; /* the user asked us to stop */

@@ -9,21 +9,22 @@
 
 json_t *fw_project_keep(fw_project *project, json_t *value, fw_error *error)
 {
-    return json_array_append_new(project->kept, value) == 0 || fw_fail_memory(error) ? value : NULL;
+    return json_array_append_new(project->kept, value) == 0 || fw_fail_memory(error) ? value
+                                                                                     : nullptr;
 }
 
 fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *error)
 {
     fw_flow *flow = fw_arena_allocate(&project->arena, 1, sizeof *flow, error);
     if (!flow) {
-        return NULL;
+        return nullptr;
     }
     flow->name = name;
     FW_PUSH(fw_flow *, &project->flows, flow);
     return fw_buffer_check(&project->flows, error) &&
-                   fw_dictionary_add(&project->flow_names, fw_text_of(name), NULL, error)
+                   fw_dictionary_add(&project->flow_names, fw_text_of(name), nullptr, error)
                ? flow
-               : NULL;
+               : nullptr;
 }
 
 fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *error)
@@ -32,14 +33,14 @@ fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *erro
     if (number != FW_NOT_FOUND) {
         return fw_project_flow(project, number);
     }
-    fw_buffer names = {0};
+    fw_buffer names = {};
     for (size_t i = 0; i < fw_project_flow_count(project); i++) {
         fw_buffer_printf(&names, "%s%s", i ? ", " : "", fw_project_flow(project, i)->name);
     }
     fw_error_set(error, FW_BAD_INPUT, "there is no flow '%.*s'; the project has %s", FW_SHOW(name),
                  fw_buffer_string(&names));
     fw_buffer_free(&names);
-    return NULL;
+    return nullptr;
 }
 
 bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error)
@@ -54,7 +55,7 @@ json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters)
     json_t *settings = json_copy(flow->settings);
     if (json_object_update(settings, parameters) != 0) {
         json_decref(settings);
-        return NULL;
+        return nullptr;
     }
     return settings;
 }
@@ -104,7 +105,7 @@ typedef struct {
 static fw_job *job_named(const linker *state, fw_text name)
 {
     size_t number = fw_dictionary_find(&state->names, name);
-    return number == FW_NOT_FOUND ? NULL : state->jobs[number];
+    return number == FW_NOT_FOUND ? nullptr : state->jobs[number];
 }
 
 static bool add_name(linker *state, fw_job *job, fw_error *error)
@@ -118,7 +119,7 @@ static bool add_name(linker *state, fw_job *job, fw_error *error)
         return fw_fail(error, FW_BAD_INPUT, "%s: the job '%s' has no type", job->place, job->name);
     }
     state->jobs[state->names.count] = job;
-    return fw_dictionary_add(&state->names, fw_text_of(job->name), NULL, error);
+    return fw_dictionary_add(&state->names, fw_text_of(job->name), nullptr, error);
 }
 
 static bool find_parents(linker *state, fw_job *job, fw_error *error)
@@ -140,7 +141,7 @@ static bool find_parents(linker *state, fw_job *job, fw_error *error)
 
 static bool fail_cycle(const linker *state, const fw_job *job, fw_error *error)
 {
-    fw_buffer names = {0};
+    fw_buffer names = {};
     for (size_t i = 0; i < FW_ITEM_COUNT(fw_job *, state->trail); i++) {
         const fw_job *step = FW_ITEMS(fw_job *, state->trail)[i];
         if (step == job || names.size) {
@@ -180,7 +181,7 @@ static bool check_reference(void *context, fw_text name, fw_text key, const char
 {
     const linker *state = context;
     const fw_job *job = job_named(state, name);
-    *value = NULL;
+    *value = nullptr;
     return (job && job->mark == state->ancestry) ||
            fw_fail(error, FW_BAD_INPUT, "${%.*s:%.*s} needs a job that this one depends on",
                    FW_SHOW(name), FW_SHOW(key));
@@ -190,11 +191,11 @@ static bool read_condition(linker *state, fw_job *job, fw_error *error)
 {
     fw_condition condition;
     if (!job->condition || !*job->condition) {
-        job->condition = NULL;
+        job->condition = nullptr;
         return true;
     }
     if (strstr(job->condition, "${")) {
-        state->ancestry = fw_jobs_mark(state->project, job->parents, job->parent_count, NULL);
+        state->ancestry = fw_jobs_mark(state->project, job->parents, job->parent_count, nullptr);
     }
     if (!fw_condition_evaluate(job->condition, (fw_job_outputs){state, check_reference}, &condition,
                                error)) {
@@ -259,7 +260,7 @@ static bool is_real_folder(const char *path)
 static bool list_files(fw_project *project, const char *folder, const char *absolute,
                        fw_buffer *files, fw_error *error)
 {
-    fw_buffer entries = {0};
+    fw_buffer entries = {};
     bool ok = fw_list_folder(folder, &project->arena, &entries, error);
     const char **paths = FW_ITEMS(const char *, entries);
     size_t folder_count = 0;
@@ -321,7 +322,7 @@ bool fw_project_load(fw_project *project, const char *folder, fw_error *error)
         return false;
     }
     project->name = strrchr(project->folder, '/') + 1;
-    fw_buffer files = {0};
+    fw_buffer files = {};
     bool ok = list_files(project, folder, project->folder, &files, error) &&
               read_files(project, FW_ITEMS(fw_project_file, files),
                          FW_ITEM_COUNT(fw_project_file, files), error);

@@ -49,7 +49,7 @@ typedef struct {
 } fw_project;
 
 /* Finds cycles, unknown jobs and bad conditions. Either way, release with fw_project_free. */
-FW_MUST_USE bool fw_project_load(fw_project *project, const char *folder, fw_error *error);
+[[nodiscard]] bool fw_project_load(fw_project *project, const char *folder, fw_error *error);
 void fw_project_free(fw_project *project);
 
 static inline size_t fw_project_flow_count(const fw_project *project)
@@ -63,7 +63,7 @@ static inline fw_flow *fw_project_flow(const fw_project *project, size_t number)
 }
 
 /* Fails with the names that there are. */
-FW_MUST_USE fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *error);
+[[nodiscard]] fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *error);
 
 /* A new object, or NULL: the flow's settings, overridden by launch parameters. */
 json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters);
@@ -81,18 +81,18 @@ typedef struct {
 } fw_project_file;
 
 /* Files come in the order of their names, and those of a folder before those of its folders. */
-FW_MUST_USE bool fw_read_job_files(fw_project *project, const fw_project_file *files, size_t count,
-                                   fw_error *error);
-FW_MUST_USE bool fw_read_flow_file(fw_project *project, const fw_project_file *file,
-                                   fw_error *error);
+[[nodiscard]] bool fw_read_job_files(fw_project *project, const fw_project_file *files,
+                                     size_t count, fw_error *error);
+[[nodiscard]] bool fw_read_flow_file(fw_project *project, const fw_project_file *file,
+                                     fw_error *error);
 
 /* Hands a new value, or the NULL of a failed allocation, to the project. */
-FW_MUST_USE json_t *fw_project_keep(fw_project *project, json_t *value, fw_error *error);
-FW_MUST_USE bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error);
-FW_MUST_USE fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *error);
+[[nodiscard]] json_t *fw_project_keep(fw_project *project, json_t *value, fw_error *error);
+[[nodiscard]] bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error);
+[[nodiscard]] fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *error);
 
 /* Sets each job's parents and trigger, and reorders the jobs so that parents come first. */
-FW_MUST_USE bool fw_jobs_link(fw_project *project, fw_job **jobs, size_t count, fw_error *error);
+[[nodiscard]] bool fw_jobs_link(fw_project *project, fw_job **jobs, size_t count, fw_error *error);
 
 /* Marks these jobs and their ancestors with a new mark, and returns it. Appends a pointer to each
  * to `marked`, unless that is NULL. */

@@ -23,7 +23,7 @@ static json_t *shared_in(const fw_buffer *scopes, const char *folder)
             return FW_ITEMS(scope, *scopes)[i].properties;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_shared(fw_project *project, const fw_project_file *file, fw_buffer *scopes,
@@ -65,7 +65,7 @@ static bool read_job(fw_project *project, const fw_project_file *file, json_t *s
 static bool read_jobs(fw_project *project, const fw_project_file *files, size_t count,
                       fw_buffer *jobs, fw_error *error)
 {
-    fw_buffer scopes = {0};
+    fw_buffer scopes = {};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = strcmp(files[i].extension, ".properties") != 0 ||
@@ -91,9 +91,9 @@ static fw_flow *add_flow(fw_project *project, const char *name, job_list last, f
 {
     fw_flow *flow = fw_project_add_flow(project, name, error);
     if (!flow) {
-        return NULL;
+        return nullptr;
     }
-    fw_buffer jobs = {0};
+    fw_buffer jobs = {};
     fw_jobs_mark(project, last.items, last.count, &jobs);
     if (fw_buffer_check(&jobs, error)) {
         flow->jobs = (fw_job **)fw_arena_copy(&project->arena, fw_buffer_text(&jobs), error);
@@ -101,13 +101,13 @@ static fw_flow *add_flow(fw_project *project, const char *name, job_list last, f
     }
     fw_buffer_free(&jobs);
     if (!flow->jobs) {
-        return NULL;
+        return nullptr;
     }
     qsort(flow->jobs, flow->job_count, sizeof(fw_job *), fw_compare_ranks);
     flow->settings = fw_project_keep(project, json_object(), error);
     bool ok = fw_properties_add(flow->settings, last.items[0]->shared, error) &&
               fw_properties_add(flow->settings, last.items[0]->own, error);
-    return ok ? flow : NULL;
+    return ok ? flow : nullptr;
 }
 
 static bool add_named_flows(fw_project *project, job_list all, fw_error *error)
@@ -184,7 +184,7 @@ static bool unite_flows(fw_project *project, job_list all, fw_error *error)
     if (!last.items) {
         return false;
     }
-    fw_flow *only = NULL;
+    fw_flow *only = nullptr;
     for (size_t i = 0; i < fw_project_flow_count(project); i++) {
         fw_flow *flow = fw_project_flow(project, i);
         if (flow->by_default && !json_object_get(flow->settings, "schedule.every")) {
@@ -203,7 +203,7 @@ static bool unite_flows(fw_project *project, job_list all, fw_error *error)
 bool fw_read_job_files(fw_project *project, const fw_project_file *files, size_t count,
                        fw_error *error)
 {
-    fw_buffer jobs = {0};
+    fw_buffer jobs = {};
     bool ok = read_jobs(project, files, count, &jobs, error);
     job_list all = {FW_ITEMS(fw_job *, jobs), FW_ITEM_COUNT(fw_job *, jobs)};
     ok = ok && fw_jobs_link(project, all.items, all.count, error) &&

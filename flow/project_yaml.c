@@ -45,7 +45,7 @@ static bool read_text(reader *in, const json_t *mapping, const char *key, const 
         *text = json_string_value(value);
         return true;
     }
-    fw_buffer joined = {0};
+    fw_buffer joined = {};
     bool is_flat = json_is_array(value);
     for (size_t i = 0; is_flat && i < json_array_size(value); i++) {
         const char *item = json_string_value(json_array_get(value, i));
@@ -55,7 +55,7 @@ static bool read_text(reader *in, const json_t *mapping, const char *key, const 
     bool ok = (is_flat || fw_fail(error, FW_BAD_INPUT,
                                   "'%.80s' must be a text or a list of texts; quote it", key)) &&
               fw_buffer_check(&joined, error);
-    *text = ok ? fw_arena_copy(&in->project->arena, fw_buffer_text(&joined), error) : NULL;
+    *text = ok ? fw_arena_copy(&in->project->arena, fw_buffer_text(&joined), error) : nullptr;
     fw_buffer_free(&joined);
     return *text;
 }
@@ -66,14 +66,14 @@ static json_t *read_config(reader *in, const json_t *mapping, fw_error *error)
     json_t *properties = fw_project_keep(in->project, json_object(), error);
     if (!properties || !(is_empty(config) || json_is_object(config) ||
                          fw_fail(error, FW_BAD_INPUT, "config must be lines of 'name: value'"))) {
-        return NULL;
+        return nullptr;
     }
     const char *key, *text;
     json_t *value;
     json_object_foreach (config, key, value) {
         if (*key && !(read_text(in, config, key, &text, error) &&
                       fw_property_set(properties, key, fw_list_of(text), error))) {
-            return NULL;
+            return nullptr;
         }
     }
     return properties;
@@ -103,23 +103,23 @@ static fw_job *read_node(reader *in, json_t *node, size_t depth, fw_error *error
     fw_job *job = fw_arena_allocate(&in->project->arena, 1, sizeof *job, error);
     const char *place = place_of(in, node, error);
     if (!job || !place) {
-        return NULL;
+        return nullptr;
     }
     *job = (fw_job){.place = place, .folder = in->file->folder};
     if (!read_fields(in, node, job, error)) {
         fw_error_prefix(error, "%s", place);
-        return NULL;
+        return nullptr;
     }
     if (!job->type || strcmp(job->type, "flow") != 0) {
         return !json_object_get(node, "nodes") ||
                        fw_fail(error, FW_BAD_INPUT, "%s: '%s' has nodes, so its type must be flow",
                                place, job->name)
                    ? job
-                   : NULL;
+                   : nullptr;
     }
     fw_flow *inner = fw_arena_allocate(&in->project->arena, 1, sizeof *inner, error);
     job->inner = inner;
-    return inner && read_flow(in, node, inner, depth + 1, error) ? job : NULL;
+    return inner && read_flow(in, node, inner, depth + 1, error) ? job : nullptr;
 }
 
 static bool read_flow(reader *in, json_t *mapping, fw_flow *flow, size_t depth, fw_error *error)
@@ -159,7 +159,7 @@ bool fw_read_flow_file(fw_project *project, const fw_project_file *file, fw_erro
     json_t *root = fw_yaml_read(file->path, error);
     fw_flow *flow = root && fw_project_keep(project, root, error)
                         ? fw_project_add_flow(project, file->stem, error)
-                        : NULL;
+                        : nullptr;
     if (!flow) {
         return false;
     }

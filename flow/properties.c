@@ -66,7 +66,7 @@ static fw_text reference_at(const char *text)
 {
     size_t size = 0;
     if (text[0] != '$' || text[1] != '{') {
-        return (fw_text){0};
+        return (fw_text){};
     }
     for (const char *c = text + 2; fw_is_letter(*c) || fw_is_digit(*c) || *c == '_' || *c == '.';
          c++) {
@@ -133,7 +133,7 @@ static bool resolve_with_marks(fw_resolver *resolver, const char *name, char **v
         return true;
     }
     expansion state = {.resolver = resolver};
-    fw_buffer result = {0};
+    fw_buffer result = {};
     bool is_data = comes_from(resolver->data, fw_text_of(name), written);
     if (is_data) {
         append_data(&state, written);
@@ -141,7 +141,7 @@ static bool resolve_with_marks(fw_resolver *resolver, const char *name, char **v
     bool ok = (is_data || expand_value(&state, written, false, error)) &&
               fw_fill_in_arithmetic(fw_buffer_string(&state.out), &result, error) &&
               fw_buffer_check(&state.out, error) && fw_buffer_check(&result, error);
-    *value = ok ? fw_arena_copy(resolver->arena, fw_buffer_text(&result), error) : NULL;
+    *value = ok ? fw_arena_copy(resolver->arena, fw_buffer_text(&result), error) : nullptr;
     fw_buffer_free(&state.out);
     fw_buffer_free(&result);
     return *value || fw_fail_within(error, "%s", name);
@@ -149,7 +149,7 @@ static bool resolve_with_marks(fw_resolver *resolver, const char *name, char **v
 
 bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line, fw_error *error)
 {
-    char *marked = NULL;
+    char *marked = nullptr;
     bool ok = resolve_with_marks(resolver, name, &marked, error);
     *line = marked ? marked : *line;
     return ok;
@@ -157,7 +157,7 @@ bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **li
 
 bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_error *error)
 {
-    char *text = NULL;
+    char *text = nullptr;
     bool ok = resolve_with_marks(resolver, name, &text, error);
     if (text) {
         char *end = text;
@@ -177,9 +177,9 @@ static bool resolve_known(fw_resolver *resolver, const char *name, const char **
 {
     fw_resolver probe = *resolver;
     probe.stood_in = false;
-    *text = NULL;
+    *text = nullptr;
     bool ok = fw_resolve(&probe, name, text, error);
-    *text = probe.stood_in ? NULL : *text;
+    *text = probe.stood_in ? nullptr : *text;
     return ok;
 }
 

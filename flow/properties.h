@@ -7,18 +7,18 @@
 #include <jansson.h>
 
 /* Sets the properties of a file in Java's syntax. */
-FW_MUST_USE bool fw_properties_read(const char *path, json_t *properties, fw_error *error);
+[[nodiscard]] bool fw_properties_read(const char *path, json_t *properties, fw_error *error);
 
 /* Appends one line of such a file. */
 void fw_property_write(const char *name, const char *value, fw_buffer *out);
 
-FW_MUST_USE bool fw_property_set(json_t *properties, const char *name, fw_text value,
-                                 fw_error *error);
-FW_MUST_USE bool fw_property_printf(json_t *properties, fw_error *error, const char *name,
-                                    const char *format, ...) FW_PRINTF(4);
+[[nodiscard]] bool fw_property_set(json_t *properties, const char *name, fw_text value,
+                                   fw_error *error);
+[[nodiscard]] bool fw_property_printf(json_t *properties, fw_error *error, const char *name,
+                                      const char *format, ...) FW_PRINTF(4);
 
 /* Sets all those of `other`, which may be NULL. */
-FW_MUST_USE bool fw_properties_add(json_t *properties, json_t *other, fw_error *error);
+[[nodiscard]] bool fw_properties_add(json_t *properties, json_t *other, fw_error *error);
 
 /* A member of an object as it is written, or NULL. Also for rows of the history. */
 static inline const char *fw_member(const json_t *object, const char *name)
@@ -38,21 +38,21 @@ typedef struct {
 
 /* Gives a property with ${name} and $(arithmetic) filled in. Each of these leaves *value as it is
  * where the property is not set. */
-FW_MUST_USE bool fw_resolve(fw_resolver *resolver, const char *name, const char **value,
-                            fw_error *error);
+[[nodiscard]] bool fw_resolve(fw_resolver *resolver, const char *name, const char **value,
+                              fw_error *error);
 
 /* In a line for fw_split_command, this makes the next byte plain text. UTF-8 never has it. */
 #define FW_PLAIN_MARK '\xff'
 
 /* The same for such a line, whose words and quotes no parameter and no data can alter. */
-FW_MUST_USE bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line,
-                                    fw_error *error);
+[[nodiscard]] bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line,
+                                      fw_error *error);
 
 /* A number that is 0 or more. It is also left as it is where it depends on the stand-in. */
-FW_MUST_USE bool fw_resolve_number(fw_resolver *resolver, const char *name, double *value,
+[[nodiscard]] bool fw_resolve_number(fw_resolver *resolver, const char *name, double *value,
+                                     fw_error *error);
+[[nodiscard]] bool fw_resolve_flag(fw_resolver *resolver, const char *name, bool *value,
                                    fw_error *error);
-FW_MUST_USE bool fw_resolve_flag(fw_resolver *resolver, const char *name, bool *value,
-                                 fw_error *error);
 
 /* Moves the next item of a list with commas to `item`, trimmed. Skips empty ones. */
 bool fw_list_next(fw_text *rest, fw_text *item);
@@ -63,5 +63,5 @@ bool fw_list_has(const char *list, const char *item);
 static inline fw_text fw_list_of(const char *text) { return fw_text_of(text ? text : ""); }
 
 /* `path` as seen from `folder`. */
-FW_MUST_USE const char *fw_path_within(fw_arena *arena, const char *folder, fw_text path,
-                                       fw_error *error);
+[[nodiscard]] const char *fw_path_within(fw_arena *arena, const char *folder, fw_text path,
+                                         fw_error *error);

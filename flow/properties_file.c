@@ -52,13 +52,13 @@ static void read_logical_line(cursor *in, fw_buffer *line)
 /* The value of a \uXXXX at the cursor, which then moves past it; or -1. */
 static int32_t read_code_unit(cursor *in)
 {
-    char digits[5] = {0};
+    char digits[5] = {};
     if (in->end - in->at < 6 || memcmp(in->at, "\\u", 2) != 0 ||
         strspn(memcpy(digits, in->at + 2, 4), "0123456789abcdefABCDEF") < 4) {
         return -1;
     }
     in->at += 6;
-    return (int32_t)strtol(digits, NULL, 16);
+    return (int32_t)strtol(digits, nullptr, 16);
 }
 
 static bool read_escape(cursor *in, fw_buffer *out, fw_error *error)
@@ -101,7 +101,7 @@ static bool read_until(cursor *in, const char *stops, fw_buffer *out, fw_error *
 static bool set_from_line(fw_text line, json_t *properties, fw_error *error)
 {
     cursor in = {.at = line.data, .end = line.data + line.size};
-    fw_buffer name = {0}, value = {0};
+    fw_buffer name = {}, value = {};
     bool ok = read_until(&in, "=: \t\f", &name, error);
     skip_blanks(&in);
     in.at += in.at < in.end && (*in.at == '=' || *in.at == ':');
@@ -116,7 +116,7 @@ static bool set_from_line(fw_text line, json_t *properties, fw_error *error)
 
 bool fw_properties_read(const char *path, json_t *properties, fw_error *error)
 {
-    fw_buffer content = {0}, line = {0};
+    fw_buffer content = {}, line = {};
     bool ok = fw_file_read(path, &content, error);
     fw_text text = fw_buffer_text(&content);
     if (ok && memchr(text.data, '\0', text.size)) {
@@ -144,7 +144,7 @@ static void write_escaped(const char *text, const char *special, fw_buffer *out)
         if (*c == '\n' || *c == '\r') {
             fw_buffer_append_string(out, *c == '\n' ? "\\n" : "\\r");
         } else {
-            fw_buffer_append(out, "\\", strchr(special, *c) != NULL);
+            fw_buffer_append(out, "\\", strchr(special, *c) != nullptr);
             fw_buffer_append_char(out, *c);
         }
     }

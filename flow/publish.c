@@ -40,7 +40,7 @@ static bool copy_file(const char *from, const char *path, mode_t permissions, fw
     int out = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
     ssize_t copied = out < 0 ? -1 : 1;
     while (copied > 0) {
-        copied = sendfile(out, in, NULL, 1 << 30);
+        copied = sendfile(out, in, nullptr, 1 << 30);
     }
     bool ok = (copied == 0 && fsync(out) == 0) || fw_fail_errno(error, "cannot write %s", path);
     close(in);
@@ -72,7 +72,7 @@ static bool copy_tree(copier *self, const char *from, const char *to, fw_error *
     if (status.st_dev == self->workbench.st_dev && status.st_ino == self->workbench.st_ino) {
         return fw_fail(error, FW_BAD_INPUT, "cannot publish a folder within itself");
     }
-    fw_buffer entries = {0};
+    fw_buffer entries = {};
     bool ok =
         (mkdir(to, permissions | S_IRWXU) == 0 || fw_fail_errno(error, "cannot make %s", to)) &&
         fw_list_folder(from, &self->arena, &entries, error);
@@ -137,8 +137,8 @@ static bool publish_through(copier *self, const char *workbench, const char *sou
 /* The workbench is never committed, so it goes, with what is in it, even after a crash. */
 bool fw_publish(const char *source, const char *target, fw_error *error)
 {
-    copier self = {0};
-    fw_folder workbench = {0};
+    copier self = {};
+    fw_folder workbench = {};
     const char *to = fw_arena_copy(&self.arena, without_last_slashes(target), error);
     const char *beside = fw_hidden_sibling(&self.arena, target, "next", error);
     bool ok = to && beside && check_target(to, &self.arena, error) &&

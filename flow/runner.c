@@ -32,7 +32,7 @@ typedef struct {
 /* Also gives NULL for a flow of another project, which is only ever waited for. */
 static bool find_plan(const agenda *all, fw_text name, plan **found, fw_error *error)
 {
-    *found = NULL;
+    *found = nullptr;
     if (memchr(name.data, ':', name.size)) {
         return true;
     }
@@ -63,7 +63,7 @@ static json_t *new_run(const agenda *all, const plan *one, int64_t start, const 
     int64_t length = one->schedule.length;
     if (!text) {
         fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     json_t *row =
         fw_history_row(all->runner->history, error, sql, "ssiisd", one->flow->name,
@@ -82,8 +82,8 @@ static bool read_run(const agenda *all, const plan *one, int64_t start, const js
                     .started = exists ? fw_member_number(row, "started") : fw_now(),
                     .period_start = start,
                     .period_end = start + one->schedule.length,
-                    .parameters =
-                        exists ? json_loads(fw_member(row, "parameters"), 0, NULL) : json_object()};
+                    .parameters = exists ? json_loads(fw_member(row, "parameters"), 0, nullptr)
+                                         : json_object()};
     return fw_properties_add(run->parameters, all->runner->parameters, error);
 }
 
@@ -112,7 +112,7 @@ static bool try_run(const agenda *all, const plan *one, int64_t start, json_t **
              fw_format_integer(run.id, id));
     ok = ok && fw_flow_execute(all->runner, one->flow, &run, succeeded, error);
     if (ok) {
-        announce(all, one, start, *succeeded ? "succeeded" : "FAILED", (fw_text){0});
+        announce(all, one, start, *succeeded ? "succeeded" : "FAILED", (fw_text){});
         json_decref(*row);
         *row = !*succeeded && then_afresh ? new_run(all, one, start, run.parameters, error)
                                           : latest_run(all, one, start, error);
@@ -154,11 +154,11 @@ static bool is_done(agenda *all, fw_text name, int64_t start, int64_t end, bool 
     fw_text flow = {colon + 1, (size_t)(name.data + name.size - colon) - 1};
     const char *folder = fw_path_within(&all->arena, all->runner->project->folder,
                                         (fw_text){name.data, (size_t)(colon - name.data)}, error);
-    fw_project other = {0};
+    fw_project other = {};
     fw_history *history =
         folder && fw_project_load(&other, folder, error) && fw_project_find(&other, flow, error)
             ? fw_history_open(other.folder, error)
-            : NULL;
+            : nullptr;
     bool ok = history && fw_flow_is_done(history, flow, start, end, done, error);
     fw_history_close(history);
     fw_project_free(&other);
@@ -192,7 +192,7 @@ static bool do_period(agenda *all, const plan *one, int64_t start, fw_error *err
 {
     bool is_routine = all->request->mode == FW_CATCH_UP;
     json_t *row = latest_run(all, one, start, error);
-    fw_text obstacle = {0};
+    fw_text obstacle = {};
     bool ok =
         row && (has_result(row, FW_SUCCEEDED) || find_obstacle(all, one, start, &obstacle, error));
     if (ok && obstacle.size) {
@@ -205,7 +205,7 @@ static bool do_period(agenda *all, const plan *one, int64_t start, fw_error *err
         ok = run && execute(all, one, start, run, error);
     } else if (ok && !is_routine && one->chosen) {
         announce(all, one, start, "its latest run succeeded, so there is nothing to resume",
-                 (fw_text){0});
+                 (fw_text){});
     }
     json_decref(row);
     return ok;
@@ -333,8 +333,8 @@ static bool check(const agenda *all, const plan *one, fw_error *error)
     int64_t start = FW_MAX(one->to - step_of(one), 0);
     bool resumes = all->request->mode == FW_RESUME || all->request->mode == FW_CATCH_UP;
     json_t *row = latest_run(all, one, start, error);
-    fw_run run = {0};
-    bool ok = row && read_run(all, one, start, resumes ? row : NULL, &run, error) &&
+    fw_run run = {};
+    bool ok = row && read_run(all, one, start, resumes ? row : nullptr, &run, error) &&
               fw_flow_check(all->runner, one->flow, &run, error);
     json_decref(run.parameters);
     json_decref(row);
@@ -388,7 +388,7 @@ bool fw_project_run(fw_runner *runner, const fw_run_request *request, fw_error *
     sigset_t before;
     fw_process_hold_signals(&before);
     ok = ok && choose_flows(&all, error) && carry_out(&all, error);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     fw_arena_free(&all.arena);
     return ok;
 }

@@ -18,13 +18,13 @@ typedef struct {
 void fw_runner_say(const fw_runner *runner, const char *format, ...) FW_PRINTF(2);
 
 /* Finds what can be found without running: undefined parameters, unknown types, script errors. */
-FW_MUST_USE bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *run,
-                               fw_error *error);
+[[nodiscard]] bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *run,
+                                 fw_error *error);
 
 /* Does the jobs of a recorded run that have not succeeded yet. A job's failure is not a failure of
  * this call, but an interrupt is. */
-FW_MUST_USE bool fw_flow_execute(const fw_runner *runner, const fw_flow *flow, const fw_run *run,
-                                 bool *succeeded, fw_error *error);
+[[nodiscard]] bool fw_flow_execute(const fw_runner *runner, const fw_flow *flow, const fw_run *run,
+                                   bool *succeeded, fw_error *error);
 
 typedef enum {
     FW_START_AFRESH,
@@ -40,4 +40,5 @@ typedef struct {
 } fw_run_request;
 
 /* Counts the runs that fail in runner->failed_runs. */
-FW_MUST_USE bool fw_project_run(fw_runner *runner, const fw_run_request *request, fw_error *error);
+[[nodiscard]] bool fw_project_run(fw_runner *runner, const fw_run_request *request,
+                                  fw_error *error);

@@ -13,14 +13,14 @@ const char *fw_period_name(int64_t start, int64_t length, char room[FW_PERIOD_NA
     return length && gmtime_r(&(time_t){start}, &fields) &&
                    strftime(room, FW_PERIOD_NAME_SIZE, length == DAY ? "%F" : "%FT%H", &fields)
                ? room
-               : NULL;
+               : nullptr;
 }
 
 bool fw_parse_period(const char *text, int64_t *start, int64_t *end, fw_error *error)
 {
     static const char *const formats[] = {"%F", "%FT%H", "%F %H", "%FT%H:00", "%F %H:00"};
     for (size_t i = 0; i < FW_COUNT(formats); i++) {
-        struct tm fields = {0};
+        struct tm fields = {};
         const char *rest = strptime(text, formats[i], &fields);
         int day = fields.tm_mday;
         *start = timegm(&fields);
@@ -63,7 +63,7 @@ bool fw_schedule_read(const fw_flow *flow, json_t *parameters, fw_arena *arena,
 {
     *schedule = (fw_schedule){.first = -1};
     fw_resolver resolver = {.properties = fw_flow_settings(flow, parameters), .arena = arena};
-    const char *every = NULL, *start = NULL, *strategy = "";
+    const char *every = nullptr, *start = nullptr, *strategy = "";
     double delay = 0;
     int64_t first_end;
     bool ok = (resolver.properties || fw_fail_memory(error)) &&

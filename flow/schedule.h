@@ -14,11 +14,11 @@ typedef struct {
     bool retries_afresh;
 } fw_schedule;
 
-FW_MUST_USE bool fw_schedule_read(const fw_flow *flow, json_t *parameters, fw_arena *arena,
-                                  fw_schedule *schedule, fw_error *error);
+[[nodiscard]] bool fw_schedule_read(const fw_flow *flow, json_t *parameters, fw_arena *arena,
+                                    fw_schedule *schedule, fw_error *error);
 
 /* The seconds that "2025-03-01" or "2025-03-01T14" covers. */
-FW_MUST_USE bool fw_parse_period(const char *text, int64_t *start, int64_t *end, fw_error *error);
+[[nodiscard]] bool fw_parse_period(const char *text, int64_t *start, int64_t *end, fw_error *error);
 
 /* The reverse, or NULL where the length is 0. */
 enum { FW_PERIOD_NAME_SIZE = 32 };
@@ -26,5 +26,5 @@ const char *fw_period_name(int64_t start, int64_t length, char room[FW_PERIOD_NA
 
 /* Whether the flow's latest runs have succeeded for every period that overlaps start .. end; or,
  * where both are 0, whether its latest run with no period has. */
-FW_MUST_USE bool fw_flow_is_done(fw_history *history, fw_text flow, int64_t start, int64_t end,
-                                 bool *done, fw_error *error);
+[[nodiscard]] bool fw_flow_is_done(fw_history *history, fw_text flow, int64_t start, int64_t end,
+                                   bool *done, fw_error *error);

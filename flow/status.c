@@ -23,7 +23,7 @@ static json_t *chosen_run(fw_history *history, const fw_status_request *request,
     if (run && request->run && !json_object_size(run)) {
         fw_error_set(error, FW_BAD_USAGE, "there is no run %" PRId64, request->run);
         json_decref(run);
-        return NULL;
+        return nullptr;
     }
     return run;
 }
@@ -56,8 +56,8 @@ static bool add_details(fw_history *history, json_t *status, fw_error *error)
     const json_t *jobs = json_object_get(status, "jobs");
     for (size_t i = 0; ok && i < json_array_size(jobs); i++) {
         json_t *job = json_array_get(jobs, i);
-        ok = json_object_set_new(job, "parents", json_loads(fw_member(job, "parents"), 0, NULL)) ==
-                 0 ||
+        ok = json_object_set_new(job, "parents",
+                                 json_loads(fw_member(job, "parents"), 0, nullptr)) == 0 ||
              fw_fail_memory(error);
     }
     return ok && add_member(status, "waste", fw_find_waste(history, run, error), error);
@@ -72,20 +72,20 @@ json_t *fw_status_read(fw_history *history, const fw_status_request *request, fw
     bool ok = fw_history_execute(history, "BEGIN", error); /* one view of a run that goes on */
     json_t *runs =
         ok ? fw_history_rows(history, error, sql, "iis", request->count, live, request->flows)
-           : NULL;
+           : nullptr;
     ok = add_member(status, "runs", runs, error) &&
          add_member(status, "run", chosen_run(history, request, error), error) &&
          add_details(history, status, error) && fw_history_execute(history, "COMMIT", error);
     if (!ok) {
         json_decref(status);
     }
-    return ok ? status : NULL;
+    return ok ? status : nullptr;
 }
 
 /* An attempt that has not been recorded yet has its log in its workspace. */
 static bool add_live_log(fw_history *history, json_t *attempt, fw_error *error)
 {
-    fw_buffer path = {0}, log = {0};
+    fw_buffer path = {}, log = {};
     fw_error absent;
     fw_buffer_printf(&path, "%s/attempt-%" PRId64 "/" FW_LOG_FILE, fw_history_folder(history),
                      fw_member_integer(attempt, "id"));
@@ -105,13 +105,13 @@ json_t *fw_status_logs(fw_history *history, const fw_status_request *request, co
                       " WHERE run = ?1 AND coalesce(job = ?3, true) ORDER BY id";
     json_t *run = chosen_run(history, request, error);
     int64_t id = fw_member_integer(run, "id"), live = fw_history_is_live(history);
-    json_t *logs = run ? fw_history_rows(history, error, sql, "iis", id, live, job) : NULL;
+    json_t *logs = run ? fw_history_rows(history, error, sql, "iis", id, live, job) : nullptr;
     json_decref(run);
     for (size_t i = 0; i < json_array_size(logs); i++) {
         if (!fw_member(json_array_get(logs, i), "log") &&
             !add_live_log(history, json_array_get(logs, i), error)) {
             json_decref(logs);
-            return NULL;
+            return nullptr;
         }
     }
     return logs;

@@ -12,13 +12,13 @@ typedef struct {
 
 /* A new object with the arrays `runs`, `jobs`, `attempts`, `paths`, `tasks` and `waste`, and the
  * object `run`, which is empty where nothing has run. */
-FW_MUST_USE json_t *fw_status_read(fw_history *history, const fw_status_request *request,
-                                   fw_error *error);
+[[nodiscard]] json_t *fw_status_read(fw_history *history, const fw_status_request *request,
+                                     fw_error *error);
 
 /* A new array of the job's attempts in the requested run, each with its `number`, `result`, `log`.
  */
-FW_MUST_USE json_t *fw_status_logs(fw_history *history, const fw_status_request *request,
-                                   const char *job, fw_error *error);
+[[nodiscard]] json_t *fw_status_logs(fw_history *history, const fw_status_request *request,
+                                     const char *job, fw_error *error);
 
 void fw_status_text(const json_t *status, fw_buffer *out);
 
@@ -28,7 +28,7 @@ void fw_status_page(const json_t *status, const json_t *logs, fw_text title, fw_
 /* ---- Parts of those ---- */
 
 /* A new array of objects with a `job` and a `finding`. */
-FW_MUST_USE json_t *fw_find_waste(fw_history *history, int64_t run, fw_error *error);
+[[nodiscard]] json_t *fw_find_waste(fw_history *history, int64_t run, fw_error *error);
 
 void fw_status_heading(const json_t *run, fw_buffer *out);
 fw_grid fw_status_runs(const json_t *status);

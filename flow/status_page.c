@@ -66,10 +66,10 @@ static void write_label(fw_buffer *page, const char *name)
 /* A job goes right of all its parents, level with the highest or below what is there already. */
 static spot place_jobs(layout *drawing, size_t *heights)
 {
-    spot extent = {0};
+    spot extent = {};
     for (size_t i = 0; i < drawing->names.count; i++) {
         const json_t *parents = json_object_get(json_array_get(drawing->jobs, i), "parents");
-        spot at = {0};
+        spot at = {};
         for (size_t k = 0; k < json_array_size(parents); k++) {
             size_t parent = job_number(drawing, json_array_get(parents, k));
             if (parent < i) {
@@ -212,8 +212,8 @@ static void draw_timeline(fw_buffer *page, const json_t *attempts)
 {
     size_t count = json_array_size(attempts);
     double *starts = calloc(count, sizeof *starts);
-    fw_dictionary lanes = {0};
-    fw_buffer bars = {0};
+    fw_dictionary lanes = {};
+    fw_buffer bars = {};
     fw_error error;
     bool was_cut = false;
     double length = starts ? lay_out_attempts(attempts, starts, &was_cut) : 0;
@@ -290,7 +290,7 @@ static void draw_jobs(fw_buffer *page, const json_t *jobs)
     page->failed |= !drawing.spots || !heights;
     for (size_t i = 0; i < count; i++) {
         page->failed |= !fw_dictionary_add(
-            &drawing.names, fw_text_of(fw_member(json_array_get(jobs, i), "job")), NULL, &error);
+            &drawing.names, fw_text_of(fw_member(json_array_get(jobs, i), "job")), nullptr, &error);
     }
     if (drawing.spots && heights) {
         draw_graph(page, &drawing, heights);
@@ -304,7 +304,7 @@ void fw_status_page(const json_t *status, const json_t *logs, fw_text title, fw_
 {
     const json_t *run = json_object_get(status, "run"), *jobs = json_object_get(status, "jobs");
     const json_t *attempts = json_object_get(status, "attempts");
-    fw_buffer heading = {0};
+    fw_buffer heading = {};
     fw_status_heading(run, &heading);
     fw_html_begin(page, title, style);
     fw_html_element(page, "p", fw_buffer_text(&heading));

@@ -41,7 +41,7 @@ typedef struct {
 
 static void add_cells(fw_grid *grid, const json_t *row, const column *columns)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     for (; columns->name; columns++) {
         fw_buffer_clear(&text);
         if (!columns->spell) {
@@ -69,25 +69,25 @@ static fw_grid table_of(const json_t *rows, const char *titles, uint64_t left,
 fw_grid fw_status_runs(const json_t *status)
 {
     static const column columns[] = {{"id", append_count},
-                                     {"flow", NULL},
-                                     {"period", NULL},
-                                     {"result", NULL},
+                                     {"flow", nullptr},
+                                     {"period", nullptr},
+                                     {"result", nullptr},
                                      {"started", append_moment},
                                      {"seconds", fw_append_duration},
-                                     {0}};
+                                     {}};
     return table_of(json_object_get(status, "runs"), "run,flow,period,result,started (UTC),time",
                     0x1f, columns);
 }
 
 fw_grid fw_status_paths(const json_t *status)
 {
-    static const column columns[] = {{"job", NULL},
-                                     {"kind", NULL},
+    static const column columns[] = {{"job", nullptr},
+                                     {"kind", nullptr},
                                      {"rows", append_count},
                                      {"bytes", append_bytes},
                                      {"files", append_count},
-                                     {"path", NULL},
-                                     {0}};
+                                     {"path", nullptr},
+                                     {}};
     return table_of(json_object_get(status, "paths"), "job,kind,rows,size,files,path", 0x23,
                     columns);
 }
@@ -104,7 +104,7 @@ static json_t *attempts_by_job(const json_t *attempts)
         }
         if (json_array_append(json_object_get(tried, job), attempt) != 0) {
             json_decref(tried);
-            return NULL;
+            return nullptr;
         }
     }
     return tried;
@@ -113,8 +113,8 @@ static json_t *attempts_by_job(const json_t *attempts)
 /* A row for each attempt, and for each job that has had none. */
 fw_grid fw_status_jobs(const json_t *status)
 {
-    static const column columns[] = {{"job", NULL},
-                                     {"result", NULL},
+    static const column columns[] = {{"job", nullptr},
+                                     {"result", nullptr},
                                      {"seconds", fw_append_duration},
                                      {"cpu_seconds", fw_append_duration},
                                      {"peak_bytes", append_bytes},
@@ -124,11 +124,11 @@ fw_grid fw_status_jobs(const json_t *status)
                                      {"bytes_out", append_bytes},
                                      {"output_files", append_count},
                                      {"tasks", append_count},
-                                     {0}};
+                                     {}};
     const json_t *jobs = json_object_get(status, "jobs");
-    fw_grid grid =
-        table_of(NULL, "job,result,time,CPU,memory,rows in,size in,rows out,size out,files,tasks",
-                 0x3, columns);
+    fw_grid grid = table_of(
+        nullptr, "job,result,time,CPU,memory,rows in,size in,rows out,size out,files,tasks", 0x3,
+        columns);
     json_t *tried = attempts_by_job(json_object_get(status, "attempts"));
     grid.cells.failed |= !tried;
     for (size_t i = 0; i < json_array_size(jobs); i++) {

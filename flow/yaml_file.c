@@ -66,7 +66,7 @@ static bool read_member(reader *in, json_t *object, size_t depth)
               ((name && *name) || fw_fail(in->error, FW_BAD_INPUT, "a key must be a word")) &&
               (!json_object_get(object, name) ||
                fw_fail(in->error, FW_BAD_INPUT, "'%.80s' is given twice; remove one", name));
-    json_t *value = ok && advance(in) ? read_node(in, depth) : NULL;
+    json_t *value = ok && advance(in) ? read_node(in, depth) : nullptr;
     ok = value && (json_object_set_new(object, name, value) == 0 || fw_fail_memory(in->error));
     json_decref(key);
     return ok;
@@ -102,13 +102,13 @@ static json_t *follow_alias(reader *in, const char *name)
     bool ok =
         (anchor || fw_fail(in->error, FW_BAD_INPUT, "*%.80s has no anchor before it", name)) &&
         count_size(in, (size_t)json_integer_value(json_array_get(anchor, 1)));
-    return ok ? json_incref(json_array_get(anchor, 0)) : NULL;
+    return ok ? json_incref(json_array_get(anchor, 0)) : nullptr;
 }
 
 /* An anchor counts only once its node is complete, so no value can hold itself. */
 static json_t *finish_node(reader *in, json_t *node, const yaml_char_t *anchor, size_t depth)
 {
-    json_t *name = anchor ? json_string((const char *)anchor) : NULL;
+    json_t *name = anchor ? json_string((const char *)anchor) : nullptr;
     size_t size_before = in->size;
     bool ok = (node || fw_fail_memory(in->error)) &&
               count_size(in, SIZE_OF_A_VALUE + json_string_length(node));
@@ -126,7 +126,7 @@ static json_t *finish_node(reader *in, json_t *node, const yaml_char_t *anchor, 
     if (!ok) {
         json_decref(node);
     }
-    return ok ? node : NULL;
+    return ok ? node : nullptr;
 }
 
 static json_t *read_node(reader *in, size_t depth)
@@ -134,7 +134,7 @@ static json_t *read_node(reader *in, size_t depth)
     const yaml_event_t *event = &in->event;
     if (depth > DEEPEST_NESTING) {
         fw_error_set(in->error, FW_BAD_INPUT, "nested more than %d deep", DEEPEST_NESTING);
-        return NULL;
+        return nullptr;
     }
     if (event->type == YAML_ALIAS_EVENT) {
         return follow_alias(in, (const char *)event->data.alias.anchor);
@@ -161,18 +161,18 @@ static json_t *read_documents(reader *in)
                 json_is_string(root) ||
                 fw_fail(in->error, FW_BAD_INPUT, "a second document starts here; keep one");
             json_decref(root);
-            root = is_first && advance(in) ? read_node(in, 0) : NULL;
+            root = is_first && advance(in) ? read_node(in, 0) : nullptr;
         }
     }
     json_decref(root);
-    return NULL;
+    return nullptr;
 }
 
 json_t *fw_yaml_read(const char *path, fw_error *error)
 {
-    fw_buffer content = {0};
+    fw_buffer content = {};
     reader in = {.anchors = json_object(), .line = 1, .error = error};
-    json_t *root = NULL;
+    json_t *root = nullptr;
     if (fw_file_read(path, &content, error) &&
         (yaml_parser_initialize(&in.parser) || fw_fail_memory(error))) {
         yaml_parser_set_input_string(&in.parser, (const yaml_char_t *)fw_buffer_string(&content),

@@ -9,4 +9,4 @@
 #define FW_YAML_LINE ""
 
 /* A new value; an empty string for an empty file. */
-FW_MUST_USE json_t *fw_yaml_read(const char *path, fw_error *error);
+[[nodiscard]] json_t *fw_yaml_read(const char *path, fw_error *error);

@@ -6,7 +6,7 @@ static const fw_symbol symbols[] = {
     FW_SYMBOL(fw_blas, cblas_ddot),
     FW_SYMBOL(fw_blas, cblas_daxpy),
     FW_SYMBOL(fw_blas, cblas_dscal),
-    {0},
+    {},
 };
 
 static const fw_library library = {

@@ -16,4 +16,4 @@ typedef struct {
     void (*cblas_dscal)(int size, double factor, double *x, int x_step);
 } fw_blas;
 
-FW_MUST_USE bool fw_blas_load(fw_blas *blas, fw_error *error);
+[[nodiscard]] bool fw_blas_load(fw_blas *blas, fw_error *error);

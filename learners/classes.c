@@ -85,10 +85,10 @@ bool fw_order_classes(fw_dictionary *classes, const char *positive, fw_error *er
     }
     qsort(labels, classes->count, sizeof *labels, compare_labels);
     bool reverse = positive && fw_text_equal(labels[0], last);
-    fw_dictionary ordered = {0};
+    fw_dictionary ordered = {};
     bool ok = true;
     for (size_t i = 0; ok && i < classes->count; i++) {
-        ok = fw_dictionary_add(&ordered, labels[reverse ? 1 - i : i], NULL, error);
+        ok = fw_dictionary_add(&ordered, labels[reverse ? 1 - i : i], nullptr, error);
     }
     free(labels);
     fw_dictionary_free(classes);
@@ -147,7 +147,7 @@ static bool fail_twins(fw_text first, fw_text second, fw_error *error)
     bool is_unseen =
         fw_text_equal(fw_spell_plainly(first, first_room), fw_spell_plainly(second, second_room));
     void (*show)(fw_buffer *, fw_text) = is_unseen ? fw_append_code_points : fw_buffer_append_text;
-    fw_buffer both = {0};
+    fw_buffer both = {};
     show(&both, first);
     fw_buffer_append_string(&both, "' and '");
     show(&both, second);
@@ -163,7 +163,7 @@ static bool fail_twins(fw_text first, fw_text second, fw_error *error)
 
 bool fw_check_label_spellings(const fw_dictionary *labels, fw_error *error)
 {
-    fw_dictionary loose = {0};
+    fw_dictionary loose = {};
     bool ok = true;
     for (size_t i = 0; ok && i < labels->count; i++) {
         char room[FW_SPELLING_SIZE];
@@ -188,7 +188,7 @@ static bool check_tally(const fw_label_tally *tally, const char *column, fw_erro
 /* Within the list, a backslash makes the next character part of the label. */
 static bool add_listed_classes(fw_dictionary *classes, const char *list, fw_error *error)
 {
-    fw_buffer label = {0};
+    fw_buffer label = {};
     bool ok = true;
     for (const char *at = list; ok && (at == list || at[-1]); at++) {
         char room[FW_NUMBER_SIZE];
@@ -197,7 +197,7 @@ static bool add_listed_classes(fw_dictionary *classes, const char *list, fw_erro
             fw_buffer_append_char(&label, *at);
         }
         ok = fw_buffer_check(&label, error) &&
-             fw_dictionary_add(classes, fw_label_canonical(fw_buffer_text(&label), room), NULL,
+             fw_dictionary_add(classes, fw_label_canonical(fw_buffer_text(&label), room), nullptr,
                                error) &&
              (classes->count <= FW_MAX_CLASSES || fail_too_many("over 10,000 classes", error));
     }

@@ -71,7 +71,7 @@ static bool sample_batch(const ranker *ranks, const fw_batch *batch, reservoir *
 static bool draw_sample(const ranker *ranks, const fw_monitor *monitor, reservoir *sample,
                         fw_error *error)
 {
-    fw_batch batch = {0};
+    fw_batch batch = {};
     fw_stream *stream = fw_source_stream(ranks->source, error);
     bool ok = stream && fw_batch_init(&batch, &stream->schema, error);
     for (bool finished = false; ok && !finished;) {
@@ -198,7 +198,7 @@ static bool validate_fold(fw_training training, const ranker *ranks, double from
         .model = model,
         .stream = model ? fw_cut_stream(fw_source_stream(&held_out.base, error),
                                         fw_rows_at_once(model), error)
-                        : NULL,
+                        : nullptr,
         .weight = training.settings->weight,
         .threads = (size_t)training.settings->threads,
         .monitor = training.monitor,

@@ -7,6 +7,6 @@
 #include "learners/evaluation.h"
 #include "learners/train.h"
 
-/* Fills `fold_count` evaluations, which start as `{0}`. Either way, release each of them. */
-FW_MUST_USE bool fw_cross_validate(const fw_training *training, size_t fold_count,
-                                   fw_evaluation *folds, fw_error *error);
+/* Fills `fold_count` evaluations, which start as `{}`. Either way, release each of them. */
+[[nodiscard]] bool fw_cross_validate(const fw_training *training, size_t fold_count,
+                                     fw_evaluation *folds, fw_error *error);

@@ -85,7 +85,7 @@ static bool read_truths(const evaluator *run, slot *block, fw_error *error)
 {
     const fw_column *rows = &block->batch.rows;
     truth *truths = fw_buffer_scratch(&block->truths, rows->length * sizeof *truths, error);
-    bool ok = truths != NULL;
+    bool ok = truths != nullptr;
     for (size_t row = 0; ok && row < rows->length; row++) {
         ok = read_truth(run, rows, row, &truths[row], error);
     }
@@ -238,7 +238,7 @@ static bool start_slots(evaluator *run, fw_error *error)
     run->slot_count = run->slots ? fw_pipeline_slots(job->threads) : 0;
     for (slot *one = run->slots; one != run->slots + run->slot_count; one++) {
         one->inputs = fw_allocate(job->stream->schema.child_count, sizeof(fw_column), error);
-        one->scorer = one->inputs ? fw_scorer_create(job->model, job->combine, error) : NULL;
+        one->scorer = one->inputs ? fw_scorer_create(job->model, job->combine, error) : nullptr;
         if (!one->scorer || !fw_batch_init(&one->batch, &job->stream->schema, error)) {
             return false;
         }
@@ -260,7 +260,7 @@ static bool start_classes(evaluator *run, fw_error *error)
                               FW_MIN(USUAL_LEAST_SCORES, MOST_SCORES / classes->count));
         run->rankings[i].limit = FW_MIN(share, FW_RANKING_LIMIT);
         if (!fw_dictionary_add(&run->result->confusion.classes, fw_dictionary_text(classes, i),
-                               NULL, error)) {
+                               nullptr, error)) {
             return false;
         }
     }
@@ -310,8 +310,8 @@ static bool measure_rankings(evaluator *run, fw_mean *auc, fw_mean *precision, f
 static bool measure_classes(evaluator *run, fw_error *error)
 {
     fw_evaluation *result = run->result;
-    fw_mean auc = {0};
-    fw_mean precision = {0};
+    fw_mean auc = {};
+    fw_mean precision = {};
     result->by_class =
         fw_allocate(result->confusion.classes.count, sizeof(fw_class_figures), error);
     if (!result->by_class || !measure_rankings(run, &auc, &precision, error)) {
@@ -347,7 +347,7 @@ static bool measure(evaluator *run, fw_error *error)
 
 bool fw_evaluate(const fw_evaluation_job *job, fw_evaluation *evaluation, fw_error *error)
 {
-    *evaluation = (fw_evaluation){0};
+    *evaluation = (fw_evaluation){};
     size_t classes = job->model->classes.count;
     evaluator run = {.job = job,
                      .result = evaluation,
@@ -382,7 +382,7 @@ void fw_evaluation_free(fw_evaluation *evaluation)
     free(evaluation->rankings);
     free(evaluation->by_class);
     fw_confusion_free(&evaluation->confusion);
-    *evaluation = (fw_evaluation){0};
+    *evaluation = (fw_evaluation){};
 }
 
 bool fw_evaluation_check_labels(const fw_evaluation *evaluation, fw_error *error)

@@ -49,9 +49,9 @@ typedef struct {
 } fw_evaluation;
 
 /* The result does not depend on the threads. Either way, release it with fw_evaluation_free. */
-FW_MUST_USE bool fw_evaluate(const fw_evaluation_job *job, fw_evaluation *evaluation,
-                             fw_error *error);
+[[nodiscard]] bool fw_evaluate(const fw_evaluation_job *job, fw_evaluation *evaluation,
+                               fw_error *error);
 void fw_evaluation_free(fw_evaluation *evaluation);
 
 /* Fails where unknown labels look like another spelling of the model's, or like a wrong column. */
-FW_MUST_USE bool fw_evaluation_check_labels(const fw_evaluation *evaluation, fw_error *error);
+[[nodiscard]] bool fw_evaluation_check_labels(const fw_evaluation *evaluation, fw_error *error);

@@ -79,7 +79,7 @@ bool fw_find_column(const fw_column *schema, const char *name, const char *optio
     if (*place != FW_NOT_FOUND) {
         return true;
     }
-    fw_buffer names = {0};
+    fw_buffer names = {};
     for (size_t i = 0; i < schema->child_count; i++) {
         fw_buffer_append_string(&names, i ? ", " : "");
         fw_append_printable(&names, fw_text_of(fw_column_name(&schema->children[i])));

@@ -17,12 +17,12 @@ int fw_label_compare(fw_text a, fw_text b);
 size_t fw_label_find_alike(const fw_dictionary *classes, size_t count, fw_text label);
 
 /* The place of the column that `option` names, or else of the first whose name reads alike. */
-FW_MUST_USE bool fw_find_column(const fw_column *schema, const char *name, const char *option,
-                                size_t *place, fw_error *error);
+[[nodiscard]] bool fw_find_column(const fw_column *schema, const char *name, const char *option,
+                                  size_t *place, fw_error *error);
 
 /* The same match, giving FW_NOT_FOUND instead of an error. `guess` is tried first. */
 size_t fw_column_place(const fw_column *schema, fw_text name, size_t guess);
 
 /* A row's weight, which must be a number that is not negative. */
-FW_MUST_USE bool fw_row_weight(const fw_column *weights, size_t row, double *weight,
-                               fw_error *error);
+[[nodiscard]] bool fw_row_weight(const fw_column *weights, size_t row, double *weight,
+                                 fw_error *error);

@@ -14,7 +14,9 @@
 enum { SLOTS = FW_LBFGS_MOST_HISTORY + 1, CHUNK = 16 * FW_BLAS_BLOCK, MOST_TRIALS = 40 };
 
 /* The weak Wolfe conditions, and the change in a value that rounding alone can explain. */
-static const double sufficient_decrease = 1e-4, sufficient_flattening = 0.9, rounding = 1e-13;
+static constexpr double sufficient_decrease = 1e-4;
+static constexpr double sufficient_flattening = 0.9;
+static constexpr double rounding = 1e-13;
 
 /* What one sweep over the variables adds up. */
 typedef struct {
@@ -64,7 +66,7 @@ static bool sweep_chunk(void *context, fw_step step, fw_error *error)
 {
     (void)error;
     const solver *s = context;
-    totals sums = {0};
+    totals sums = {};
     size_t end = FW_MIN((step.item + 1) * CHUNK, s->problem->size);
     for (size_t first = step.item * CHUNK; first < end; first += FW_BLAS_BLOCK) {
         s->sweeping(s, first, (int)FW_MIN(end - first, FW_BLAS_BLOCK), &sums);
@@ -85,7 +87,7 @@ static bool sweep(solver *s, block_function *function, totals *sums, fw_error *e
     if (!fw_pipeline_run(&pipeline, error)) {
         return false;
     }
-    *sums = (totals){0};
+    *sums = (totals){};
     for (const totals *part = s->chunk_sums; part < s->chunk_sums + chunk_count(s); part++) {
         sums->slope += part->slope;
         sums->gradient_squared += part->gradient_squared;
@@ -346,7 +348,7 @@ static double *allocate_vectors(solver *s, fw_error *error)
     size_t size = s->problem->size, stride = (size / 8 + 1) * 8;
     double *block = fw_allocate_table(stride, (4 + 2 * s->slot_count) * sizeof(double), error);
     if (!block) {
-        return NULL;
+        return nullptr;
     }
     s->trial = block;
     s->gradient = block + stride;
@@ -368,7 +370,7 @@ bool fw_lbfgs_minimise(const fw_lbfgs_problem *problem, double *x, fw_lbfgs_outc
     size_t history = problem->history ? FW_MIN(problem->history, FW_LBFGS_MOST_HISTORY) : 10;
     solver s = {.problem = problem, .x = x, .slot_count = history + 1};
     s.chunk_sums = fw_allocate(chunk_count(&s) + 1, sizeof(totals), error);
-    double *vectors = s.chunk_sums ? allocate_vectors(&s, error) : NULL;
+    double *vectors = s.chunk_sums ? allocate_vectors(&s, error) : nullptr;
     bool solved = vectors && fw_blas_load(&s.blas, error) && solve(&s, error);
     *outcome = s.outcome;
     free(vectors);

@@ -41,5 +41,5 @@ typedef struct {
 } fw_lbfgs_outcome;
 
 /* Moves `x` from the starting point to the best point found. */
-FW_MUST_USE bool fw_lbfgs_minimise(const fw_lbfgs_problem *problem, double *x,
-                                   fw_lbfgs_outcome *outcome, fw_error *error);
+[[nodiscard]] bool fw_lbfgs_minimise(const fw_lbfgs_problem *problem, double *x,
+                                     fw_lbfgs_outcome *outcome, fw_error *error);

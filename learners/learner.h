@@ -19,4 +19,4 @@ enum { FW_MOST_LEARNERS = 16 };
 /* Every learner, then NULL. The first is the default. */
 extern const fw_learner *const fw_learners[];
 
-FW_MUST_USE const fw_learner *fw_learner_find(const char *name, fw_error *error);
+[[nodiscard]] const fw_learner *fw_learner_find(const char *name, fw_error *error);

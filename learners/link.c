@@ -33,11 +33,11 @@ FW_KERNEL doubles decay(doubles x)
     doubles rounded = rounder - x * M_LOG2E;
     doubles n = rounded - rounder;
     doubles r = (-x - n * ln2_high) - n * ln2_low;
-    doubles series = {0};
+    doubles series = {};
     for (size_t i = 0; i < FW_COUNT(inverse_factorials); i++) {
         series = series * r + inverse_factorials[i];
     }
-    integers exponent = (integers)rounded - (integers)((doubles){0} + rounder) + 1023;
+    integers exponent = (integers)rounded - (integers)((doubles){} + rounder) + 1023;
     return (doubles)((integers)(series * (doubles)(exponent << 52)) & in_range);
 }
 

@@ -36,14 +36,14 @@ static bool gather_names(fw_model *merged, const fw_model *const *models, size_t
         fw_copy_text(fw_text_of(models[0]->label_name ? models[0]->label_name : "label"), error);
     bool grew = merged->classes.count > models[0]->classes.count;
     return merged->label_name && (!grew || (fw_check_label_spellings(&merged->classes, error) &&
-                                            fw_order_classes(&merged->classes, NULL, error)));
+                                            fw_order_classes(&merged->classes, nullptr, error)));
 }
 
 /* A body is copied through its encoding, so that a family need not know how to copy one. */
 static bool copy_part(fw_model *merged, const fw_model *model, const fw_part *original,
                       fw_error *error)
 {
-    fw_part *part = fw_model_add_part(merged, original->family, NULL, original->link,
+    fw_part *part = fw_model_add_part(merged, original->family, nullptr, original->link,
                                       original->member_count, error);
     if (!part) {
         return false;
@@ -59,7 +59,7 @@ static bool copy_part(fw_model *merged, const fw_model *model, const fw_part *or
         part->inputs[i] = (uint32_t)fw_dictionary_find(
             &merged->inputs, fw_dictionary_text(&model->inputs, original->inputs[i]));
     }
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     original->family->encode(original, &bytes);
     bool ok = fw_buffer_check(&bytes, error) &&
               part->family->decode(part, &(fw_decoder){.rest = fw_buffer_text(&bytes)}, error);
@@ -72,7 +72,7 @@ fw_model *fw_model_merge(const fw_model *const *models, size_t count, fw_combine
 {
     if (count == 0) {
         fw_error_set(error, FW_BAD_USAGE, "there are no models to merge");
-        return NULL;
+        return nullptr;
     }
     fw_model *merged = fw_model_create(error);
     bool ok = merged && gather_names(merged, models, count, error);
@@ -85,7 +85,7 @@ fw_model *fw_model_merge(const fw_model *const *models, size_t count, fw_combine
     }
     if (!ok) {
         fw_model_destroy(merged);
-        return NULL;
+        return nullptr;
     }
     merged->combine = combine == FW_COMBINE_DEFAULT ? FW_COMBINE_PROBABILITY : combine;
     fw_model_add_note(merged, "merged", "%zu models", count);

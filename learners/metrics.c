@@ -64,7 +64,7 @@ static double weigh_classes(const fw_confusion *confusion, fw_class_figures *by_
 {
     double total = 0;
     for (size_t i = 0; i < confusion->classes.count; i++) {
-        by_class[i] = (fw_class_figures){0};
+        by_class[i] = (fw_class_figures){};
     }
     for (size_t i = 0; i < confusion->pairs.count; i++) {
         fw_class_pair pair = fw_confusion_pair(confusion, i);
@@ -80,7 +80,7 @@ static double weigh_classes(const fw_confusion *confusion, fw_class_figures *by_
 fw_confusion_figures fw_confusion_measure(const fw_confusion *confusion, fw_class_figures *by_class)
 {
     double total = weigh_classes(confusion, by_class);
-    fw_mean precision = {0}, recall = {0}, f1 = {0}, entropy = {0};
+    fw_mean precision = {}, recall = {}, f1 = {}, entropy = {};
     double correct = 0;
     size_t commonest = 0;
     for (size_t i = 0; i < confusion->classes.count; i++) {
@@ -130,7 +130,7 @@ void fw_calibration_add(fw_calibration *calibration, double probability, bool ha
 
 double fw_calibration_error(const fw_calibration *calibration)
 {
-    fw_mean gap = {0};
+    fw_mean gap = {};
     for (size_t bin = 0; bin < FW_CALIBRATION_BINS; bin++) {
         gap.sum += fabs(calibration->stated[bin].sum - calibration->observed[bin].sum);
         gap.weight += calibration->stated[bin].weight;

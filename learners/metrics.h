@@ -1,6 +1,6 @@
 /* Measures of predictions, as scikit-learn defines them.
  *
- * Each accumulator starts as `{0}`, takes weighted rows, and needs memory that does not grow with
+ * Each accumulator starts as `{}`, takes weighted rows, and needs memory that does not grow with
  * them. Those that engines aggregate with can be merged. Weights are finite and not negative. A
  * measure that the rows leave undefined is NaN. learners/evaluation.h puts these together. */
 #pragma once
@@ -59,12 +59,12 @@ typedef struct {
 } fw_scored_row;
 
 /* Takes many rows at a time, so that it can fetch their cells ahead. */
-FW_MUST_USE bool fw_ranking_add(fw_ranking *ranking, const fw_scored_row *rows, size_t count,
-                                fw_error *error);
-FW_MUST_USE bool fw_ranking_merge(fw_ranking *ranking, const fw_ranking *other, fw_error *error);
+[[nodiscard]] bool fw_ranking_add(fw_ranking *ranking, const fw_scored_row *rows, size_t count,
+                                  fw_error *error);
+[[nodiscard]] bool fw_ranking_merge(fw_ranking *ranking, const fw_ranking *other, fw_error *error);
 
 /* Replaces `curve` with an fw_cut for each distinct score, from the highest down. */
-FW_MUST_USE bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *error);
+[[nodiscard]] bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *error);
 double fw_curve_auc(const fw_buffer *curve);
 double fw_curve_average_precision(const fw_buffer *curve);
 
@@ -98,8 +98,8 @@ typedef struct {
     double baseline_accuracy, baseline_log_loss;
 } fw_confusion_figures;
 
-FW_MUST_USE bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t predicted,
-                                  double weight, fw_error *error);
+[[nodiscard]] bool fw_confusion_add(fw_confusion *confusion, size_t actual, size_t predicted,
+                                    double weight, fw_error *error);
 double fw_confusion_weight(const fw_confusion *confusion, size_t actual, size_t predicted);
 
 /* One of the pairs that occurred; `number` is below confusion->pairs.count. */

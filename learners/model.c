@@ -4,17 +4,17 @@
 #include "core/memory.h"
 #include "core/options.h"
 
-const char *const fw_combine_names[] = {"default", "vote", "probability", "average", NULL};
+const char *const fw_combine_names[] = {"default", "vote", "probability", "average", nullptr};
 
 bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error)
 {
     static const fw_option options[] = {
         {.name = "combine", .kind = FW_OPTION_CHOICE, .choices = fw_combine_names},
-        {0},
+        {},
     };
     *combine = FW_COMBINE_DEFAULT;
-    return !name.size || fw_options_set((fw_option_group[]){{options, combine}, {0}},
-                                        FW_TEXT_LITERAL("combine"), name, NULL, error);
+    return !name.size || fw_options_set((fw_option_group[]){{options, combine}, {}},
+                                        FW_TEXT_LITERAL("combine"), name, nullptr, error);
 }
 
 fw_model *fw_model_create(fw_error *error)
@@ -44,7 +44,7 @@ fw_part *fw_model_add_part(fw_model *model, const fw_family *family, void *body,
             family->free_body(body);
         }
         fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     model->parts = parts;
     fw_part *part = &parts[model->part_count++];
@@ -62,7 +62,7 @@ fw_part *fw_model_add_part(fw_model *model, const fw_family *family, void *body,
     for (size_t i = 0; part->member_weights && i < member_count; i++) {
         part->member_weights[i] = 1;
     }
-    return part->member_weights && part->classes && part->inputs ? part : NULL;
+    return part->member_weights && part->classes && part->inputs ? part : nullptr;
 }
 
 void fw_model_drop_last_part(fw_model *model)
@@ -95,7 +95,7 @@ fw_text fw_model_note(const fw_model *model, const char *name)
             return line;
         }
     }
-    return (fw_text){0};
+    return (fw_text){};
 }
 
 size_t fw_model_member_count(const fw_model *model)
@@ -123,7 +123,7 @@ size_t fw_model_footprint(const fw_model *model)
     size_t size =
         sizeof *model + model->notes.size + model->classes.bytes.size + model->inputs.bytes.size;
     for (const fw_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        fw_buffer encoding = {0};
+        fw_buffer encoding = {};
         if (!part->family->footprint) {
             part->family->encode(part, &encoding);
         }

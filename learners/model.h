@@ -17,7 +17,7 @@ typedef enum {
 extern const char *const fw_combine_names[]; /* by fw_combine, then NULL */
 
 /* A rule by its name; "" is FW_COMBINE_DEFAULT. */
-FW_MUST_USE bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error);
+[[nodiscard]] bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error);
 
 enum { FW_MAX_MEMBERS = 4096 };
 
@@ -84,12 +84,12 @@ struct fw_model {
 };
 
 /* An empty model, for a learner or an importer to fill. */
-FW_MUST_USE fw_model *fw_model_create(fw_error *error);
+[[nodiscard]] fw_model *fw_model_create(fw_error *error);
 
 /* Adds a part of equal members, over all the model's present classes and inputs. The model owns
  * `body` from here on, even if this fails. */
-FW_MUST_USE fw_part *fw_model_add_part(fw_model *model, const fw_family *family, void *body,
-                                       fw_link link, size_t member_count, fw_error *error);
+[[nodiscard]] fw_part *fw_model_add_part(fw_model *model, const fw_family *family, void *body,
+                                         fw_link link, size_t member_count, fw_error *error);
 
 void fw_model_drop_last_part(fw_model *model);
 void fw_model_add_note(fw_model *model, const char *name, const char *format, ...) FW_PRINTF(3);
@@ -104,14 +104,14 @@ void fw_model_destroy(fw_model *model);
 
 /* The file is described in docs/model-format.md. Decoding also takes the formats that farrow
  * imports. */
-FW_MUST_USE bool fw_model_encode(const fw_model *model, fw_buffer *out, fw_error *error);
-FW_MUST_USE fw_model *fw_model_decode(fw_text bytes, fw_error *error);
+[[nodiscard]] bool fw_model_encode(const fw_model *model, fw_buffer *out, fw_error *error);
+[[nodiscard]] fw_model *fw_model_decode(fw_text bytes, fw_error *error);
 
 /* `path` is a model file, or a folder of them, which are merged in the order of their names. */
-FW_MUST_USE fw_model *fw_model_load(const char *path, fw_error *error);
-FW_MUST_USE bool fw_model_save(const fw_model *model, const char *path, fw_error *error);
+[[nodiscard]] fw_model *fw_model_load(const char *path, fw_error *error);
+[[nodiscard]] bool fw_model_save(const fw_model *model, const char *path, fw_error *error);
 
 /* An ensemble of copies of the models, which may differ in features, classes and family. With
  * FW_COMBINE_AVERAGE, linear models that have the same features and classes fold into one. */
-FW_MUST_USE fw_model *fw_model_merge(const fw_model *const *models, size_t count,
-                                     fw_combine combine, fw_error *error);
+[[nodiscard]] fw_model *fw_model_merge(const fw_model *const *models, size_t count,
+                                       fw_combine combine, fw_error *error);

@@ -70,7 +70,7 @@ static bool get_names(fw_decoder *in, size_t most, fw_dictionary *names, fw_erro
 {
     size_t count = fw_get_bounded(in, most);
     for (size_t i = 0; i < count && !in->failed; i++) {
-        if (!fw_dictionary_add(names, fw_get_text(in), NULL, error)) {
+        if (!fw_dictionary_add(names, fw_get_text(in), nullptr, error)) {
             return false;
         }
         in->failed |= names->count != i + 1;
@@ -95,7 +95,7 @@ static const fw_family *find_family(fw_text name)
             return families[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool get_part(fw_decoder *in, fw_model *model, fw_error *error)
@@ -105,8 +105,8 @@ static bool get_part(fw_decoder *in, fw_model *model, fw_error *error)
     size_t member_count = fw_get_bounded(in, FW_MAX_MEMBERS);
     in->failed |= !family || member_count == 0;
     fw_part *part = fw_decoder_check(in, error)
-                        ? fw_model_add_part(model, family, NULL, link, member_count, error)
-                        : NULL;
+                        ? fw_model_add_part(model, family, nullptr, link, member_count, error)
+                        : nullptr;
     if (!part) {
         return false;
     }
@@ -173,10 +173,10 @@ fw_model *fw_model_decode(fw_text bytes, fw_error *error)
         return fw_xgboost_import(bytes, error);
     }
     fw_decoder in;
-    fw_model *model = open_frame(bytes, &in, error) ? fw_model_create(error) : NULL;
+    fw_model *model = open_frame(bytes, &in, error) ? fw_model_create(error) : nullptr;
     if (model && !get_model(&in, model, error)) {
         fw_model_destroy(model);
-        return NULL;
+        return nullptr;
     }
     return model;
 }
@@ -202,8 +202,8 @@ static bool read_file(const char *path, fw_buffer *bytes, fw_error *error)
 
 static fw_model *load_file(const char *path, fw_error *error)
 {
-    fw_buffer bytes = {0};
-    fw_model *model = NULL;
+    fw_buffer bytes = {};
+    fw_model *model = nullptr;
     if (read_file(path, &bytes, error)) {
         model = fw_model_decode(fw_buffer_text(&bytes), error);
         if (!model) {
@@ -219,14 +219,14 @@ static fw_model *load_parts(const char *folder, const char *const *paths, size_t
 {
     fw_model **models = fw_allocate(path_count + 1, sizeof *models, error);
     size_t count = 0;
-    bool ok = models != NULL;
+    bool ok = models != nullptr;
     for (size_t i = 0; ok && i < path_count; i++) {
         if (!strchr("._", basename(paths[i])[0])) {
             models[count] = load_file(paths[i], error);
-            ok = models[count++] != NULL;
+            ok = models[count++] != nullptr;
         }
     }
-    fw_model *merged = NULL;
+    fw_model *merged = nullptr;
     if (ok && count == 0) {
         fw_error_set(error, FW_BAD_INPUT, "%s: the folder holds no model", folder);
     } else if (ok && count == 1) {
@@ -247,12 +247,12 @@ fw_model *fw_model_load(const char *path, fw_error *error)
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
         return load_file(path, error);
     }
-    fw_arena arena = {0};
-    fw_buffer entries = {0};
+    fw_arena arena = {};
+    fw_buffer entries = {};
     fw_model *model = fw_list_folder(path, &arena, &entries, error)
                           ? load_parts(path, FW_ITEMS(const char *, entries),
                                        FW_ITEM_COUNT(const char *, entries), error)
-                          : NULL;
+                          : nullptr;
     fw_buffer_free(&entries);
     fw_arena_free(&arena);
     return model;
@@ -260,7 +260,7 @@ fw_model *fw_model_load(const char *path, fw_error *error)
 
 bool fw_model_save(const fw_model *model, const char *path, fw_error *error)
 {
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     bool ok =
         fw_model_encode(model, &bytes, error) && fw_file_write(path, fw_buffer_text(&bytes), error);
     fw_buffer_free(&bytes);

@@ -50,7 +50,7 @@ static fw_source *spool_sorted(const fw_training *training, size_t place, fw_spo
     swap(&batch->rows.children[place], moments);
     fw_spool *spool = fw_spool_create(store, &batch->rows, options, error);
     swap(&batch->rows.children[place], moments);
-    bool ok = spool != NULL;
+    bool ok = spool != nullptr;
     for (uint64_t window = 0; ok && window < windows.count; window++) {
         ok = fw_monitor_report(training->monitor, "sorting", (double)window / (double)windows.count,
                                error) &&
@@ -61,7 +61,7 @@ static fw_source *spool_sorted(const fw_training *training, size_t place, fw_spo
         ok = ok && fw_spool_add(spool, &batch->rows, 0, batch->rows.length, error);
         swap(&batch->rows.children[place], moments);
     }
-    fw_source *sorted = ok ? fw_spool_finish(spool, error) : NULL;
+    fw_source *sorted = ok ? fw_spool_finish(spool, error) : nullptr;
     if (spool) {
         fw_spool_destroy(spool);
     }
@@ -73,18 +73,18 @@ fw_source *fw_sort_source(const fw_training *training, fw_error *error)
     const fw_column *schema = &training->source->schema;
     size_t place;
     if (!fw_find_column(schema, training->settings->order_by, "order-by", &place, error)) {
-        return NULL;
+        return nullptr;
     }
     fw_spool_store *store = fw_spool_store_create(FW_SPOOL_BUDGET / 2, error);
     if (!store) {
-        return NULL;
+        return nullptr;
     }
-    fw_batch batch = {0};
-    fw_column moments = {0};
+    fw_batch batch = {};
+    fw_column moments = {};
     bool ready = fw_batch_init(&batch, schema, error) &&
                  fw_column_init(&moments, FW_DOUBLE, schema->children[place].name, error);
     fw_source *sorted =
-        ready ? spool_sorted(training, place, store, &batch, &moments, error) : NULL;
+        ready ? spool_sorted(training, place, store, &batch, &moments, error) : nullptr;
     fw_column_free(&moments);
     fw_batch_free(&batch);
     fw_spool_store_release(store);

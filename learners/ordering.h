@@ -4,8 +4,8 @@
 #include "learners/train.h"
 
 /* A number, or a time as its seconds. Fails on anything else, null included. */
-FW_MUST_USE bool fw_row_moment(const fw_column *column, size_t row, double *moment,
-                               fw_error *error);
+[[nodiscard]] bool fw_row_moment(const fw_column *column, size_t row, double *moment,
+                                 fw_error *error);
 
 /* A copy of the training's source, sorted by the `order_by` column, which then holds numbers. */
-FW_MUST_USE fw_source *fw_sort_source(const fw_training *training, fw_error *error);
+[[nodiscard]] fw_source *fw_sort_source(const fw_training *training, fw_error *error);

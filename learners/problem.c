@@ -55,7 +55,7 @@ static uint64_t pack_bytes(fw_text text)
 static fw_text stored_form(const fw_column *labels, size_t width, size_t row)
 {
     if (fw_column_is_null(labels, row) || (!width && !fw_type_is_string(labels->type))) {
-        return (fw_text){0};
+        return (fw_text){};
     }
     return width ? (fw_text){labels->values.data + row * width, width}
                  : fw_column_text(labels, row);

@@ -35,7 +35,7 @@ typedef struct {
 } fw_problem;
 
 /* Finds the inputs and their kinds, once the sample and the label are known. For fw_train. */
-FW_MUST_USE bool fw_problem_survey(fw_problem *problem, fw_error *error);
+[[nodiscard]] bool fw_problem_survey(fw_problem *problem, fw_error *error);
 
 /* Finds the model's inputs in a batch of the source. `columns` has room for one each. */
 void fw_problem_inputs(const fw_problem *problem, const fw_batch *batch, const fw_column **columns);
@@ -43,8 +43,8 @@ void fw_problem_inputs(const fw_problem *problem, const fw_batch *batch, const f
 /* Writes a target for each row of the batch. Safe on any thread. A class that the sample missed is
  * an FW_BAD_INPUT like any other: pass it up, and fw_train will find every class and start again.
  */
-FW_MUST_USE bool fw_problem_targets(const fw_problem *problem, const fw_batch *batch,
-                                    fw_target *targets, fw_error *error);
+[[nodiscard]] bool fw_problem_targets(const fw_problem *problem, const fw_batch *batch,
+                                      fw_target *targets, fw_error *error);
 
 /* A learner calls this once for every row, from one thread at a time, for the model's notes. */
 void fw_problem_count(fw_problem *problem, const fw_target *targets, size_t count);

@@ -93,7 +93,7 @@ static int falling(const void *first, const void *second)
 /* One pass of a radix sort by falling key. */
 static void sort_by_byte(const cell *from, size_t count, unsigned shift, cell *to)
 {
-    size_t next[256] = {0};
+    size_t next[256] = {};
     for (size_t i = 0; i < count; i++) {
         next[(uint8_t)(from[i].key >> shift)]++;
     }
@@ -112,7 +112,7 @@ static cell *sorted_cells(const fw_ranking *ranking, fw_error *error)
     size_t count = ranking->cell_count;
     cell *cells = fw_reserve_table(2 * count + 1, sizeof(cell), error);
     if (!cells) {
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0, used = 0; i < ranking->capacity; i++) {
         cells[used] = ranking->cells[i];
@@ -137,7 +137,7 @@ static size_t limit_of(const fw_ranking *ranking)
 /* The fewest dropped bits that leave no more distinct keys than the limit. */
 static unsigned bits_to_drop(const fw_ranking *ranking, const cell *sorted)
 {
-    size_t meeting[65] = {0}; /* neighbours, by the dropped bits at which they become one */
+    size_t meeting[65] = {}; /* neighbours, by the dropped bits at which they become one */
     for (size_t i = 1; i < ranking->cell_count; i++) {
         meeting[64 - __builtin_clzll(sorted[i - 1].key ^ sorted[i].key)]++;
     }
@@ -219,7 +219,7 @@ bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *err
     }
     fw_buffer_clear(curve);
     unsigned bits = bits_to_drop(ranking, sorted);
-    fw_cut above = {0};
+    fw_cut above = {};
     for (size_t i = 0; i < ranking->cell_count; i++) {
         above.positive += sorted[i].weight.positive;
         above.negative += sorted[i].weight.negative;
@@ -235,7 +235,7 @@ bool fw_ranking_curve(const fw_ranking *ranking, fw_buffer *curve, fw_error *err
 double fw_curve_auc(const fw_buffer *curve)
 {
     double area = 0;
-    fw_cut last = {0};
+    fw_cut last = {};
     for (size_t i = 0; i < FW_ITEM_COUNT(fw_cut, *curve); i++) {
         fw_cut cut = FW_ITEMS(fw_cut, *curve)[i];
         area += (cut.negative - last.negative) * (cut.positive + last.positive) / 2;
@@ -247,7 +247,7 @@ double fw_curve_auc(const fw_buffer *curve)
 double fw_curve_average_precision(const fw_buffer *curve)
 {
     double area = 0;
-    fw_cut last = {0};
+    fw_cut last = {};
     for (size_t i = 0; i < FW_ITEM_COUNT(fw_cut, *curve); i++) {
         fw_cut cut = FW_ITEMS(fw_cut, *curve)[i];
         area += (cut.positive - last.positive) * cut.positive / (cut.positive + cut.negative);
@@ -259,5 +259,5 @@ double fw_curve_average_precision(const fw_buffer *curve)
 void fw_ranking_free(fw_ranking *ranking)
 {
     free(ranking->cells);
-    *ranking = (fw_ranking){0};
+    *ranking = (fw_ranking){};
 }

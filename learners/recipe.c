@@ -6,7 +6,7 @@ const fw_option fw_recipe_options[] = {
      .offset = offsetof(fw_recipe, initial),
      .placeholder = "MODEL",
      .help = "go on training from this model"},
-    {0},
+    {},
 };
 
 bool fw_recipe_parse(fw_recipe *recipe, fw_text options, fw_error *error)
@@ -14,7 +14,7 @@ bool fw_recipe_parse(fw_recipe *recipe, fw_text options, fw_error *error)
     const fw_option_group groups[] = {
         {fw_train_options, &recipe->settings},
         {fw_recipe_options, recipe},
-        {0},
+        {},
     };
     return fw_options_parse(groups, options, &recipe->arena, error);
 }
@@ -22,9 +22,9 @@ bool fw_recipe_parse(fw_recipe *recipe, fw_text options, fw_error *error)
 fw_model *fw_recipe_train(const fw_recipe *recipe, const fw_source *source,
                           const fw_monitor *monitor, fw_error *error)
 {
-    fw_model *initial = recipe->initial ? fw_model_load(recipe->initial, error) : NULL;
+    fw_model *initial = recipe->initial ? fw_model_load(recipe->initial, error) : nullptr;
     if (recipe->initial && !initial) {
-        return NULL;
+        return nullptr;
     }
     fw_model *model = fw_train(&(fw_training){source, &recipe->settings, initial, monitor}, error);
     fw_model_destroy(initial);

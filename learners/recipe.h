@@ -18,7 +18,7 @@ static inline fw_recipe fw_recipe_default(void)
     return (fw_recipe){.settings = fw_train_defaults()};
 }
 
-FW_MUST_USE bool fw_recipe_parse(fw_recipe *recipe, fw_text options, fw_error *error);
-FW_MUST_USE fw_model *fw_recipe_train(const fw_recipe *recipe, const fw_source *source,
-                                      const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] bool fw_recipe_parse(fw_recipe *recipe, fw_text options, fw_error *error);
+[[nodiscard]] fw_model *fw_recipe_train(const fw_recipe *recipe, const fw_source *source,
+                                        const fw_monitor *monitor, fw_error *error);
 void fw_recipe_free(fw_recipe *recipe);

@@ -25,7 +25,7 @@ static const char *other_role(const fw_problem *problem, size_t place)
         return place == problem->label_place ? "the label" : "the weight";
     }
     if (fw_kind_is_given(&settings->features, fw_column_name(&schema->children[place]))) {
-        return NULL;
+        return nullptr;
     }
     if (is_named(schema, place, settings->order_by)) {
         return "the order of training";
@@ -33,15 +33,15 @@ static const char *other_role(const fw_problem *problem, size_t place)
     return is_named(schema, place, settings->validate_key) ||
                    is_named(schema, place, settings->validate_time)
                ? "for validation"
-               : NULL;
+               : nullptr;
 }
 
 /* Whether a column's values and the labels are the same, or rename each other one for one. */
 static bool copies_label(const fw_column *column, const fw_column *labels, bool may_rename,
                          bool *copies, fw_error *error)
 {
-    fw_dictionary values = {0};
-    fw_dictionary classes = {0};
+    fw_dictionary values = {};
+    fw_dictionary classes = {};
     bool same = true;
     bool ok = true;
     for (size_t row = 0; ok && (same || may_rename) && row < column->length; row++) {
@@ -84,7 +84,7 @@ static bool check_for_leak(const fw_problem *problem, const fw_survey *survey,
 static void note_role(fw_model *model, const fw_column *column, const char *role,
                       const char *reason)
 {
-    fw_buffer name = {0};
+    fw_buffer name = {};
     fw_append_printable(&name,
                         fw_text_of(column->name && *column->name ? column->name : "(unnamed)"));
     fw_model_add_note(model, "column", "%s\t%s%s", fw_buffer_string(&name), role, reason);
@@ -112,7 +112,7 @@ static bool add_input(fw_problem *problem, const fw_survey *survey, size_t place
     size_t input = model->inputs.count;
     problem->fields[input] = finding.field;
     problem->input_places[input] = place;
-    return fw_dictionary_add(&model->inputs, fw_text_of(fw_column_name(column)), NULL, error) &&
+    return fw_dictionary_add(&model->inputs, fw_text_of(fw_column_name(column)), nullptr, error) &&
            (model->inputs.count > input ||
             fw_fail(error, FW_BAD_INPUT, "two columns are named '%s'; rename one",
                     fw_column_name(column)));

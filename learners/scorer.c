@@ -11,7 +11,7 @@
 enum { SLICE_ROWS = 256 };
 
 /* A member's margin for a class that it never saw. */
-static const double UNSEEN_MARGIN = -20;
+static constexpr double UNSEEN_MARGIN = -20;
 
 struct fw_scorer {
     const fw_model *model;
@@ -35,7 +35,7 @@ fw_scorer *fw_scorer_create(const fw_model *model, fw_combine combine, fw_error 
 {
     fw_scorer *scorer = fw_allocate(1, sizeof *scorer, error);
     if (!scorer) {
-        return NULL;
+        return nullptr;
     }
     fw_link link = model->parts[0].link;
     *scorer = (fw_scorer){
@@ -52,7 +52,7 @@ fw_scorer *fw_scorer_create(const fw_model *model, fw_combine combine, fw_error 
     };
     if (!scorer->columns || !scorer->part_columns || !scorer->scratch) {
         fw_scorer_destroy(scorer);
-        return NULL;
+        return nullptr;
     }
     return scorer;
 }

@@ -6,8 +6,8 @@
 
 #define OPTION(name, kind, field) name, FW_OPTION_##kind, offsetof(fw_train_settings, field)
 
-static const char *const loss_names[] = {"default", "logistic", "hinge", "squared", NULL};
-static const char *const keep_state_names[] = {"default", "yes", "no", NULL};
+static const char *const loss_names[] = {"default", "logistic", "hinge", "squared", nullptr};
+static const char *const keep_state_names[] = {"default", "yes", "no", nullptr};
 
 // clang-format off
 const fw_option fw_train_options[] = {
@@ -70,7 +70,7 @@ const fw_option fw_train_options[] = {
      .help = "on by default; --no-keep-names leaves out the strongest features' names"},
     {OPTION("seed", INTEGER, seed), "S", "for every random choice", .most = 0x1p53},
     {OPTION("threads", INTEGER, threads), "N", "default: every core", .most = 1024},
-    {0},
+    {},
 };
 // clang-format on
 
@@ -82,6 +82,6 @@ fw_train_settings fw_train_defaults(void)
 bool fw_train_settings_parse(fw_train_settings *settings, fw_text options, fw_arena *arena,
                              fw_error *error)
 {
-    return fw_options_parse((fw_option_group[]){{fw_train_options, settings}, {0}}, options, arena,
+    return fw_options_parse((fw_option_group[]){{fw_train_options, settings}, {}}, options, arena,
                             error);
 }

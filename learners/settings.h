@@ -54,5 +54,5 @@ extern const fw_option fw_train_options[];
 fw_train_settings fw_train_defaults(void);
 
 /* Applies a string of options, such as "passes=3 ngrams=4". Texts are copied into `arena`. */
-FW_MUST_USE bool fw_train_settings_parse(fw_train_settings *settings, fw_text options,
-                                         fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_train_settings_parse(fw_train_settings *settings, fw_text options,
+                                           fw_arena *arena, fw_error *error);

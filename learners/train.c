@@ -35,7 +35,7 @@ static const fw_learner *settle(fw_train_settings *settings, const fw_model *ini
     const fw_learner *learner =
         fw_learner_find(!settings->learner && regresses ? "linear" : settings->learner, error);
     if (!learner) {
-        return NULL;
+        return nullptr;
     }
     settings->loss = settings->loss == FW_LOSS_DEFAULT ? learner->loss : settings->loss;
     settings->shuffle &= !settings->order_by;
@@ -61,7 +61,7 @@ static const fw_learner *settle(fw_train_settings *settings, const fw_model *ini
         ok = fw_fail(error, FW_BAD_USAGE,
                      "a regression has no classes; drop the options about them");
     }
-    return ok ? learner : NULL;
+    return ok ? learner : nullptr;
 }
 
 static bool take_sample(fw_problem *problem, fw_error *error)
@@ -128,7 +128,7 @@ static bool scan(const fw_problem *problem, fw_label_tally *tally, fw_error *err
 static void note_counts(const fw_problem *problem)
 {
     fw_model *model = problem->model;
-    fw_buffer name = {0};
+    fw_buffer name = {};
     fw_model_add_note(model, "rows", "%" PRIu64, problem->row_count);
     for (size_t i = 0; i < model->classes.count; i++) {
         fw_buffer_clear(&name);
@@ -186,7 +186,7 @@ static fw_model *attempt(fw_problem problem, const fw_learner *learner, const fw
     if (!ok) {
         fw_model_destroy(problem.model);
     }
-    return ok ? problem.model : NULL;
+    return ok ? problem.model : nullptr;
 }
 
 /* Most inputs show all their classes in the sample. Only when that fails is the whole read first.
@@ -202,29 +202,29 @@ static fw_model *solve(fw_problem *problem, const fw_learner *learner, fw_label_
          fw_source_blame(problem->source, &problem->sample, error));
     bool needs_counts = settings->class_weights && strcmp(settings->class_weights, "balanced") == 0;
     if (ok && needs_counts && !problem->sample_is_whole && !scan(problem, tally, error)) {
-        return NULL;
+        return nullptr;
     }
-    fw_model *model = ok ? attempt(*problem, learner, tally, error) : NULL;
+    fw_model *model = ok ? attempt(*problem, learner, tally, error) : nullptr;
     if (model || error->status != FW_BAD_INPUT || problem->sample_is_whole) {
         return model;
     }
     size_t sampled_classes = tally->labels.count;
-    fw_error first_bad_row = {0};
+    fw_error first_bad_row = {};
     if (!scan(problem, tally, &first_bad_row)) {
         *error = first_bad_row;
-        return NULL;
+        return nullptr;
     }
     return ok && tally->labels.count > sampled_classes ? attempt(*problem, learner, tally, error)
-                                                       : NULL;
+                                                       : nullptr;
 }
 
 fw_model *fw_train(const fw_training *training, fw_error *error)
 {
     fw_train_settings settings = *training->settings;
     const fw_learner *learner = settle(&settings, training->initial, error);
-    fw_source *sorted = learner && settings.order_by ? fw_sort_source(training, error) : NULL;
+    fw_source *sorted = learner && settings.order_by ? fw_sort_source(training, error) : nullptr;
     if (!learner || (settings.order_by && !sorted)) {
-        return NULL;
+        return nullptr;
     }
     fw_problem problem = {
         .source = sorted ? sorted : training->source,
@@ -233,10 +233,10 @@ fw_model *fw_train(const fw_training *training, fw_error *error)
         .monitor = training->monitor,
         .weight_place = FW_NOT_FOUND,
     };
-    fw_label_tally tally = {0};
+    fw_label_tally tally = {};
     bool ready = find_supervision(&problem, error) &&
                  fw_batch_init(&problem.sample, &problem.source->schema, error);
-    fw_model *model = ready ? solve(&problem, learner, &tally, error) : NULL;
+    fw_model *model = ready ? solve(&problem, learner, &tally, error) : nullptr;
     fw_label_tally_free(&tally);
     fw_batch_free(&problem.sample);
     fw_source_destroy(sorted);

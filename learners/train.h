@@ -12,4 +12,4 @@ typedef struct {
     const fw_monitor *monitor;
 } fw_training;
 
-FW_MUST_USE fw_model *fw_train(const fw_training *training, fw_error *error);
+[[nodiscard]] fw_model *fw_train(const fw_training *training, fw_error *error);

@@ -25,8 +25,8 @@ typedef struct {
 fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, size_t strata,
                            uint64_t seed);
 
-FW_MUST_USE bool fw_windows_read(const fw_windows *windows, uint64_t window,
-                                 const fw_source *source, fw_batch *batch, fw_error *error);
+[[nodiscard]] bool fw_windows_read(const fw_windows *windows, uint64_t window,
+                                   const fw_source *source, fw_batch *batch, fw_error *error);
 
 /* A permutation of 0 .. count - 1 that takes no memory, and spreads any run of indices evenly. */
 uint64_t fw_spread(uint64_t index, uint64_t count, uint64_t seed);

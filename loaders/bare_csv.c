@@ -47,12 +47,12 @@ bool fw_is_bare_csv(const fw_files *files)
     const fw_input_settings *settings = &files->settings;
     fw_text head = fw_skip_top(fw_files_sample(files), (size_t)settings->skip_lines);
     char delimiter;
-    if (!fw_input_delimiter(settings, ',', &delimiter, &(fw_error){0})) {
+    if (!fw_input_delimiter(settings, ',', &delimiter, &(fw_error){})) {
         return false;
     }
     fw_layout layout = fw_layout_judge(head, delimiter, false, settings);
     fw_text rows = fw_skip_top(head, layout.has_header ? layout.title_lines + 1 : 0);
-    fw_buffer block = {0};
+    fw_buffer block = {};
     bool is_bare = layout.width > 1;
     for (size_t i = files->sampled; is_bare && i < files->count; i++) {
         is_bare = is_bare_file(files->files[i].path, fw_text_between(head.data, rows.data),

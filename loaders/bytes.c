@@ -175,7 +175,7 @@ static bool start(fw_bytes *bytes, const char *path, const char *encoding, fw_er
         return false;
     }
     const fw_codec *decompressor = fw_codec_find(bytes->head_left);
-    return (!decompressor || add_stage(bytes, decompressor, NULL, error)) &&
+    return (!decompressor || add_stage(bytes, decompressor, nullptr, error)) &&
            (is_utf8(encoding) || add_stage(bytes, &fw_encoding_codec, encoding, error));
 }
 
@@ -184,7 +184,7 @@ fw_bytes *fw_bytes_open(const char *path, const char *encoding, fw_error *error)
     fw_bytes *bytes = fw_allocate(1, sizeof *bytes, error);
     if (bytes && !start(bytes, path, encoding, error)) {
         fw_bytes_close(bytes);
-        return NULL;
+        return nullptr;
     }
     return bytes;
 }

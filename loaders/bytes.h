@@ -8,11 +8,11 @@
 typedef struct fw_bytes fw_bytes;
 
 /* `path` must outlive the result. "-" is standard input. `encoding` may be NULL. */
-FW_MUST_USE fw_bytes *fw_bytes_open(const char *path, const char *encoding, fw_error *error);
+[[nodiscard]] fw_bytes *fw_bytes_open(const char *path, const char *encoding, fw_error *error);
 
 /* Appends about `size` bytes, or sets *ended if it appended fewer because there are no more. */
-FW_MUST_USE bool fw_bytes_read(fw_bytes *bytes, size_t size, fw_buffer *out, bool *ended,
-                               fw_error *error);
+[[nodiscard]] bool fw_bytes_read(fw_bytes *bytes, size_t size, fw_buffer *out, bool *ended,
+                                 fw_error *error);
 
 /* The size of a regular file whose bytes are given just as they are stored; otherwise 0. */
 uint64_t fw_bytes_plain_size(const fw_bytes *bytes);

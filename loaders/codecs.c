@@ -11,7 +11,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#define UNUSED __attribute__((unused))
+#define UNUSED [[maybe_unused]]
 
 bool fw_fail_damaged(const char *format, const char *detail, fw_error *error)
 {
@@ -55,7 +55,7 @@ static bool decode_gzip(void *state, fw_transfer *transfer, fw_error *error)
     if (outcome < 0) {
         return fw_fail_damaged("gzip", "a check failed", error);
     }
-    return !transfer->complete || open_gzip(self, NULL, error);
+    return !transfer->complete || open_gzip(self, nullptr, error);
 }
 
 /* "BZh9" could start a line of text, so the first block's mark, or the end's, is checked too. */
@@ -85,7 +85,7 @@ static bool decode_bzip2(void *state, fw_transfer *transfer, fw_error *error)
     transfer->complete = outcome == BZ_STREAM_END;
     if (transfer->complete) {
         close_bzip2(stream);
-        return open_bzip2(stream, NULL, error);
+        return open_bzip2(stream, nullptr, error);
     }
     return outcome == BZ_OK ||
            (outcome == BZ_MEM_ERROR ? fw_fail_memory(error)
@@ -115,7 +115,7 @@ static bool decode_xz(void *state, fw_transfer *transfer, fw_error *error)
     fw_transfer_advance(transfer, stream->avail_in, stream->avail_out);
     transfer->complete = outcome == LZMA_STREAM_END;
     if (transfer->complete) {
-        return open_xz(stream, NULL, error);
+        return open_xz(stream, nullptr, error);
     }
     return outcome == LZMA_OK || outcome == LZMA_BUF_ERROR ||
            (outcome == LZMA_MEM_ERROR || outcome == LZMA_MEMLIMIT_ERROR
@@ -155,7 +155,7 @@ static bool decode_zstd(void *state, fw_transfer *transfer, fw_error *error)
 static void close_zstd(void *state) { ZSTD_freeDCtx(*(ZSTD_DCtx **)state); }
 
 static const fw_codec *const decompressors[] = {
-    &(fw_codec){"gzip", is_gzip, sizeof(inflation), open_gzip, decode_gzip, NULL},
+    &(fw_codec){"gzip", is_gzip, sizeof(inflation), open_gzip, decode_gzip, nullptr},
     &(fw_codec){"bzip2", is_bzip2, sizeof(bz_stream), open_bzip2, decode_bzip2, close_bzip2},
     &(fw_codec){"xz", is_xz, sizeof(lzma_stream), open_xz, decode_xz, close_xz},
     &(fw_codec){"zstd", is_zstd, sizeof(ZSTD_DCtx *), open_zstd, decode_zstd, close_zstd},
@@ -169,7 +169,7 @@ const fw_codec *fw_codec_find(fw_text head)
             return decompressors[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The C library's own, as POSIX declares them. Where GNU libiconv is installed, its <iconv.h> would

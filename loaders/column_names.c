@@ -20,13 +20,13 @@ const char *fw_known_name(fw_text name, const fw_input_settings *settings)
             return fw_dictionary_text(inputs, i).data;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fw_add_table_column(fw_text name, const fw_input_settings *settings, fw_dictionary *taken,
                          fw_column *schema, fw_error *error)
 {
-    fw_buffer spelling = {0};
+    fw_buffer spelling = {};
     name = fw_text_trim(name);
     const char *known = fw_known_name(name, settings);
     if (name.size == 0) {
@@ -51,7 +51,7 @@ bool fw_add_table_column(fw_text name, const fw_input_settings *settings, fw_dic
 static bool add_named(fw_text names, char delimiter, bool quoting,
                       const fw_input_settings *settings, fw_column *schema, fw_error *error)
 {
-    fw_dictionary taken = {0};
+    fw_dictionary taken = {};
     bool ok = true;
     for (fw_text name; ok && fw_next_field(&names, delimiter, quoting, &name);) {
         ok = (schema->child_count < FW_MOST_COLUMNS ||
@@ -92,7 +92,7 @@ static bool add_unnamed(const fw_layout *layout, const fw_input_settings *settin
                        "have them named c0, c1, ... with --header no",
                        layout->width);
     }
-    fw_buffer blanks = {0};
+    fw_buffer blanks = {};
     for (size_t i = 1; i < layout->width; i++) {
         fw_buffer_append_char(&blanks, ',');
     }

@@ -66,7 +66,7 @@ static fw_locality respell(fw_text text, char room[LONGEST], fw_text *plain)
     return is_sure ? FW_SURELY_LOCAL : FW_MAYBE_LOCAL;
 }
 
-fw_locality fw_judge_number(fw_text text) { return respell(text, (char[LONGEST]){0}, &text); }
+fw_locality fw_judge_number(fw_text text) { return respell(text, (char[LONGEST]){}, &text); }
 
 void fw_rewrite_decimal_commas(fw_column *column, size_t first_row)
 {

@@ -233,7 +233,7 @@ bool fw_parse_delimited(const fw_parser *parser, fw_block *block, fw_batch *batc
     splitter self;
     self.parser = parser;
     self.rules = parser->state;
-    const char *slash = parser->settings.tag_path ? NULL : strrchr(block->path, '/');
+    const char *slash = parser->settings.tag_path ? nullptr : strrchr(block->path, '/');
     self.tag = fw_text_of(slash ? slash + 1 : block->path);
     const char sought[] = {self.rules->delimiter, '\n', self.rules->as_pig ? '\r' : '\n'};
     for (fw_text rest = block->bytes; fw_next_window(&rest, &self.window);) {

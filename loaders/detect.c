@@ -124,7 +124,7 @@ static fw_format detect_other_than_table(fw_text head, const char *name,
     if (seems_json(head) || fw_has_extension(name, ".jsonl") || fw_has_extension(name, ".ndjson")) {
         return FW_FORMAT_JSON;
     }
-    tally counts = {0};
+    tally counts = {};
     for (fw_text line; counts.lines < MOST_LINES && fw_next_line(&head, &line);) {
         count_words(line, &counts);
     }

@@ -4,5 +4,5 @@
 #include "loaders/settings.h"
 
 /* Settles settings->format, and for a table settings->delimiter, where they are not given. */
-FW_MUST_USE bool fw_detect_format(fw_text head, const char *name, fw_input_settings *settings,
-                                  fw_error *error);
+[[nodiscard]] bool fw_detect_format(fw_text head, const char *name, fw_input_settings *settings,
+                                    fw_error *error);

@@ -77,7 +77,7 @@ static bool check_not_foreign(const fw_feed *feed, fw_error *error)
 {
     enum { TAR_MAGIC_OFFSET = 257 };
     fw_text head = fw_buffer_text(&feed->pending);
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (has_at(head, TAR_MAGIC_OFFSET, "ustar") && head.data[TAR_MAGIC_OFFSET - 1] == '\0') {
         fault = "is a tar archive; unpack this first";
     } else if (has_at(head, 0, "PK\3\4") || has_at(head, 0, "\xd0\xcf\x11\xe0")) {
@@ -184,5 +184,5 @@ void fw_feed_close(fw_feed *feed)
 {
     fw_bytes_close(feed->bytes);
     fw_buffer_free(&feed->pending);
-    *feed = (fw_feed){0};
+    *feed = (fw_feed){};
 }

@@ -4,7 +4,7 @@
 #include "loaders/bytes.h"
 #include "loaders/settings.h"
 
-/* `{0}` is closed. */
+/* `{}` is closed. */
 typedef struct {
     fw_bytes *bytes;
     const char *name;
@@ -15,8 +15,8 @@ typedef struct {
 } fw_feed;
 
 /* Opens the file and reads its head. Whether or not this succeeds, release with fw_feed_close. */
-FW_MUST_USE bool fw_feed_open(fw_feed *feed, const char *path, const fw_input_settings *settings,
-                              fw_error *error);
+[[nodiscard]] bool fw_feed_open(fw_feed *feed, const char *path, const fw_input_settings *settings,
+                                fw_error *error);
 
 /* The whole records that are pending. Just after opening: all of a small file, or enough of a
  * large one to judge its format. */
@@ -25,10 +25,10 @@ fw_text fw_feed_head(const fw_feed *feed);
 void fw_feed_skip(fw_feed *feed, size_t size);
 
 /* Appends about `size` bytes of whole records; none at the end. */
-FW_MUST_USE bool fw_feed_take(fw_feed *feed, size_t size, fw_buffer *block, fw_error *error);
+[[nodiscard]] bool fw_feed_take(fw_feed *feed, size_t size, fw_buffer *block, fw_error *error);
 
 /* Writes all that is left to `descriptor`. */
-FW_MUST_USE bool fw_feed_copy(fw_feed *feed, int descriptor, fw_error *error);
+[[nodiscard]] bool fw_feed_copy(fw_feed *feed, int descriptor, fw_error *error);
 
 void fw_feed_close(fw_feed *feed);
 

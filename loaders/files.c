@@ -15,7 +15,7 @@ enum { MOST_OPEN_FILES = 64, MOST_FILES = 1 << 23 };
 
 static bool list(fw_files *files, const char *const *paths, size_t path_count, fw_error *error)
 {
-    fw_buffer found = {0};
+    fw_buffer found = {};
     bool ok = true;
     for (size_t i = 0; ok && i < path_count; i++) {
         ok = fw_expand_path(paths[i], &found, &files->arena, error);
@@ -24,7 +24,7 @@ static bool list(fw_files *files, const char *const *paths, size_t path_count, f
     ok = ok && (count <= MOST_FILES ||
                 fw_fail(error, FW_BAD_INPUT, "the input has more than %d files", MOST_FILES));
     files->files =
-        ok ? fw_arena_allocate(&files->arena, count + 1, sizeof *files->files, error) : NULL;
+        ok ? fw_arena_allocate(&files->arena, count + 1, sizeof *files->files, error) : nullptr;
     for (; files->files && files->count < count; files->count++) {
         files->files[files->count] =
             (fw_input_file){.path = FW_ITEMS(const char *, found)[files->count], .descriptor = -1};
@@ -57,12 +57,12 @@ fw_files *fw_files_open(const char *const *paths, size_t path_count,
 {
     fw_files *files = fw_allocate(1, sizeof *files, error);
     if (!files) {
-        return NULL;
+        return nullptr;
     }
     files->settings = *settings;
     if (!list(files, paths, path_count, error) || !find_sample(files, error)) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     return files;
 }
@@ -86,7 +86,7 @@ bool fw_files_open_feed(fw_files *files, size_t index, fw_feed *feed, fw_error *
         return fw_feed_open(feed, files->files[index].path, &files->settings, error);
     }
     *feed = files->sample;
-    files->sample = (fw_feed){0};
+    files->sample = (fw_feed){};
     return true;
 }
 
@@ -199,7 +199,7 @@ void fw_files_locate(const fw_files *files, uint64_t position, fw_buffer *place)
 bool fw_files_fail_at(const fw_files *files, uint64_t position, fw_error *error)
 {
     if (error->status == FW_BAD_INPUT) {
-        fw_buffer place = {0};
+        fw_buffer place = {};
         fw_files_locate(files, position, &place);
         fw_error_prefix(error, "%s", fw_buffer_string(&place));
         fw_buffer_free(&place);

@@ -34,25 +34,26 @@ typedef struct {
     bool all_plain;
     uint64_t end;
     size_t overshoot; /* how far past a range its last line is likely to end */
-    fw_sieve sieve;   /* or `{0}` */
+    fw_sieve sieve;   /* or `{}` */
 } fw_files;
 
 /* Lists the files, and reads the head of the first. */
-FW_MUST_USE fw_files *fw_files_open(const char *const *paths, size_t path_count,
-                                    const fw_input_settings *settings, fw_error *error);
+[[nodiscard]] fw_files *fw_files_open(const char *const *paths, size_t path_count,
+                                      const fw_input_settings *settings, fw_error *error);
 
 /* The head of the first file that is not empty, and that file's name. */
 fw_text fw_files_sample(const fw_files *files);
 const char *fw_files_sample_name(const fw_files *files);
 
 /* Fails if every file is empty. */
-FW_MUST_USE bool fw_files_check_not_empty(const fw_files *files, fw_error *error);
+[[nodiscard]] bool fw_files_check_not_empty(const fw_files *files, fw_error *error);
 
 /* Gives a feed of file `index`, which the caller closes even after a failure. */
-FW_MUST_USE bool fw_files_open_feed(fw_files *files, size_t index, fw_feed *feed, fw_error *error);
+[[nodiscard]] bool fw_files_open_feed(fw_files *files, size_t index, fw_feed *feed,
+                                      fw_error *error);
 
 /* Sets up the parser, and gives each file its positions. */
-FW_MUST_USE bool fw_files_prepare(fw_files *files, const fw_loader *loader, fw_error *error);
+[[nodiscard]] bool fw_files_prepare(fw_files *files, const fw_loader *loader, fw_error *error);
 
 /* The file that has this position. */
 size_t fw_files_find(const fw_files *files, uint64_t position);
@@ -64,15 +65,15 @@ void fw_files_locate(const fw_files *files, uint64_t position, fw_buffer *place)
 bool fw_files_fail_at(const fw_files *files, uint64_t position, fw_error *error);
 
 /* Replaces the batch's rows with those that start in the ranges, which lie in plain files. */
-FW_MUST_USE bool fw_files_read(const fw_files *files, const fw_range *ranges, size_t range_count,
-                               fw_batch *batch, fw_error *error);
+[[nodiscard]] bool fw_files_read(const fw_files *files, const fw_range *ranges, size_t range_count,
+                                 fw_batch *batch, fw_error *error);
 
 void fw_files_close(fw_files *files);
 
 /* These two take over `files`, even when they fail. */
-FW_MUST_USE fw_stream *fw_files_stream(fw_files *files, const fw_loader *loader, fw_error *error);
-FW_MUST_USE fw_source *fw_files_source(fw_files *files, const fw_loader *loader,
-                                       const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_stream *fw_files_stream(fw_files *files, const fw_loader *loader, fw_error *error);
+[[nodiscard]] fw_source *fw_files_source(fw_files *files, const fw_loader *loader,
+                                         const fw_monitor *monitor, fw_error *error);
 
 /* The same for files that are prepared already. */
-FW_MUST_USE fw_stream *fw_prepared_files_stream(fw_files *files, fw_error *error);
+[[nodiscard]] fw_stream *fw_prepared_files_stream(fw_files *files, fw_error *error);

@@ -65,7 +65,7 @@ FW_KERNEL lanes widen(const uint32_t *items)
 /* Exact below 2^52. */
 FW_KERNEL doubles to_double(lanes integers)
 {
-    doubles magic = (doubles){0} + 0x1p52;
+    doubles magic = (doubles){} + 0x1p52;
     return (doubles)(integers | (lanes)magic) - magic;
 }
 
@@ -117,7 +117,7 @@ FW_KERNEL lanes before_first(lanes flags) { return (flags - 1) & ~flags; }
 
 FW_KERNEL lanes count_flags(lanes flags)
 {
-    return (lanes)WIDE(sad_epu8)((native)flags, (native)(lanes){0});
+    return (lanes)WIDE(sad_epu8)((native)flags, (native)(lanes){});
 }
 
 FW_KERNEL lanes flag_mask(lanes mask) { return mask & each_byte(1); }
@@ -125,7 +125,7 @@ FW_KERNEL lanes flag_mask(lanes mask) { return mask & each_byte(1); }
 /* A lane's first half, followed by the four digits of its second. */
 FW_KERNEL lanes join_halves(native halves)
 {
-    return (lanes)WIDE(mul_epu32)(halves, (native)((lanes){0} + 10000)) + ((lanes)halves >> 32);
+    return (lanes)WIDE(mul_epu32)(halves, (native)((lanes){} + 10000)) + ((lanes)halves >> 32);
 }
 
 FW_KERNEL native join_pairs(native digits)

@@ -58,7 +58,7 @@ bool fw_next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field)
     if (is_quoted(*field)) {
         *field = fw_text_trim((fw_text){field->data + 1, field->size - 2});
     }
-    *rest = size < rest->size ? fw_text_after(*rest, size + 1) : (fw_text){0};
+    *rest = size < rest->size ? fw_text_after(*rest, size + 1) : (fw_text){};
     return true;
 }
 
@@ -164,7 +164,7 @@ typedef struct {
 
 static contents survey_column(const table *self, size_t first, size_t column)
 {
-    contents found = {0};
+    contents found = {};
     fw_text seen[MOST_LINES];
     for (size_t row = first; row < self->count; row++) {
         fw_text field = field_at(self, row, column);

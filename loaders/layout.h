@@ -34,10 +34,10 @@ const char *fw_known_name(fw_text name, const fw_input_settings *settings);
 /* Adds a text column to `schema` for each of the table's, named by the settings, by the header, or
  * for what it must be. A name that differs from the label's or a model's input's only by case or
  * spaces is given their spelling. */
-FW_MUST_USE bool fw_layout_add_columns(const fw_layout *layout, bool quoting,
-                                       const fw_input_settings *settings, fw_column *schema,
-                                       fw_error *error);
+[[nodiscard]] bool fw_layout_add_columns(const fw_layout *layout, bool quoting,
+                                         const fw_input_settings *settings, fw_column *schema,
+                                         fw_error *error);
 
 /* Adds one such column. `taken` has the names so far, and a repeated one is an error. */
-FW_MUST_USE bool fw_add_table_column(fw_text name, const fw_input_settings *settings,
-                                     fw_dictionary *taken, fw_column *schema, fw_error *error);
+[[nodiscard]] bool fw_add_table_column(fw_text name, const fw_input_settings *settings,
+                                       fw_dictionary *taken, fw_column *schema, fw_error *error);

@@ -12,6 +12,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 
 enum { LABEL, FEATURES, WEIGHT };
 
@@ -93,8 +94,8 @@ static __attribute__((noinline)) bool read_oddity(cursor *self, fw_error *error)
     self->at += token.size;
     const char *colon = memchr(token.data, ':', token.size);
     fw_text index = colon ? fw_text_between(token.data, colon) : token;
-    fw_text value = fw_text_after(token, index.size + (colon != NULL));
-    const char *fault = NULL;
+    fw_text value = fw_text_after(token, index.size + (colon != nullptr));
+    const char *fault = nullptr;
     if (fw_text_is(index, "qid") && value.size) {
         return true;
     }
@@ -126,8 +127,7 @@ static inline bool read_entry(cursor *self, fw_error *error)
     const char *at = self->at;
     uint64_t index = 0;
     for (; fw_is_digit(*at); at++) {
-        if (__builtin_mul_overflow(index, 10, &index) ||
-            __builtin_add_overflow(index, (unsigned)(*at - '0'), &index)) {
+        if (ckd_mul(&index, index, 10) || ckd_add(&index, index, (unsigned)(*at - '0'))) {
             fw_text token = token_at(self->at);
             return fw_fail(error, FW_BAD_INPUT,
                            "'%.*s' has an index beyond 64 bits; number the features from 0 up",
@@ -363,7 +363,7 @@ static bool start_window(cursor *self, fw_block *block, fw_column *features, fw_
 static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error)
 {
     cursor self = {.parser = parser};
-    fw_buffer unwanted[2] = {{0}};
+    fw_buffer unwanted[2] = {{}};
     bool ok = true;
     for (fw_text rest = block->bytes; ok && fw_next_window(&rest, &self.window);) {
         ok = start_window(&self, block, &batch->rows.children[FEATURES], unwanted, error) &&
@@ -376,10 +376,10 @@ static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_
 }
 
 /* Extreme-classification sets open with their numbers of rows, features and labels. */
-static bool preamble(const fw_parser *parser, fw_text head, __attribute__((unused)) size_t *size,
+static bool preamble(const fw_parser *parser, fw_text head, [[maybe_unused]] size_t *size,
                      fw_error *error)
 {
-    fw_text line = {0};
+    fw_text line = {};
     size_t counts = 0;
     fw_next_line(&head, &line);
     fw_text rest = fw_text_trim(line);
@@ -393,15 +393,15 @@ static bool preamble(const fw_parser *parser, fw_text head, __attribute__((unuse
                    FW_SHOW(line));
 }
 
-static bool prepare(fw_parser *parser, __attribute__((unused)) fw_text sample, fw_error *error)
+static bool prepare(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
 {
     fw_column *schema = &parser->schema;
     if (!fw_column_add_child(schema, FW_TEXT, fw_label_column(&parser->settings), error)) {
         return false;
     }
     fw_column *features = fw_column_add_child(schema, FW_MAP, "features", error);
-    return features && fw_column_add_child(features, FW_UINT64, NULL, error) &&
-           fw_column_add_child(features, FW_FLOAT, NULL, error) &&
+    return features && fw_column_add_child(features, FW_UINT64, nullptr, error) &&
+           fw_column_add_child(features, FW_FLOAT, nullptr, error) &&
            (!parser->settings.label_weights ||
             fw_column_add_child(schema, FW_FLOAT, "weight", error));
 }

@@ -13,7 +13,7 @@
 
 enum { INDEX_DIGITS = 8, TILE_GROUPS = 256 / LANES, TILE = TILE_GROUPS * LANES };
 
-static const uint64_t START_BITS = UINT32_MAX;
+static constexpr uint64_t START_BITS = UINT32_MAX;
 
 /* An extent's `next`, in its place in a lane, from the value's end and the byte that is there. */
 FW_KERNEL lanes next_after(lanes end, lanes byte) { return (end + 1) << 32 | (byte ^ ' ') << 56; }
@@ -42,11 +42,11 @@ FW_KERNEL bool read_indices(const char *text, const fw_entries *entries, size_t 
     lanes colons = widen(entries->colons + at);
     lanes start = (colons - count_flags(flag_mask(inside))) | (~inside & 1) * FW_NOT_CONVERTED;
     *extents_at(entries, at) = start | next_after(colons + 2, after >> 16);
-    *(floats *)(entries->values + at) = (floats){0} + 1;
+    *(floats *)(entries->values + at) = (floats){} + 1;
 
     /* A "1", and then a space or a control character. */
-    lanes unlike_one = (lanes)WIDE(subs_epu8)((native)(after ^ '1' << 8),
-                                              (native)((lanes){0} + ~(0xdfffULL << 8)));
+    lanes unlike_one =
+        (lanes)WIDE(subs_epu8)((native)(after ^ '1' << 8), (native)((lanes){} + ~(0xdfffULL << 8)));
     rest->is_one = (lanes)(unlike_one == 0);
     rest->minus = (lanes)((after & 0xff00) == '-' << 8);
     store_narrow(rest->digits, colons - rest->minus);
@@ -108,12 +108,12 @@ FW_KERNEL bool match_pattern(const char *text, const pattern *learnt, const fw_e
     }
     lanes parts = (lanes)WIDE(packus_epi32)(fours[0], fours[1]); /* 4, 4, 4 digits; the rest */
     native halves =
-        WIDE(madd_epi16)((native)parts, (native)((lanes){0} + (1ULL << 32 | 1 << 16 | 10000)));
+        WIDE(madd_epi16)((native)parts, (native)((lanes){} + (1ULL << 32 | 1 << 16 | 10000)));
     doubles product = to_double(join_halves(halves)) * pick_of_eight(learnt->scales, parts >> 48);
     lanes faults =
         (lanes)WIDE(packs_epi16)(excess[0], excess[1]) | rounding_doubt(product, product);
 
-    lanes one = (lanes)((doubles){0} + 1);
+    lanes one = (lanes)((doubles){} + 1);
     store_floats(entries->values + at,
                  choose(rest->is_one, one, (lanes)product | rest->minus << 63));
     lanes next = next_after(widen(rest->digits) + (uint64_t)(1 + learnt->size), parts >> 56);
@@ -284,7 +284,7 @@ void FW_TIERED(fw_convert_entries)(const char *text, fw_entries entries)
     for (size_t i = 0; at < entries.count && i < LANES; i++) {
         entries.colons[entries.count + i] = entries.colons[entries.count - 1];
     }
-    for (pattern learnt = {0}; at < entries.count; at += TILE) {
+    for (pattern learnt = {}; at < entries.count; at += TILE) {
         convert_tile(text, entries, at, FW_MIN(at + TILE, entries.count), &learnt);
     }
     entries.extents[entries.count].start = FW_OFFSET_BITS | FW_NOT_CONVERTED;

@@ -12,7 +12,7 @@ enum { WINDOW_SIZE = 16 << 10 };
 static bool take_through_newline(fw_text *rest, size_t from, fw_text *taken)
 {
     const char *newline =
-        from < rest->size ? memchr(rest->data + from, '\n', rest->size - from) : NULL;
+        from < rest->size ? memchr(rest->data + from, '\n', rest->size - from) : nullptr;
     *taken = newline ? fw_text_between(rest->data, newline + 1) : *rest;
     *rest = fw_text_after(*rest, taken->size);
     return taken->size > 0;
@@ -198,7 +198,7 @@ FW_TARGET_AVX512 static size_t find_marks_avx512(fw_text text, const char bytes[
 }
 #endif
 
-size_t fw_find_marks(fw_text text, const char bytes[3], __attribute__((unused)) fw_cpu_level cpu,
+size_t fw_find_marks(fw_text text, const char bytes[3], [[maybe_unused]] fw_cpu_level cpu,
                      uint32_t *marks)
 {
 #if FW_HAS_X86_KERNELS

@@ -61,12 +61,12 @@ extern const fw_loader *const fw_loaders[];
 const fw_loader *fw_loader_find(fw_text name);
 
 /* Sets an option by name, or says that this loader has no such option. */
-FW_MUST_USE bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
-                               fw_text value, fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
+                                 fw_text value, fw_arena *arena, fw_error *error);
 
 /* The same for a string of options, such as "delimiter=';' header=no". */
-FW_MUST_USE bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings,
-                                         fw_text options, fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings,
+                                           fw_text options, fw_arena *arena, fw_error *error);
 
 /* A loader that is set up for one input. Once batches are being parsed it does not change. */
 struct fw_parser {
@@ -78,8 +78,9 @@ struct fw_parser {
     fw_arena arena; /* holds the parser and its state */
 };
 
-FW_MUST_USE fw_parser *fw_parser_create(const fw_loader *loader, const fw_input_settings *settings,
-                                        fw_text sample, fw_error *error);
+[[nodiscard]] fw_parser *fw_parser_create(const fw_loader *loader,
+                                          const fw_input_settings *settings, fw_text sample,
+                                          fw_error *error);
 void fw_parser_destroy(fw_parser *parser);
 
 /* Turns each column that is not `wanted` into one of type FW_NULL, which costs nothing to read. */
@@ -87,5 +88,5 @@ void fw_parser_project(fw_parser *parser, const bool *wanted);
 
 /* Replaces the batch's rows with those of whole records in memory, which need no padding or last
  * newline. Position 0 is the start of a file. Messages name `name` and the record's position. */
-FW_MUST_USE bool fw_parse_bytes(const fw_parser *parser, fw_text bytes, uint64_t position,
-                                const char *name, fw_batch *batch, fw_error *error);
+[[nodiscard]] bool fw_parse_bytes(const fw_parser *parser, fw_text bytes, uint64_t position,
+                                  const char *name, fw_batch *batch, fw_error *error);

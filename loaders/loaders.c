@@ -14,12 +14,12 @@ const fw_loader *const fw_loaders[] = {
     &fw_fasttext_loader,    &fw_pig_loader,
     &fw_text_loader,        &fw_pig_binary_loader,
     &fw_protobuf_loader,    &fw_thrift_loader,
-    &fw_raw_records_loader, NULL,
+    &fw_raw_records_loader, nullptr,
 };
 
 static bool lists(const char *names, fw_text name)
 {
-    fw_text rest = names ? fw_text_of(names) : (fw_text){0};
+    fw_text rest = names ? fw_text_of(names) : (fw_text){};
     for (fw_text item; fw_text_next_item(&rest, ',', &item);) {
         if (fw_text_equal(item, name)) {
             return true;
@@ -38,7 +38,7 @@ const fw_loader *fw_loader_find(fw_text name)
             return *loader;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 enum { MOST_OPTIONS = 16 };
@@ -46,13 +46,14 @@ enum { MOST_OPTIONS = 16 };
 /* Fills `table` with the rows that apply to the loader, and the row that ends a table. */
 static void select_options(const fw_loader *loader, fw_option table[MOST_OPTIONS])
 {
-    const fw_option_group all[] = {{fw_input_options, NULL}, {fw_script_input_options, NULL}, {0}};
+    const fw_option_group all[] = {
+        {fw_input_options, nullptr}, {fw_script_input_options, nullptr}, {}};
     size_t count = 0;
     fw_text rest = fw_text_of(loader->options);
     for (fw_text name; count < MOST_OPTIONS - 1 && fw_text_next_item(&rest, ',', &name);) {
         table[count++] = *fw_options_find(all, name);
     }
-    table[count] = (fw_option){0};
+    table[count] = (fw_option){};
 }
 
 bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
@@ -60,7 +61,7 @@ bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text
 {
     fw_option table[MOST_OPTIONS];
     select_options(loader, table);
-    return fw_options_set((fw_option_group[]){{table, settings}, {0}}, name, value, arena, error);
+    return fw_options_set((fw_option_group[]){{table, settings}, {}}, name, value, arena, error);
 }
 
 bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings, fw_text options,
@@ -68,5 +69,5 @@ bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *setting
 {
     fw_option table[MOST_OPTIONS];
     select_options(loader, table);
-    return fw_options_parse((fw_option_group[]){{table, settings}, {0}}, options, arena, error);
+    return fw_options_parse((fw_option_group[]){{table, settings}, {}}, options, arena, error);
 }

@@ -145,7 +145,7 @@ static void put_match(fw_buffer *out, size_t distance, size_t length)
 void fw_lzo_compress(fw_text in, fw_buffer *out)
 {
     enum { HASH_BITS = 13 };
-    uint32_t last_seen[1 << HASH_BITS] = {0};
+    uint32_t last_seen[1 << HASH_BITS] = {};
     size_t done = 0;
     for (size_t at = 1; at + sizeof(uint32_t) <= in.size;) {
         uint32_t word;

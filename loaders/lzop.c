@@ -12,7 +12,7 @@
 
 #include <zlib.h>
 
-static const char magic[9] = "\x89LZO\0\r\n\x1a\n";
+[[gnu::nonstring]] static const char magic[9] = "\x89LZO\0\r\n\x1a\n";
 
 enum {
     VERSION_AT = 9,
@@ -141,7 +141,7 @@ static bool decode(void *state, fw_transfer *transfer, fw_error *error)
 
 static void close_reader(void *state) { fw_buffer_free(&((reader *)state)->block); }
 
-const fw_codec fw_lzop_codec = {"lzop", is_lzop, sizeof(reader), NULL, decode, close_reader};
+const fw_codec fw_lzop_codec = {"lzop", is_lzop, sizeof(reader), nullptr, decode, close_reader};
 
 static void put_big_endian(fw_buffer *out, size_t value)
 {
@@ -163,7 +163,7 @@ void fw_lzop_append_start(fw_buffer *out)
 
 void fw_lzop_append_blocks(fw_text text, fw_buffer *out)
 {
-    fw_buffer packed = {0};
+    fw_buffer packed = {};
     while (text.size) {
         fw_text block = {text.data, FW_MIN(text.size, WRITTEN_BLOCK)};
         text = fw_text_after(text, block.size);

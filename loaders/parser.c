@@ -9,10 +9,10 @@
 fw_parser *fw_parser_create(const fw_loader *loader, const fw_input_settings *settings,
                             fw_text sample, fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_parser *parser = fw_arena_allocate(&arena, 1, sizeof *parser, error);
     if (!parser) {
-        return NULL;
+        return nullptr;
     }
     *parser = (fw_parser){
         .loader = loader, .settings = *settings, .cpu = fw_cpu_detect(), .arena = arena};
@@ -20,10 +20,10 @@ fw_parser *fw_parser_create(const fw_loader *loader, const fw_input_settings *se
         parser->settings.report =
             fw_arena_allocate(&parser->arena, 1, sizeof(fw_input_report), error);
     }
-    if (!parser->settings.report || !fw_column_init(&parser->schema, FW_STRUCT, NULL, error) ||
+    if (!parser->settings.report || !fw_column_init(&parser->schema, FW_STRUCT, nullptr, error) ||
         !loader->prepare(parser, fw_skip_top(sample, (size_t)settings->skip_lines), error)) {
         fw_parser_destroy(parser);
-        return NULL;
+        return nullptr;
     }
     return parser;
 }
@@ -43,7 +43,7 @@ void fw_parser_project(fw_parser *parser, const bool *wanted)
         fw_column *column = &parser->schema.children[i];
         if (!wanted[i]) {
             char *name = column->name;
-            column->name = NULL;
+            column->name = nullptr;
             fw_column_free(column);
             *column = (fw_column){.type = FW_NULL, .name = name};
         }

@@ -36,7 +36,7 @@ static bool add_file(const char *path, fw_buffer *files, fw_error *error)
 static bool add_tree(const char *path, size_t depth, fw_buffer *files, fw_arena *arena,
                      fw_error *error)
 {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     int count = scandir(path, &entries, is_data_entry, by_entry_name);
     if (count < 0) {
         return errno == ENOTDIR ? add_file(path, files, error)
@@ -48,7 +48,7 @@ static bool add_tree(const char *path, size_t depth, fw_buffer *files, fw_arena 
     const char *slash = fw_text_ends_with(fw_text_of(path), "/") ? "" : "/";
     for (int i = 0; i < count; i++) {
         const char *child =
-            ok ? fw_arena_printf(arena, error, "%s%s%s", path, slash, entries[i]->d_name) : NULL;
+            ok ? fw_arena_printf(arena, error, "%s%s%s", path, slash, entries[i]->d_name) : nullptr;
         ok = child &&
              (entries[i]->d_type == DT_REG ? add_file(child, files, error)
                                            : add_tree(child, depth + 1, files, arena, error));
@@ -67,7 +67,7 @@ static bool add_copy(const char *path, fw_buffer *files, fw_arena *arena, fw_err
 static bool add_matches(const char *pattern, fw_buffer *files, fw_arena *arena, fw_error *error)
 {
     glob_t found;
-    int outcome = glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found);
+    int outcome = glob(pattern, GLOB_BRACE | GLOB_NOSORT, nullptr, &found);
     if (outcome != 0) {
         return outcome == GLOB_NOSPACE ? fw_fail_memory(error)
                                        : fw_fail(error, FW_IO_ERROR, "no file matches %s", pattern);

@@ -17,7 +17,7 @@ static bool add_list(fw_parser *parser, fw_error *error)
     bool declared = parser->settings.declared;
     fw_column *list =
         fw_column_add_child(&parser->schema, FW_LIST, declared ? "*" : "fields", error);
-    return list && fw_column_add_child(list, declared ? FW_BYTES : FW_TEXT, NULL, error);
+    return list && fw_column_add_child(list, declared ? FW_BYTES : FW_TEXT, nullptr, error);
 }
 
 static bool add_fields(fw_parser *parser, fw_error *error)
@@ -35,8 +35,7 @@ static bool add_fields(fw_parser *parser, fw_error *error)
     return true;
 }
 
-static bool prepare_storage(fw_parser *parser, __attribute__((unused)) fw_text sample,
-                            fw_error *error)
+static bool prepare_storage(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
 {
     const fw_input_settings *settings = &parser->settings;
     fw_delimited_rules *rules = fw_arena_allocate(&parser->arena, 1, sizeof *rules, error);
@@ -50,8 +49,7 @@ static bool prepare_storage(fw_parser *parser, __attribute__((unused)) fw_text s
     return rules->as_list ? add_list(parser, error) : add_fields(parser, error);
 }
 
-static bool prepare_lines(fw_parser *parser, __attribute__((unused)) fw_text sample,
-                          fw_error *error)
+static bool prepare_lines(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
 {
     fw_delimited_rules *rules = fw_arena_allocate(&parser->arena, 1, sizeof *rules, error);
     if (!rules) {

@@ -101,7 +101,7 @@ static bool read_step(reading *self, uint64_t start, uint64_t end, fw_error *err
     if (!extend(self, origin, last + 1 + self->files->overshoot, error)) {
         return false;
     }
-    const char *before = is_first ? NULL : memchr(bytes->data, '\n', last);
+    const char *before = is_first ? nullptr : memchr(bytes->data, '\n', last);
     if (!is_first && !before) {
         return true;
     }

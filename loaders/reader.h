@@ -10,9 +10,9 @@
 
 #include "loaders/loader.h"
 
-FW_MUST_USE fw_stream *fw_load_stream(const fw_loader *loader, const char *const *paths,
-                                      size_t path_count, const fw_input_settings *settings,
-                                      fw_error *error);
+[[nodiscard]] fw_stream *fw_load_stream(const fw_loader *loader, const char *const *paths,
+                                        size_t path_count, const fw_input_settings *settings,
+                                        fw_error *error);
 
 /* fw_parser_project for a stream from fw_load_stream. Call it before starting any batch. */
 void fw_load_project(fw_stream *stream, const bool *wanted);
@@ -28,6 +28,6 @@ typedef struct {
 void fw_load_sift(fw_stream *stream, fw_sieve sieve);
 
 /* Plain files are read in place, a range at a time. Anything else is read now, and spooled. */
-FW_MUST_USE fw_source *fw_load_source(const fw_loader *loader, const char *const *paths,
-                                      size_t path_count, const fw_input_settings *settings,
-                                      const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_source *fw_load_source(const fw_loader *loader, const char *const *paths,
+                                        size_t path_count, const fw_input_settings *settings,
+                                        const fw_monitor *monitor, fw_error *error);

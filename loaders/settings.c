@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 const char *const fw_format_names[] = {"auto",   "libsvm", "tsv",  "fasttext", "text", "protobuf",
-                                       "thrift", "csv",    "json", "parquet",  NULL};
+                                       "thrift", "csv",    "json", "parquet",  nullptr};
 
-static const char *const header_names[] = {"auto", "yes", "no", NULL};
+static const char *const header_names[] = {"auto", "yes", "no", nullptr};
 
 #define FIELD(field) .name = #field, .offset = offsetof(fw_input_settings, field)
 
@@ -38,7 +38,7 @@ const fw_option fw_input_options[] = {
      .help = "records: their type, as the schema or Java names it"},
     {FIELD(bad_rate), .kind = FW_OPTION_NUMBER, .placeholder = "SHARE", .most = 1,
      .help = "records: the share that may be corrupt; 0.0001 by default"},
-    {0},
+    {},
 };
 
 const fw_option fw_script_input_options[] = {
@@ -46,7 +46,7 @@ const fw_option fw_script_input_options[] = {
      .help = "how many columns to give; 0 for one list of all the fields"},
     {FIELD(tag_file), .kind = FW_OPTION_FLAG, .help = "the first field is the file's name"},
     {FIELD(tag_path), .kind = FW_OPTION_FLAG, .help = "the first field is the file's path"},
-    {0},
+    {},
 };
 
 /* The value of "\u0001" or "\x01", or -1. */
@@ -55,7 +55,7 @@ static long escaped_byte(const char *spelling)
     if (spelling[0] != '\\' || (spelling[1] != 'u' && spelling[1] != 'x')) {
         return -1;
     }
-    char *end = NULL;
+    char *end = nullptr;
     long value = strtol(spelling + 2, &end, 16);
     return *end ? -1 : value;
 }

@@ -24,7 +24,7 @@ extern const char *const fw_format_names[]; /* by fw_format, then NULL */
 
 typedef enum { FW_HEADER_AUTO, FW_HEADER_YES, FW_HEADER_NO } fw_header;
 
-/* What a reader did that the user should hear of. Start with `{0}`. */
+/* What a reader did that the user should hear of. Start with `{}`. */
 typedef struct {
     fw_format format; /* given or detected */
     bool has_header;
@@ -35,7 +35,7 @@ typedef struct {
     atomic_bool replaced_bytes; /* some were not UTF-8, and were read as U+FFFD */
 } fw_input_report;
 
-/* `{0}` is the default of everything. Texts and pointers must outlive the reader. */
+/* `{}` is the default of everything. Texts and pointers must outlive the reader. */
 typedef struct {
     fw_format format;
     const char *delimiter; /* one byte, or its spelling; see fw_input_delimiter */
@@ -76,8 +76,8 @@ extern const fw_option fw_input_options[];
 extern const fw_option fw_script_input_options[];
 
 /* The byte that `delimiter` spells (",", "tab", "\t", "\u0001", "\x01"), or else `usual`. */
-FW_MUST_USE bool fw_input_delimiter(const fw_input_settings *settings, char usual, char *delimiter,
-                                    fw_error *error);
+[[nodiscard]] bool fw_input_delimiter(const fw_input_settings *settings, char usual,
+                                      char *delimiter, fw_error *error);
 
 /* Appends a line for each thing in the report that the user should know; often none. */
 void fw_input_report_describe(const fw_input_report *report, fw_buffer *out);

@@ -39,12 +39,12 @@ fw_source *fw_files_source(fw_files *files, const fw_loader *loader, const fw_mo
     if (prepared && (!files->all_plain || keeps_counts(files->parser))) {
         size_t threads = files->settings.threads;
         fw_stream *stream = fw_prepared_files_stream(files, error);
-        return stream ? fw_spool_adopt_stream(stream, threads, monitor, error) : NULL;
+        return stream ? fw_spool_adopt_stream(stream, threads, monitor, error) : nullptr;
     }
-    file_source *self = prepared ? fw_allocate(1, sizeof *self, error) : NULL;
+    file_source *self = prepared ? fw_allocate(1, sizeof *self, error) : nullptr;
     if (!self) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     self->files = files;
     self->source = (fw_source){.schema = files->parser->schema, /* a view: the parser frees it */
@@ -60,5 +60,5 @@ fw_source *fw_load_source(const fw_loader *loader, const char *const *paths, siz
                           fw_error *error)
 {
     fw_files *files = fw_files_open(paths, path_count, settings, error);
-    return files ? fw_files_source(files, loader, monitor, error) : NULL;
+    return files ? fw_files_source(files, loader, monitor, error) : nullptr;
 }

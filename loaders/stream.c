@@ -96,7 +96,7 @@ static bool finish_one(file_stream *self, fw_error *error)
 static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
 {
     file_stream *self = (file_stream *)stream;
-    claim taken = {0};
+    claim taken = {};
     if (!fw_buffer_scratch(&batch->block, sizeof taken, error)) {
         return false;
     }
@@ -192,7 +192,7 @@ fw_stream *fw_prepared_files_stream(fw_files *files, fw_error *error)
     file_stream *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     self->files = files;
     self->unfinished = 1;
@@ -210,7 +210,7 @@ fw_stream *fw_files_stream(fw_files *files, const fw_loader *loader, fw_error *e
 {
     if (!fw_files_prepare(files, loader, error)) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     return fw_prepared_files_stream(files, error);
 }
@@ -219,7 +219,7 @@ fw_stream *fw_load_stream(const fw_loader *loader, const char *const *paths, siz
                           const fw_input_settings *settings, fw_error *error)
 {
     fw_files *files = fw_files_open(paths, path_count, settings, error);
-    return files ? fw_files_stream(files, loader, error) : NULL;
+    return files ? fw_files_stream(files, loader, error) : nullptr;
 }
 
 void fw_load_project(fw_stream *stream, const bool *wanted)

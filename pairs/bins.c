@@ -30,18 +30,18 @@ fw_bins *fw_bins_create(const fw_column *schema, size_t count, size_t memory, fw
 {
     fw_bins *bins = fw_allocate(1, sizeof *bins, error);
     if (!bins) {
-        return NULL;
+        return nullptr;
     }
     bins->chunk_size = FW_MAX(FW_MIN(memory / count / 2, LARGEST_CHUNK), SMALLEST_CHUNK);
     bins->descriptor = fw_scratch_file(error);
-    bins->bins = bins->descriptor >= 0 ? fw_allocate(count, sizeof(bin_state), error) : NULL;
+    bins->bins = bins->descriptor >= 0 ? fw_allocate(count, sizeof(bin_state), error) : nullptr;
     bool ok = bins->bins && fw_column_init_like(&bins->schema, schema, error);
     while (ok && bins->count < count) {
         ok = fw_column_init_like(&bins->bins[bins->count++].waiting, schema, error);
     }
     if (!ok) {
         fw_bins_destroy(bins);
-        return NULL;
+        return nullptr;
     }
     return bins;
 }
@@ -100,7 +100,7 @@ void fw_dealt_rows_free(fw_dealt_rows *dealt)
     fw_buffer_free(&dealt->bins);
     fw_buffer_free(&dealt->order);
     fw_buffer_free(&dealt->ends);
-    *dealt = (fw_dealt_rows){0};
+    *dealt = (fw_dealt_rows){};
 }
 
 static void pack(const fw_column *column, fw_buffer *out)
@@ -211,7 +211,7 @@ fw_stream *fw_bins_open(const fw_bins *bins, size_t bin, fw_error *error)
 {
     bin_stream *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     *self = (bin_stream){
         .stream = {bins->schema, .take = take_chunk, .decode = read_chunk, .destroy = close_bin},

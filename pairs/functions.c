@@ -68,5 +68,5 @@ const fw_function fw_pair_functions[] = {
         .help = "the cell of a grid such as '4x2' that a pair falls in",
         .kernel = cell_kernel,
     },
-    {0},
+    {},
 };

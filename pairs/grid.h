@@ -21,7 +21,7 @@ static inline size_t fw_pair_grid_cells(fw_pair_grid grid)
 }
 
 /* Reads "4x2". */
-FW_MUST_USE bool fw_pair_grid_parse(fw_text text, fw_pair_grid *grid, fw_error *error);
+[[nodiscard]] bool fw_pair_grid_parse(fw_text text, fw_pair_grid *grid, fw_error *error);
 
 /* Whether a slice of each table fits in `memory`, given what the whole tables would take. */
 bool fw_pair_grid_fits(fw_pair_grid grid, double viewer_bytes, double entity_bytes, double memory);
@@ -44,5 +44,5 @@ static inline size_t fw_pair_cell(fw_pair_grid grid, const fw_column *viewers,
 }
 
 /* Fails if a pair, in a struct that starts with the two keys, belongs to another cell. */
-FW_MUST_USE bool fw_check_cell(fw_pair_grid grid, size_t cell, const fw_column *pairs,
-                               fw_error *error);
+[[nodiscard]] bool fw_check_cell(fw_pair_grid grid, size_t cell, const fw_column *pairs,
+                                 fw_error *error);

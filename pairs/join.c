@@ -58,7 +58,8 @@ static bool shuffle(joiner *j, fw_pair_table table, const fw_column *shape, fw_e
     j->bins[table] = fw_bins_create(shape, slice_count(join, table), join->shuffle_memory, error);
     fw_pair_pass pass = {
         .table = table, .stage = "partitioning", .fraction = -1, .bins = j->bins[table]};
-    if (!pass.bins || !read_table(j, pass, NULL, 0, error) || !fw_bins_finish(pass.bins, error)) {
+    if (!pass.bins || !read_table(j, pass, nullptr, 0, error) ||
+        !fw_bins_finish(pass.bins, error)) {
         return false;
     }
     join->shuffled_bytes += fw_bins_bytes(pass.bins);
@@ -75,7 +76,7 @@ static bool prepare_table(joiner *j, fw_pair_table table, fw_error *error)
     }
     j->slices[table] = fw_pair_slice_create(join->recipe, join->plan, table, error);
     j->held[table] = FW_NOT_FOUND;
-    fw_column shape = {0};
+    fw_column shape = {};
     bool ok = j->slices[table] &&
               (is_whole || (fw_pair_slice_shape(join->recipe, join->plan, table, &shape, error) &&
                             shuffle(j, table, &shape, error)));
@@ -123,7 +124,7 @@ static bool start_cell(joiner *j, fw_error *error)
                    ? fw_bins_open(j->bins[FW_PAIRS], cell, error)
                    : join->open(join->context, FW_PAIRS,
                                 join->pairs_are_in_cells ? cell : FW_NOT_FOUND, error);
-    return j->pairs != NULL;
+    return j->pairs != nullptr;
 }
 
 static bool has_cells_left(const joiner *j)
@@ -151,7 +152,7 @@ static bool score_some(joiner *j, fw_error *error)
     bool ok = fw_pair_pass_run(j->crew, &pass, error);
     if (pass.finished) {
         fw_stream_destroy(j->pairs);
-        j->pairs = NULL;
+        j->pairs = nullptr;
         j->cells_done++;
     }
     return ok;
@@ -160,12 +161,12 @@ static bool score_some(joiner *j, fw_error *error)
 static void release_tables(joiner *j)
 {
     fw_stream_destroy(j->pairs);
-    j->pairs = NULL;
+    j->pairs = nullptr;
     for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
         fw_bins_destroy(j->bins[table]);
         fw_slice_destroy(j->slices[table]);
-        j->bins[table] = NULL;
-        j->slices[table] = NULL;
+        j->bins[table] = nullptr;
+        j->slices[table] = nullptr;
     }
 }
 
@@ -177,9 +178,9 @@ static bool score_all_for_ranking(joiner *j, fw_error *error)
     const fw_pair_join *join = j->join;
     size_t count = FW_MIN(join->rows[FW_PAIRS] / ROWS_A_RANKING + 1, MOST_RANKINGS);
     j->rankings = fw_bins_create(&join->recipe->scored, count, join->shuffle_memory, error);
-    j->tops =
-        j->rankings ? fw_allocate(fw_pipeline_slots(join->threads), sizeof(fw_top), error) : NULL;
-    bool ok = j->tops != NULL;
+    j->tops = j->rankings ? fw_allocate(fw_pipeline_slots(join->threads), sizeof(fw_top), error)
+                          : nullptr;
+    bool ok = j->tops != nullptr;
     for (size_t i = 0; ok && i < fw_pipeline_slots(join->threads); i++) {
         ok = fw_top_init(&j->tops[i], &join->recipe->scored, join->top, error);
     }
@@ -195,7 +196,7 @@ static bool rank_bin(void *context, fw_step step, fw_error *error)
     const joiner *j = context;
     fw_top *top = &j->tops[step.slot];
     fw_top_clear(top);
-    fw_batch batch = {0};
+    fw_batch batch = {};
     fw_stream *scored = fw_bins_open(j->rankings, j->rankings_done + step.item, error);
     bool finished = false, ok = scored && fw_batch_init(&batch, &scored->schema, error);
     while (ok && !finished) {
@@ -236,7 +237,7 @@ static bool start(joiner *j, fw_error *error)
     const fw_pair_join *join = j->join;
     j->crew = fw_pair_crew_create(join->recipe, join->plan, join->grid, join->threads,
                                   join->monitor, error);
-    bool ok = j->crew != NULL;
+    bool ok = j->crew != nullptr;
     for (fw_pair_table table = 0; ok && join->plan != FW_PLAN_JOIN && table < FW_PAIR_TABLES;
          table++) {
         ok = prepare_table(j, table, error);
@@ -263,11 +264,12 @@ static bool take_scored(fw_stream *stream, fw_batch *batch, bool *finished, fw_e
     }
     *finished = j->out->length == 0;
     uint64_t *positions =
-        ok ? fw_buffer_scratch(&batch->positions, j->out->length * sizeof *positions, error) : NULL;
+        ok ? fw_buffer_scratch(&batch->positions, j->out->length * sizeof *positions, error)
+           : nullptr;
     for (size_t i = 0; positions && i < j->out->length; i++) {
         positions[i] = j->join->rows_given++;
     }
-    return positions != NULL;
+    return positions != nullptr;
 }
 
 static bool keep_scored(fw_stream *stream, fw_batch *batch, fw_error *error)
@@ -299,7 +301,7 @@ fw_stream *fw_pair_join_open(fw_pair_join *join, fw_error *error)
 {
     joiner *j = fw_allocate(1, sizeof *j, error);
     if (!j) {
-        return NULL;
+        return nullptr;
     }
     j->join = join;
     j->stream = (fw_stream){join->recipe->scored, 0, take_scored, keep_scored, locate_scored,

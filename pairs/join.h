@@ -33,4 +33,4 @@ typedef struct {
 } fw_pair_join;
 
 /* The join must outlive the stream. */
-FW_MUST_USE fw_stream *fw_pair_join_open(fw_pair_join *join, fw_error *error);
+[[nodiscard]] fw_stream *fw_pair_join_open(fw_pair_join *join, fw_error *error);

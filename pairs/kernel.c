@@ -58,7 +58,7 @@ static bool compute_dots(const fw_pair_kernel *k, fw_pair_dot dot, fw_column *ou
         }
     }
     out->length = k->count;
-    return products != NULL;
+    return products != nullptr;
 }
 
 static bool assemble(fw_pair_kernel *k, fw_error *error)
@@ -115,8 +115,8 @@ static void start_batch(fw_pair_kernel *k, fw_pair_table table, const fw_column 
 {
     k->batch = batch;
     for (fw_pair_table other = 0; other < FW_PAIR_TABLES; other++) {
-        k->slices[other] = NULL;
-        k->columns[other] = other == table ? batch->children : NULL;
+        k->slices[other] = nullptr;
+        k->columns[other] = other == table ? batch->children : nullptr;
     }
 }
 
@@ -151,10 +151,10 @@ bool fw_pair_slice_shape(const fw_pair_recipe *recipe, fw_pair_plan plan, fw_pai
     if (plan != FW_PLAN_PARTIAL) {
         return fw_column_init_like(shape, &recipe->reads[table], error);
     }
-    bool ok = fw_column_init(shape, FW_STRUCT, NULL, error) &&
+    bool ok = fw_column_init(shape, FW_STRUCT, nullptr, error) &&
               fw_column_add_like(shape, &recipe->reads[table].children[0], error);
     for (size_t m = 0; ok && m < recipe->model_count; m++) {
-        ok = fw_column_add_child(shape, FW_DOUBLE, "term", error) != NULL;
+        ok = fw_column_add_child(shape, FW_DOUBLE, "term", error) != nullptr;
     }
     return ok;
 }
@@ -164,7 +164,8 @@ fw_slice *fw_pair_slice_create(const fw_pair_recipe *recipe, fw_pair_plan plan, 
 {
     fw_column shape;
     bool has_shape = fw_pair_slice_shape(recipe, plan, table, &shape, error);
-    fw_slice *slice = has_shape ? fw_slice_create(&shape, fw_pair_table_names[table], error) : NULL;
+    fw_slice *slice =
+        has_shape ? fw_slice_create(&shape, fw_pair_table_names[table], error) : nullptr;
     fw_column_free(&shape);
     return slice;
 }
@@ -203,7 +204,7 @@ static bool multiply_by_terms(fw_pair_kernel *k, size_t model, double *scores, f
     if (!predict(k, own, &predictions, error)) {
         return false;
     }
-    double margins[STEP] = {0};
+    double margins[STEP] = {};
     for (size_t i = 0; i < k->count; i++) {
         margins[i] = k->whole[model].empty_margin + (predictions.margins[i] - own->empty_margin);
     }
@@ -300,19 +301,19 @@ fw_pair_kernel *fw_pair_kernel_create(const fw_pair_recipe *recipe, fw_pair_plan
 {
     fw_pair_kernel *k = fw_allocate(1, sizeof *k, error);
     if (!k) {
-        return NULL;
+        return nullptr;
     }
     k->recipe = recipe;
     k->plan = plan;
     bool ok = fw_column_init_like(&k->row, &recipe->row, error) &&
-              fw_column_init(&k->terms, FW_DOUBLE, NULL, error);
+              fw_column_init(&k->terms, FW_DOUBLE, nullptr, error);
     for (size_t m = 0; ok && m < recipe->model_count; m++) {
         k->whole[m].scorer = fw_scorer_create(recipe->models[m], FW_COMBINE_DEFAULT, error);
         ok = k->whole[m].scorer && (plan != FW_PLAN_PARTIAL || split_model(k, m, error));
     }
     if (!ok) {
         fw_pair_kernel_destroy(k);
-        return NULL;
+        return nullptr;
     }
     return k;
 }

@@ -14,27 +14,27 @@ typedef struct {
 } fw_pair_counts;
 
 /* The recipe must outlive it. `plan` is not FW_PLAN_AUTO. */
-FW_MUST_USE fw_pair_kernel *fw_pair_kernel_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
-                                                  fw_error *error);
+[[nodiscard]] fw_pair_kernel *fw_pair_kernel_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
+                                                    fw_error *error);
 void fw_pair_kernel_destroy(fw_pair_kernel *kernel);
 
 /* The shape of the rows that a slice of the table holds under the plan: what is read of it, or for
  * partial scoring its key and a term for each model. Release it with fw_column_free. */
-FW_MUST_USE bool fw_pair_slice_shape(const fw_pair_recipe *recipe, fw_pair_plan plan,
-                                     fw_pair_table table, fw_column *shape, fw_error *error);
+[[nodiscard]] bool fw_pair_slice_shape(const fw_pair_recipe *recipe, fw_pair_plan plan,
+                                       fw_pair_table table, fw_column *shape, fw_error *error);
 
 /* An empty slice of that shape. */
-FW_MUST_USE fw_slice *fw_pair_slice_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
-                                           fw_pair_table table, fw_error *error);
+[[nodiscard]] fw_slice *fw_pair_slice_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
+                                             fw_pair_table table, fw_error *error);
 
 /* For partial scoring: appends to `terms` what each row of the table adds to each margin. */
-FW_MUST_USE bool fw_pair_kernel_reduce(fw_pair_kernel *kernel, fw_pair_table table,
-                                       const fw_column *rows, fw_column *terms, fw_error *error);
+[[nodiscard]] bool fw_pair_kernel_reduce(fw_pair_kernel *kernel, fw_pair_table table,
+                                         const fw_column *rows, fw_column *terms, fw_error *error);
 
 /* Appends a scored row for each pair, and adds to the counts. `slices` has the viewers and the
  * entities. FW_PLAN_JOIN needs none: there a pair is followed by what is read of its viewer and of
  * its entity, whose keys are null where there is no such row. */
-FW_MUST_USE bool fw_pair_kernel_score(fw_pair_kernel *kernel,
-                                      fw_slice *const slices[FW_PAIR_TABLES],
-                                      const fw_column *pairs, fw_column *scored,
-                                      fw_pair_counts *counts, fw_error *error);
+[[nodiscard]] bool fw_pair_kernel_score(fw_pair_kernel *kernel,
+                                        fw_slice *const slices[FW_PAIR_TABLES],
+                                        const fw_column *pairs, fw_column *scored,
+                                        fw_pair_counts *counts, fw_error *error);

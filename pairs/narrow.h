@@ -13,8 +13,8 @@ typedef struct {
 } fw_narrow_model;
 
 /* The recipe must be additive. Whether or not this succeeds, release with fw_narrow_model_free. */
-FW_MUST_USE bool fw_narrow_model_init(fw_narrow_model *narrow, const fw_pair_recipe *recipe,
-                                      size_t model, fw_pair_table table, fw_error *error);
+[[nodiscard]] bool fw_narrow_model_init(fw_narrow_model *narrow, const fw_pair_recipe *recipe,
+                                        size_t model, fw_pair_table table, fw_error *error);
 
-/* Harmless on `{0}`. */
+/* Harmless on `{}`. */
 void fw_narrow_model_free(fw_narrow_model *narrow);

@@ -28,19 +28,19 @@ fw_pair_crew *fw_pair_crew_create(const fw_pair_recipe *recipe, fw_pair_plan pla
 {
     fw_pair_crew *crew = fw_allocate(1, sizeof *crew, error);
     if (!crew) {
-        return NULL;
+        return nullptr;
     }
     *crew = (fw_pair_crew){recipe, plan, grid, threads, .monitor = monitor};
     crew->workers = fw_allocate(fw_pipeline_slots(threads), sizeof(worker), error);
-    bool ok = crew->workers != NULL;
+    bool ok = crew->workers != nullptr;
     while (ok && crew->worker_count < fw_pipeline_slots(threads)) {
         worker *w = &crew->workers[crew->worker_count++];
         w->kernel = fw_pair_kernel_create(recipe, plan, error);
-        ok = w->kernel != NULL;
+        ok = w->kernel != nullptr;
     }
     if (!ok) {
         fw_pair_crew_destroy(crew);
-        return NULL;
+        return nullptr;
     }
     return crew;
 }
@@ -95,7 +95,7 @@ static bool deal(const fw_pair_crew *crew, const fw_column *rows, fw_dealt_rows 
 static bool score(const fw_pair_crew *crew, worker *w, fw_error *error)
 {
     const fw_column *pairs = &w->batch.rows;
-    w->counts = (fw_pair_counts){0};
+    w->counts = (fw_pair_counts){};
     return fw_pair_kernel_score(w->kernel, crew->pass->slices, pairs, &w->made, &w->counts,
                                 error) &&
            (w->counts.without_viewer + w->counts.without_entity == 0 ||

@@ -9,9 +9,9 @@
 /* The threads' kernels and buffers, which last from pass to pass. */
 typedef struct fw_pair_crew fw_pair_crew;
 
-FW_MUST_USE fw_pair_crew *fw_pair_crew_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
-                                              fw_pair_grid grid, size_t threads,
-                                              const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_pair_crew *fw_pair_crew_create(const fw_pair_recipe *recipe, fw_pair_plan plan,
+                                                fw_pair_grid grid, size_t threads,
+                                                const fw_monitor *monitor, fw_error *error);
 void fw_pair_crew_destroy(fw_pair_crew *crew);
 
 typedef enum {
@@ -41,4 +41,4 @@ typedef struct {
     bool finished; /* set when the stream is */
 } fw_pair_pass;
 
-FW_MUST_USE bool fw_pair_pass_run(fw_pair_crew *crew, fw_pair_pass *pass, fw_error *error);
+[[nodiscard]] bool fw_pair_pass_run(fw_pair_crew *crew, fw_pair_pass *pass, fw_error *error);

@@ -25,7 +25,7 @@ void fw_pair_recipe_free(fw_pair_recipe *recipe)
 /* By its exact name, or else whatever the case of its letters. */
 static const fw_column *find_column(const fw_column *schema, fw_text name)
 {
-    const fw_column *similar = NULL;
+    const fw_column *similar = nullptr;
     for (size_t i = 0; i < schema->child_count; i++) {
         fw_text candidate = fw_text_of(fw_column_name(&schema->children[i]));
         if (fw_text_equal(candidate, name)) {
@@ -42,7 +42,7 @@ static const fw_column *require_column(const planner *p, fw_pair_table table, fw
     const fw_column *schema = &p->schemas[table];
     const fw_column *column = find_column(schema, fw_text_trim(name));
     if (!column) {
-        fw_buffer names = {0};
+        fw_buffer names = {};
         for (size_t i = 0; i < schema->child_count; i++) {
             fw_buffer_printf(&names, "%s%s", i ? ", " : "", fw_column_name(&schema->children[i]));
         }
@@ -78,7 +78,7 @@ static bool plan_key(const planner *p, fw_pair_table table, fw_text names, fw_er
     fw_text pair_name, own_name;
     cut_at(names, '=', &pair_name, &own_name);
     const fw_column *pair_key = require_column(p, FW_PAIRS, pair_name, error);
-    const fw_column *own_key = pair_key ? require_column(p, table, own_name, error) : NULL;
+    const fw_column *own_key = pair_key ? require_column(p, table, own_name, error) : nullptr;
     if (!own_key || !check_key(pair_key, FW_PAIRS, error) || !check_key(own_key, table, error)) {
         return false;
     }
@@ -104,7 +104,7 @@ static bool plan_keys(const planner *p, const char *on, fw_error *error)
         return fw_fail(error, FW_BAD_USAGE, "the viewer's and the entity's key are both \"%s\"",
                        keys[0].name);
     }
-    return fw_column_add_child(&p->recipe->scored, FW_DOUBLE, "score", error) != NULL;
+    return fw_column_add_child(&p->recipe->scored, FW_DOUBLE, "score", error) != nullptr;
 }
 
 /* ---- Features ---- */
@@ -142,7 +142,7 @@ static bool add_dot(const planner *p, const char *name, fw_text columns, fw_erro
     FW_PUSH(fw_pair_feature, &recipe->features,
             {FW_PAIR_TABLES, FW_ITEM_COUNT(fw_pair_dot, recipe->dots)});
     FW_PUSH(fw_pair_dot, &recipe->dots, dot);
-    return fw_column_add_child(&recipe->row, FW_DOUBLE, name, error) != NULL;
+    return fw_column_add_child(&recipe->row, FW_DOUBLE, name, error) != nullptr;
 }
 
 /* A table's own key has the values of the pair's, so that name is not ambiguous. */
@@ -150,7 +150,7 @@ static bool add_column(const planner *p, const char *name, fw_error *error)
 {
     fw_pair_recipe *recipe = p->recipe;
     fw_pair_feature feature = {FW_PAIR_TABLES, 0};
-    const fw_column *found = NULL;
+    const fw_column *found = nullptr;
     for (fw_pair_table table = 0; table < FW_PAIR_TABLES; table++) {
         const fw_column *column = find_column(&p->schemas[table], fw_text_of(name));
         bool is_shared_key = column && table != FW_PAIRS && feature.table == FW_PAIRS &&
@@ -241,10 +241,10 @@ bool fw_pair_recipe_plan(fw_pair_recipe *recipe, const fw_column schemas[FW_PAIR
                          const fw_pair_settings *settings, fw_error *error)
 {
     planner p = {recipe, schemas, settings->dot ? settings->dot : ""};
-    bool ok = fw_column_init(&recipe->row, FW_STRUCT, NULL, error) &&
-              fw_column_init(&recipe->scored, FW_STRUCT, NULL, error);
+    bool ok = fw_column_init(&recipe->row, FW_STRUCT, nullptr, error) &&
+              fw_column_init(&recipe->scored, FW_STRUCT, nullptr, error);
     for (size_t table = 0; ok && table < FW_PAIR_TABLES; table++) {
-        ok = fw_column_init(&recipe->reads[table], FW_STRUCT, NULL, error);
+        ok = fw_column_init(&recipe->reads[table], FW_STRUCT, nullptr, error);
     }
     ok = ok && plan_keys(&p, settings->on, error);
     for (size_t m = 0; ok && m < recipe->model_count; m++) {

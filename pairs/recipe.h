@@ -39,10 +39,10 @@ typedef struct {
 
 /* Sets the rest of a recipe whose models are set, from the tables' schemas and the settings `on`
  * and `dot`. Whether or not this succeeds, release with fw_pair_recipe_free. */
-FW_MUST_USE bool fw_pair_recipe_plan(fw_pair_recipe *recipe,
-                                     const fw_column schemas[FW_PAIR_TABLES],
-                                     const fw_pair_settings *settings, fw_error *error);
+[[nodiscard]] bool fw_pair_recipe_plan(fw_pair_recipe *recipe,
+                                       const fw_column schemas[FW_PAIR_TABLES],
+                                       const fw_pair_settings *settings, fw_error *error);
 void fw_pair_recipe_free(fw_pair_recipe *recipe);
 
 /* Fails, saying why, unless each margin is a sum of one term for each table. */
-FW_MUST_USE bool fw_pair_recipe_check_additive(const fw_pair_recipe *recipe, fw_error *error);
+[[nodiscard]] bool fw_pair_recipe_check_additive(const fw_pair_recipe *recipe, fw_error *error);

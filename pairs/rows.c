@@ -71,7 +71,7 @@ void fw_column_take(fw_column *column, const fw_column *from, const uint32_t *ro
 
 bool fw_column_add_like(fw_column *parent, const fw_column *model, fw_error *error)
 {
-    fw_column *child = fw_column_add_child(parent, FW_NULL, NULL, error);
+    fw_column *child = fw_column_add_child(parent, FW_NULL, nullptr, error);
     if (child) {
         fw_column_free(child);
     }
@@ -106,7 +106,7 @@ static inline double item_at(const fw_column *items, size_t index)
 static double sum_products(const fw_column *a, size_t a_start, const fw_column *b, size_t b_start,
                            size_t size)
 {
-    double sums[4] = {0};
+    double sums[4] = {};
     size_t i = 0;
     if (a->type == FW_FLOAT && b->type == FW_FLOAT && !a->validity.size && !b->validity.size) {
         for (; i + 4 <= size; i += 4) {

@@ -32,11 +32,11 @@ static inline size_t fw_hash_below(uint64_t hash, size_t count)
 void fw_column_take(fw_column *column, const fw_column *from, const uint32_t *rows, size_t count);
 
 /* Adds a child with the type of `model`. */
-FW_MUST_USE bool fw_column_add_like(fw_column *parent, const fw_column *model, fw_error *error);
+[[nodiscard]] bool fw_column_add_like(fw_column *parent, const fw_column *model, fw_error *error);
 
 /* The dot product of two lists of numbers; NaN if either is null, FW_NO_ROW or holds a null. */
-FW_MUST_USE bool fw_dot_product(const fw_column *first, size_t first_row, const fw_column *second,
-                                size_t second_row, double *product, fw_error *error);
+[[nodiscard]] bool fw_dot_product(const fw_column *first, size_t first_row, const fw_column *second,
+                                  size_t second_row, double *product, fw_error *error);
 
 /* Fails unless the column holds lists of numbers. */
-FW_MUST_USE bool fw_check_embedding(const fw_column *column, fw_error *error);
+[[nodiscard]] bool fw_check_embedding(const fw_column *column, fw_error *error);

@@ -1,6 +1,6 @@
 #include "pairs/settings.h"
 
-const char *const fw_pair_plan_names[] = {"auto", "grid", "join", "partial", NULL};
+const char *const fw_pair_plan_names[] = {"auto", "grid", "join", "partial", nullptr};
 
 #define FIELD(name) offsetof(fw_pair_settings, name)
 
@@ -27,5 +27,5 @@ const fw_option fw_pair_options[] = {
      .most = 0x1p50},
     {"threads", FW_OPTION_INTEGER, FIELD(threads), "N", "threads to use; by default, every core",
      .least = 1, .most = 1024},
-    {0},
+    {},
 };

@@ -46,20 +46,20 @@ static size_t lay_out(const fw_column *schema, field *fields)
 
 size_t fw_slice_row_bytes(const fw_column *schema)
 {
-    return lay_out(schema, NULL) + sizeof(int64_t) + 2 * sizeof(slot);
+    return lay_out(schema, nullptr) + sizeof(int64_t) + 2 * sizeof(slot);
 }
 
 fw_slice *fw_slice_create(const fw_column *schema, const char *name, fw_error *error)
 {
     fw_slice *slice = fw_allocate(1, sizeof *slice, error);
     if (!slice) {
-        return NULL;
+        return nullptr;
     }
     slice->name = name;
     slice->fields = fw_allocate(schema->child_count, sizeof(field), error);
     if (!slice->fields || !fw_column_init_like(&slice->columns, schema, error)) {
         fw_slice_destroy(slice);
-        return NULL;
+        return nullptr;
     }
     slice->record_size = lay_out(schema, slice->fields);
     return slice;

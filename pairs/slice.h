@@ -10,19 +10,19 @@
 typedef struct fw_slice fw_slice;
 
 /* `schema` is a struct of the key and the features. `name` is for messages, and must outlive it. */
-FW_MUST_USE fw_slice *fw_slice_create(const fw_column *schema, const char *name, fw_error *error);
+[[nodiscard]] fw_slice *fw_slice_create(const fw_column *schema, const char *name, fw_error *error);
 void fw_slice_destroy(fw_slice *slice);
 
 /* What a row with no strings or lists takes. Those add their own size. */
 size_t fw_slice_row_bytes(const fw_column *schema);
 
 /* Drops the rows, and makes room for as many new ones as will be added. */
-FW_MUST_USE bool fw_slice_reset(fw_slice *slice, uint64_t rows, fw_error *error);
+[[nodiscard]] bool fw_slice_reset(fw_slice *slice, uint64_t rows, fw_error *error);
 
-FW_MUST_USE bool fw_slice_add(fw_slice *slice, const fw_column *rows, fw_error *error);
+[[nodiscard]] bool fw_slice_add(fw_slice *slice, const fw_column *rows, fw_error *error);
 
 /* Call it after the last row. A key that repeats is an error, and a null key matches nothing. */
-FW_MUST_USE bool fw_slice_index(fw_slice *slice, fw_error *error);
+[[nodiscard]] bool fw_slice_index(fw_slice *slice, fw_error *error);
 
 /* Writes the slice's row for each key, or FW_NO_ROW, and returns how many are not there. */
 size_t fw_slice_find(const fw_slice *slice, const fw_column *keys, size_t first, size_t count,

@@ -30,9 +30,9 @@ typedef struct {
     double slice_bytes; /* what a slice of each table will take together */
 } fw_pair_strategy;
 
-FW_MUST_USE bool fw_pair_strategy_choose(const fw_pair_recipe *recipe, const fw_pair_sizes *sizes,
-                                         const fw_pair_settings *settings, size_t slice_memory,
-                                         fw_pair_strategy *strategy, fw_error *error);
+[[nodiscard]] bool fw_pair_strategy_choose(const fw_pair_recipe *recipe, const fw_pair_sizes *sizes,
+                                           const fw_pair_settings *settings, size_t slice_memory,
+                                           fw_pair_strategy *strategy, fw_error *error);
 
 /* Appends a phrase such as "the 2D hash-partitioned join, on a 4x2 grid". */
 void fw_pair_strategy_describe(const fw_pair_strategy *strategy, fw_buffer *out);

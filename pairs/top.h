@@ -13,15 +13,15 @@ typedef struct {
 } fw_top;
 
 /* Whether or not this succeeds, release with fw_top_free. */
-FW_MUST_USE bool fw_top_init(fw_top *top, const fw_column *scored, size_t most, fw_error *error);
+[[nodiscard]] bool fw_top_init(fw_top *top, const fw_column *scored, size_t most, fw_error *error);
 void fw_top_free(fw_top *top);
 
 void fw_top_clear(fw_top *top);
-FW_MUST_USE bool fw_top_add(fw_top *top, const fw_column *scored, fw_error *error);
+[[nodiscard]] bool fw_top_add(fw_top *top, const fw_column *scored, fw_error *error);
 
 /* Leaves the result in `rows`, whatever the order in which they came: viewers by fw_viewer_hash,
  * and each one's pairs by falling score and then by the entity's key. */
-FW_MUST_USE bool fw_top_select(fw_top *top, fw_error *error);
+[[nodiscard]] bool fw_top_select(fw_top *top, fw_error *error);
 
 static inline uint64_t fw_viewer_hash(const fw_column *scored, size_t row)
 {

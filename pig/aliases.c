@@ -19,7 +19,7 @@ const fw_alias *fw_alias_in_scope(const fw_script *script, fw_text name, size_t 
     while (found && !(found->alias.scope == scope && fw_text_is(name, found->alias.name))) {
         found = found->earlier;
     }
-    return found ? &found->alias : NULL;
+    return found ? &found->alias : nullptr;
 }
 
 const fw_alias *fw_find_alias(const fw_reader *reader)

@@ -9,7 +9,7 @@
 
 enum { NO_FIT = 1 << 24, COST_OF_PARSING = 100, COST_OF_WILDCARD = 1 };
 
-/* The table's rows, then those of the plug-ins. Start from `{0}`. */
+/* The table's rows, then those of the plug-ins. Start from `{}`. */
 typedef struct {
     fw_function_cursor table;
     bool past_table;
@@ -18,7 +18,7 @@ typedef struct {
 
 static const fw_function *next_row(const fw_script *script, row_cursor *cursor)
 {
-    const fw_function *row = cursor->past_table ? NULL : fw_function_next(&cursor->table);
+    const fw_function *row = cursor->past_table ? nullptr : fw_function_next(&cursor->table);
     cursor->past_table = !row;
     for (; !row && cursor->plugin < script->registered.count; cursor->plugin++, cursor->row = 0) {
         if (script->registered.items[cursor->plugin][cursor->row].help) {
@@ -68,7 +68,9 @@ void fw_reject_unknown(fw_script *script, const char *what, const char *name,
 static const char *parameter_at(const fw_function *row, size_t index)
 {
     size_t arity = fw_function_arity(row);
-    return index < arity ? row->arguments[index] : row->variadic ? row->arguments[arity - 1] : NULL;
+    return index < arity   ? row->arguments[index]
+           : row->variadic ? row->arguments[arity - 1]
+                           : nullptr;
 }
 
 static bool takes_count(const fw_function *row, size_t count)
@@ -134,7 +136,7 @@ static size_t cost_of_row(fw_script *script, const fw_function *row, fw_exprs ar
     size_t cost = takes_count(row, arguments.count) ? 0 : NO_FIT;
     for (size_t i = 0; cost < NO_FIT && i < arguments.count; i++) {
         const char *notation = parameter_at(row, i);
-        const fw_schema *wanted = fw_schema_from_notation(script, notation, NULL);
+        const fw_schema *wanted = fw_schema_from_notation(script, notation, nullptr);
         const fw_schema *given = arguments.items[i]->type;
         bool as_it_is = !wanted || (is_wildcard(wanted, notation) && wanted->kind == given->kind);
         cost += as_it_is ? COST_OF_WILDCARD : conversion_cost(given, wanted);
@@ -158,7 +160,7 @@ static const fw_expr *fit_argument(fw_script *script, const fw_function *row, si
                                    const fw_expr *value)
 {
     const char *notation = parameter_at(row, index);
-    const fw_schema *wanted = fw_schema_from_notation(script, notation, NULL);
+    const fw_schema *wanted = fw_schema_from_notation(script, notation, nullptr);
     if (!wanted) {
         return row->packs_arguments ? with_names(script, value) : value;
     }
@@ -180,7 +182,7 @@ static const fw_expr *fit_argument(fw_script *script, const fw_function *row, si
 /* A predicted label is untyped, so that it compares with a label of any type. */
 static const fw_schema *with_untyped_label(fw_script *script, const fw_schema *type)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; i < type->fields.count; i++) {
         fw_field field = type->fields.items[i];
         bool label = field.name && strcmp(field.name, "label") == 0;
@@ -198,8 +200,8 @@ static const fw_expr *call_of(fw_script *script, const fw_function *row, fw_expr
 
 static const fw_expr *call_row(fw_script *script, const fw_function *row, fw_exprs arguments)
 {
-    fw_exprs fitted = {0};
-    FW_ARRAY(const fw_schema *) types = {0};
+    fw_exprs fitted = {};
+    FW_ARRAY(const fw_schema *) types = {};
     for (size_t i = 0; i < arguments.count; i++) {
         FW_ADD(script, fitted, fit_argument(script, row, i, arguments.items[i]));
         FW_ADD(script, types, fitted.items[i]->type);
@@ -212,18 +214,18 @@ static const fw_expr *call_row(fw_script *script, const fw_function *row, fw_exp
 const fw_expr *fw_expr_call_exactly(fw_script *script, const char *name, fw_exprs arguments,
                                     const fw_schema *result)
 {
-    const fw_function *best = NULL;
+    const fw_function *best = nullptr;
     size_t least = COST_OF_WILDCARD + 1;
-    row_cursor cursor = {0};
+    row_cursor cursor = {};
     for (const fw_function *row; least > 0 && (row = next_named(script, &cursor, name));) {
-        const fw_schema *yields = fw_schema_from_notation(script, row->result, NULL);
+        const fw_schema *yields = fw_schema_from_notation(script, row->result, nullptr);
         size_t cost = cost_of_row(script, row, arguments);
         if (cost < least && (!yields || fw_schema_same(yields, result))) {
             best = row;
             least = cost;
         }
     }
-    return best ? call_of(script, best, arguments, result) : NULL;
+    return best ? call_of(script, best, arguments, result) : nullptr;
 }
 
 /* The DEFINE's texts, with defaults, and then the call's. False if they cannot be this row's. */
@@ -255,10 +257,10 @@ static bool arguments_for(fw_script *script, const fw_function *row, fw_callee c
     return callee.arguments.count <= count;
 }
 
-static _Noreturn void reject_arguments(fw_script *script, const fw_function *row, fw_callee callee,
-                                       fw_exprs arguments)
+[[noreturn]] static void reject_arguments(fw_script *script, const fw_function *row,
+                                          fw_callee callee, fw_exprs arguments)
 {
-    if (!arguments_for(script, row, callee, arguments, &(fw_exprs){0})) {
+    if (!arguments_for(script, row, callee, arguments, &(fw_exprs){})) {
         fw_words parameters = {(const char **)row->parameters, 0};
         while (parameters.count < FW_MAX_PARAMETERS && row->parameters[parameters.count]) {
             parameters.count++;
@@ -266,7 +268,7 @@ static _Noreturn void reject_arguments(fw_script *script, const fw_function *row
         fw_reject(script, "%s is set up with DEFINE name %s(%s)", row->pig_name, row->pig_name,
                   fw_join(script, parameters, ", "));
     }
-    fw_words types = {0};
+    fw_words types = {};
     for (size_t i = 0; i < arguments.count; i++) {
         FW_ADD(script, types, fw_schema_text(script, arguments.items[i]->type));
     }
@@ -284,12 +286,12 @@ static const fw_expr *call_macro(fw_script *script, const char *name, fw_exprs a
 {
     const fw_script_host *host = &script->settings.host;
     if (!host->describe_macro || strchr(name, '.')) {
-        return NULL;
+        return nullptr;
     }
     fw_function *row = FW_NEW(script, fw_function, {.pig_name = name, .help = ""});
     row->templates[script->settings.dialect->id] = fw_format_text(script, "%s($*)", name);
-    fw_exprs nulls = {0};
-    fw_exprs typed = {0};
+    fw_exprs nulls = {};
+    fw_exprs typed = {};
     for (size_t i = 0; i < arguments.count; i++) {
         const fw_schema *type = arguments.items[i]->type;
         type = fw_schema_is_untyped(type) ? fw_schema_of(FW_KIND_CHARARRAY) : type;
@@ -303,16 +305,16 @@ static const fw_expr *call_macro(fw_script *script, const char *name, fw_exprs a
         fw_reject_as_reported(script);
     }
     if (!found) {
-        return NULL;
+        return nullptr;
     }
     const fw_schema *type = fw_schema_from_shape(script, fw_keep_shape(script), &(bool){true});
     return fw_expr_from_engine(script, call_of(script, row, typed, type), type);
 }
 
-static _Noreturn void reject_function(fw_script *script, const char *name)
+[[noreturn]] static void reject_function(fw_script *script, const char *name)
 {
     fw_suggestion suggestion = {.wanted = name};
-    row_cursor cursor = {0};
+    row_cursor cursor = {};
     for (const fw_function *row; (row = next_row(script, &cursor));) {
         if (row->pig_name && fw_is_letter(*row->pig_name)) {
             fw_suggest(&suggestion, row->pig_name);
@@ -345,13 +347,13 @@ static const char *general_name(const char *name)
 const fw_expr *fw_expr_call(fw_script *script, fw_callee callee, fw_exprs arguments)
 {
     callee.name = general_name(callee.name);
-    const fw_function *first = NULL;
-    const fw_function *best = NULL;
-    fw_exprs best_arguments = {0};
+    const fw_function *first = nullptr;
+    const fw_function *best = nullptr;
+    fw_exprs best_arguments = {};
     size_t least = NO_FIT;
-    row_cursor cursor = {0};
+    row_cursor cursor = {};
     for (const fw_function *row; (row = next_named(script, &cursor, callee.name));) {
-        fw_exprs all = {0};
+        fw_exprs all = {};
         size_t cost = arguments_for(script, row, callee, arguments, &all)
                           ? cost_of_row(script, row, all)
                           : NO_FIT;

@@ -57,7 +57,7 @@ static const fw_expr *shift_column(fw_script *script, const fw_expr *node, void 
 {
     return node->kind == FW_EXPR_COLUMN ? fw_expr_column(script, node->index + *(size_t *)offset,
                                                          (fw_field){node->name, node->type})
-                                        : NULL;
+                                        : nullptr;
 }
 
 const fw_expr *fw_expr_shifted(fw_script *script, const fw_expr *expr, size_t offset)
@@ -68,7 +68,7 @@ const fw_expr *fw_expr_shifted(fw_script *script, const fw_expr *expr, size_t of
 fw_relation *fw_relation_pair(fw_script *script, fw_form match, fw_relation *left,
                               fw_exprs left_keys, fw_relation *right, fw_exprs right_keys)
 {
-    fw_exprs matches = {0};
+    fw_exprs matches = {};
     for (size_t i = 0; i < left_keys.count; i++) {
         const fw_expr *other =
             fw_expr_shifted(script, right_keys.items[i], fw_relation_width(left));
@@ -91,7 +91,7 @@ static void add_prefixed_fields(fw_script *script, fw_exprs *fields, fw_alias in
     fw_exprs own = fw_expr_fields(script, row);
     for (size_t i = 0; i < own.count; i++) {
         const char *name = own.items[i]->name;
-        name = name ? fw_format_text(script, "%s::%s", input.name, name) : NULL;
+        name = name ? fw_format_text(script, "%s::%s", input.name, name) : nullptr;
         FW_ADD(script, *fields, fw_expr_named(script, own.items[i], name));
     }
 }
@@ -111,9 +111,9 @@ static void check_joined(fw_script *script, fw_keyed_inputs inputs, size_t index
 fw_relation *fw_relation_join(fw_script *script, fw_keyed_inputs inputs)
 {
     fw_unify_keys(script, inputs);
-    fw_relation *joined = NULL;
-    fw_exprs first_keys = {0};
-    fw_exprs fields = {0};
+    fw_relation *joined = nullptr;
+    fw_exprs first_keys = {};
+    fw_exprs fields = {};
     for (size_t i = 0; i < inputs.count; i++) {
         fw_keyed_input input = inputs.items[i];
         check_joined(script, inputs, i);
@@ -153,7 +153,7 @@ static const fw_schema *union_type(fw_script *script, fw_field a, fw_field b)
 
 static const fw_schema *merge_by_position(fw_script *script, const fw_schema *a, const fw_schema *b)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; a->fields.count == b->fields.count && i < a->fields.count; i++) {
         fw_field field = a->fields.items[i];
         FW_ADD(script, fields,
@@ -179,7 +179,7 @@ static size_t find_counterpart(fw_script *script, const fw_schema *tuple, const 
 
 static const fw_schema *merge_by_name(fw_script *script, const fw_schema *a, const fw_schema *b)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     bool *matched = fw_new(script, b->fields.count, sizeof(bool));
     for (size_t i = 0; i < a->fields.count; i++) {
         fw_field field = a->fields.items[i];
@@ -203,7 +203,7 @@ static const fw_schema *merge_by_name(fw_script *script, const fw_schema *a, con
 static const fw_expr *arrange_by_name(fw_script *script, const fw_expr *row,
                                       const fw_schema *merged)
 {
-    fw_exprs fields = {0};
+    fw_exprs fields = {};
     for (size_t i = 0; i < merged->fields.count; i++) {
         size_t index = find_counterpart(script, row->type, merged->fields.items[i].name);
         FW_ADD(script, fields,
@@ -217,7 +217,7 @@ static void check_named(fw_script *script, const fw_schema *row)
 {
     bool named = !fw_schema_is_open(row);
     for (size_t i = 0; i < row->fields.count; i++) {
-        named &= row->fields.items[i].name != NULL;
+        named &= row->fields.items[i].name != nullptr;
     }
     if (!named) {
         fw_reject_schemaless(script, "UNION ONSCHEMA needs a name for every field of every input");

@@ -146,7 +146,7 @@ const char *fw_join(fw_script *script, fw_words words, const char *separator)
 
 const char *fw_quote(fw_script *script, const char *text, const char *escaped)
 {
-    fw_words pieces = {0};
+    fw_words pieces = {};
     fw_text rest = fw_text_of(text);
     for (fw_text piece; fw_text_next_item(&rest, '\'', &piece);) {
         FW_ADD(script, pieces, fw_keep(script, piece));

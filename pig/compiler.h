@@ -32,9 +32,8 @@ enum {
 
 #define FW_ADD(script, array, ...)                                                                 \
     do {                                                                                           \
-        __typeof__(*(array).items) new_item = __VA_ARGS__;                                         \
-        (array).items =                                                                            \
-            fw_grow(script, (array).items, (array).count, sizeof(__typeof__(new_item)));           \
+        typeof(*(array).items) new_item = __VA_ARGS__;                                             \
+        (array).items = fw_grow(script, (array).items, (array).count, sizeof(typeof(new_item)));   \
         (array).items[(array).count++] = new_item;                                                 \
     } while (0)
 
@@ -128,14 +127,14 @@ struct fw_script {
 };
 
 /* Ends the compilation with a message, the script's line and a caret under script->place. */
-_Noreturn void fw_reject(fw_script *script, const char *format, ...) FW_PRINTF(2);
+[[noreturn]] void fw_reject(fw_script *script, const char *format, ...) FW_PRINTF(2);
 
 /* The same where only a schema is lacking. */
 #define fw_reject_schemaless(script, ...)                                                          \
     ((script)->wanted_schema = true, fw_reject(script, __VA_ARGS__))
 
 /* The same with the message that a failed call left in script->error. */
-_Noreturn void fw_reject_as_reported(fw_script *script);
+[[noreturn]] void fw_reject_as_reported(fw_script *script);
 
 /* "script.pig:3" */
 const char *fw_place_name(fw_script *script, fw_place place);

@@ -5,9 +5,9 @@
 static const fw_expr *open_tuple(fw_script *script, fw_exprs fields)
 {
     const fw_schema *open = fw_schema_of(FW_KIND_TUPLE);
-    const fw_expr *whole = NULL;
+    const fw_expr *whole = nullptr;
     for (size_t i = 0; i < fields.count;) {
-        fw_exprs run = {0};
+        fw_exprs run = {};
         for (; i < fields.count && !fields.items[i]->spread; i++) {
             FW_ADD(script, run,
                    fw_expr_convert(script, fields.items[i], fw_schema_of(FW_KIND_BYTEARRAY)));
@@ -21,13 +21,13 @@ static const fw_expr *open_tuple(fw_script *script, fw_exprs fields)
     }
     fw_expr *tuple = FW_NEW(script, fw_expr, *whole);
     tuple->spread = false;
-    tuple->name = NULL;
+    tuple->name = nullptr;
     return tuple;
 }
 
 const fw_expr *fw_expr_tuple(fw_script *script, fw_exprs fields)
 {
-    fw_fields schema = {0};
+    fw_fields schema = {};
     bool open = fields.count == 0;
     for (size_t i = 0; i < fields.count; i++) {
         FW_ADD(script, schema, {fields.items[i]->name, fields.items[i]->type});
@@ -70,9 +70,9 @@ const fw_expr *fw_expr_bag(fw_script *script, fw_exprs items)
         return fw_expr_transform(script, items.items[0], field,
                                  fw_expr_tuple(script, FW_EXPRS(script, field)));
     }
-    fw_exprs tuples = {0};
+    fw_exprs tuples = {};
     for (size_t i = 0; i < items.count; i++) {
-        const fw_expr *item = fw_expr_named(script, items.items[i], NULL);
+        const fw_expr *item = fw_expr_named(script, items.items[i], nullptr);
         FW_ADD(script, tuples,
                item->type->kind == FW_KIND_TUPLE ? item
                                                  : fw_expr_tuple(script, FW_EXPRS(script, item)));
@@ -88,9 +88,9 @@ static const fw_expr *map_from_bag(fw_script *script, const fw_expr *bag)
 {
     const fw_expr *entry = fw_expr_variable(script, bag->type->item);
     const fw_schema *value = fw_expr_field(script, entry, 1)->type;
-    fw_fields fields = {0};
-    FW_ADD(script, fields, {NULL, fw_schema_of(FW_KIND_CHARARRAY)});
-    FW_ADD(script, fields, {NULL, value});
+    fw_fields fields = {};
+    FW_ADD(script, fields, {nullptr, fw_schema_of(FW_KIND_CHARARRAY)});
+    FW_ADD(script, fields, {nullptr, value});
     bag = fw_expr_convert(script, bag, fw_schema_bag(script, fw_schema_tuple(script, fields)));
     return fw_expr_call_exactly(script, "(map)", FW_EXPRS(script, bag),
                                 fw_schema_map(script, value));
@@ -108,12 +108,12 @@ const fw_expr *fw_expr_map(fw_script *script, fw_exprs keys_and_values)
     if (keys_and_values.count % 2) {
         fw_reject(script, "a map is made of keys and values in turn, or of one bag of pairs");
     }
-    fw_exprs values = {0};
+    fw_exprs values = {};
     for (size_t i = 1; i < keys_and_values.count; i += 2) {
         FW_ADD(script, values, items[i]);
     }
     const fw_schema *type = shared_type(script, values, FW_KIND_BYTEARRAY);
-    fw_exprs entries = {0};
+    fw_exprs entries = {};
     for (size_t i = 0; i < values.count; i++) {
         const fw_expr *key = fw_expr_cast(script, items[2 * i], fw_schema_of(FW_KIND_CHARARRAY));
         const fw_expr *value = fw_expr_convert(script, values.items[i], type);
@@ -192,7 +192,7 @@ const fw_expr *fw_expr_lookup(fw_script *script, const fw_expr *map, const fw_ex
 
 const fw_expr *fw_expr_entries(fw_script *script, const fw_expr *map)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     FW_ADD(script, fields, {"key", fw_schema_of(FW_KIND_CHARARRAY)});
     FW_ADD(script, fields, {"value", map->type->item});
     const fw_expr *entries =
@@ -210,7 +210,7 @@ const fw_expr *fw_expr_transform(fw_script *script, const fw_expr *bag, const fw
 
 const fw_expr *fw_expr_order(fw_script *script, const fw_expr *bag, fw_sort_keys keys)
 {
-    fw_words words = {0};
+    fw_words words = {};
     for (size_t i = 0; i < keys.count; i++) {
         if (keys.items[i].with_rest && keys.items[i].field) {
             fw_reject(script, "a nested ORDER of a bag with no schema needs both ends of a range");
@@ -262,7 +262,7 @@ static void add_sort_key(fw_script *script, fw_exprs *keys, const fw_expr *value
 
 fw_exprs fw_expr_sort_keys(fw_script *script, const fw_expr *tuple, fw_sort_keys keys)
 {
-    fw_exprs sorted_by = {0};
+    fw_exprs sorted_by = {};
     for (size_t i = 0; i < keys.count; i++) {
         fw_sort_key key = keys.items[i];
         add_sort_key(

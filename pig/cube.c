@@ -18,7 +18,7 @@ static subtotals combine(fw_script *script, subtotals earlier, fw_cube_part part
         fw_reject(script, "a CUBE can have at most %d dimensions and %d subtotals", MOST_DIMENSIONS,
                   MOST_SUBTOTALS);
     }
-    subtotals all = {0};
+    subtotals all = {};
     for (size_t i = 0; i < earlier.count; i++) {
         for (uint64_t j = 0; j < own; j++) {
             uint64_t kept = part.rollup ? (UINT64_C(1) << j) - 1 : j;
@@ -41,7 +41,7 @@ static const fw_expr *never_null(fw_script *script, const fw_expr *dimension)
 
 static fw_exprs dimensions_of(fw_script *script, fw_cube_parts parts)
 {
-    fw_exprs dimensions = {0};
+    fw_exprs dimensions = {};
     for (size_t i = 0; i < parts.count; i++) {
         fw_exprs_extend(script, &dimensions, parts.items[i].dimensions);
     }
@@ -50,15 +50,15 @@ static fw_exprs dimensions_of(fw_script *script, fw_cube_parts parts)
 
 const fw_expr *fw_expr_subtotals(fw_script *script, fw_cube_parts parts)
 {
-    subtotals all = {0};
+    subtotals all = {};
     FW_ADD(script, all, 0);
     for (size_t i = 0, first = 0; i < parts.count; first += parts.items[i++].dimensions.count) {
         all = combine(script, all, parts.items[i], first);
     }
     fw_exprs dimensions = dimensions_of(script, parts);
-    fw_exprs tuples = {0};
+    fw_exprs tuples = {};
     for (size_t i = 0; i < all.count; i++) {
-        fw_exprs values = {0};
+        fw_exprs values = {};
         for (size_t j = 0; j < dimensions.count; j++) {
             const fw_expr *dimension = dimensions.items[j];
             FW_ADD(script, values,
@@ -82,7 +82,7 @@ static bool is_among(const fw_expr *value, fw_exprs list)
 fw_relation *fw_relation_cube(fw_script *script, fw_relation *input, fw_cube_parts parts)
 {
     fw_exprs dimensions = dimensions_of(script, parts);
-    fw_items items = {0};
+    fw_items items = {};
     FW_ADD(script, items,
            {fw_expr_subtotals(script, parts), .flatten = true,
             .declared = fw_expr_tuple(script, dimensions)->type->fields, .place = script->place});
@@ -93,7 +93,7 @@ fw_relation *fw_relation_cube(fw_script *script, fw_relation *input, fw_cube_par
         }
     }
     fw_relation *copies = fw_relation_generate(script, input, items);
-    fw_keyed_inputs inputs = {0};
+    fw_keyed_inputs inputs = {};
     FW_ADD(
         script, inputs,
         {{.name = "cube", .relation = copies},

@@ -6,7 +6,7 @@
 
 fw_exprs fw_exprs_of(fw_script *script, const fw_expr *const *items, size_t count)
 {
-    fw_exprs list = {0};
+    fw_exprs list = {};
     for (size_t i = 0; i < count; i++) {
         FW_ADD(script, list, items[i]);
     }
@@ -65,7 +65,7 @@ const fw_expr *fw_expr_variable(fw_script *script, const fw_schema *type)
 
 const fw_expr *fw_expr_null(fw_script *script, const fw_schema *type)
 {
-    return fw_expr_form(script, FW_FORM_NULL, type, (fw_exprs){0});
+    return fw_expr_form(script, FW_FORM_NULL, type, (fw_exprs){});
 }
 
 const fw_expr *fw_expr_constant(fw_script *script, fw_kind kind, const char *text)
@@ -147,7 +147,7 @@ const fw_expr *fw_expr_rewrite(fw_script *script, const fw_expr *expr, fw_replac
         return expr;
     }
     fw_expr copy = *expr;
-    copy.operands = (fw_exprs){0};
+    copy.operands = (fw_exprs){};
     for (size_t i = 0; i < expr->operands.count; i++) {
         FW_ADD(script, copy.operands,
                fw_expr_rewrite(script, expr->operands.items[i], replace, context));
@@ -162,7 +162,7 @@ static const fw_expr *replace_leaf(fw_script *script, const fw_expr *node, void 
 {
     (void)script;
     const fw_expr **leaf_and_value = context;
-    return fw_expr_equal(node, leaf_and_value[0]) ? leaf_and_value[1] : NULL;
+    return fw_expr_equal(node, leaf_and_value[0]) ? leaf_and_value[1] : nullptr;
 }
 
 const fw_expr *fw_expr_substitute(fw_script *script, const fw_expr *expr, const fw_expr *leaf,

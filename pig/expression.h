@@ -181,5 +181,5 @@ const fw_expr *fw_expr_invoke(fw_script *script, fw_callee callee, fw_exprs argu
 void fw_suggest_special_forms(fw_suggestion *suggestion);
 
 /* Refuses a name that no table has, and says what to do instead. */
-_Noreturn void fw_reject_unknown(fw_script *script, const char *what, const char *name,
-                                 const fw_suggestion *suggestion);
+[[noreturn]] void fw_reject_unknown(fw_script *script, const char *what, const char *name,
+                                    const fw_suggestion *suggestion);

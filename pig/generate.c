@@ -69,7 +69,7 @@ static void return_borrowed_names(fw_script *script, fw_exprs fields, const bool
         for (size_t j = 0; borrowed[i] && fields.items[i]->name && j < fields.count; j++) {
             if (j != i && fields.items[j]->name &&
                 strcmp(fields.items[i]->name, fields.items[j]->name) == 0) {
-                fields.items[i] = fw_expr_named(script, fields.items[i], NULL);
+                fields.items[i] = fw_expr_named(script, fields.items[i], nullptr);
             }
         }
     }
@@ -78,8 +78,8 @@ static void return_borrowed_names(fw_script *script, fw_exprs fields, const bool
 /* The output row, given each item's value once its bag has been exploded. */
 static const fw_expr *assemble(fw_script *script, fw_items items, fw_exprs values)
 {
-    fw_exprs all = {0};
-    FW_ARRAY(bool) borrowed = {0};
+    fw_exprs all = {};
+    FW_ARRAY(bool) borrowed = {};
     for (size_t i = 0; i < items.count; i++) {
         fw_item item = items.items[i];
         const fw_expr *value = values.items[i];
@@ -115,7 +115,7 @@ static fw_relation *explode(fw_script *script, fw_relation *input, size_t index)
 
 fw_relation *fw_relation_generate(fw_script *script, fw_relation *input, fw_items items)
 {
-    fw_exprs values = {0};
+    fw_exprs values = {};
     bool *to_explode = fw_new(script, items.count, sizeof(bool));
     bool flattens = false;
     for (size_t i = 0; i < items.count; i++) {
@@ -127,7 +127,7 @@ fw_relation *fw_relation_generate(fw_script *script, fw_relation *input, fw_item
         return fw_relation_of_tuple(script, input, assemble(script, items, values));
     }
     fw_relation *rows =
-        input->grouping ? fw_relation_ungroup(script, input, values, to_explode) : NULL;
+        input->grouping ? fw_relation_ungroup(script, input, values, to_explode) : nullptr;
     rows = rows ? rows : fw_relation_compute(script, input, values);
     for (size_t i = 0; i < items.count; i++) {
         rows = to_explode[i] ? explode(script, rows, i) : rows;
@@ -156,7 +156,7 @@ const fw_expr *fw_expr_generate(fw_script *script, const fw_expr *bag, const fw_
 {
     fw_exprs bags = FW_EXPRS(script, bag);
     fw_exprs variables = FW_EXPRS(script, variable);
-    fw_exprs values = {0};
+    fw_exprs values = {};
     for (size_t i = 0; i < items.count; i++) {
         const fw_expr *value = value_of(script, items.items[i]);
         if (explodes(items.items[i])) {
@@ -171,8 +171,8 @@ const fw_expr *fw_expr_generate(fw_script *script, const fw_expr *bag, const fw_
 
 const fw_expr *fw_expr_cross(fw_script *script, fw_exprs bags)
 {
-    fw_exprs variables = {0};
-    fw_exprs fields = {0};
+    fw_exprs variables = {};
+    fw_exprs fields = {};
     for (size_t i = 0; i < bags.count; i++) {
         FW_ADD(script, variables, fw_expr_variable(script, bags.items[i]->type->item));
         fw_item item = {.value = bags.items[i], .flatten = true};

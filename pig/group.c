@@ -47,7 +47,7 @@ const fw_expr *fw_members_apply(fw_script *script, const fw_members *members, co
     const fw_expr *variable = lambda->operands.items[1];
     const fw_expr *body = lambda->operands.items[2];
     if (!stays_within(body, variable->index)) {
-        return NULL;
+        return nullptr;
     }
     const fw_expr *key = fw_group_key(script, members->keys);
     body = fw_expr_substitute(script, body,
@@ -115,7 +115,7 @@ static const fw_expr *aggregate(fw_script *script, fusion *fused, const bag_view
     bool may_be_absent = counts && fused->grouping->inputs.count > 1;
     return ask_for(script, fused,
                    (request){view->members.input, FW_FORM(script, form, type, value),
-                             may_be_absent ? fw_expr_long(script, 0) : NULL});
+                             may_be_absent ? fw_expr_long(script, 0) : nullptr});
 }
 
 /* COUNT passes over a tuple whose first field is null; COUNT_STAR and SIZE do not. */
@@ -140,7 +140,7 @@ static const fw_expr *summarise(fw_script *script, fusion *fused, const bag_view
     const fw_expr *value = fw_expr_field(script, view->members.tuple, 0);
     if (view->distinct || result->kind == FW_KIND_BIGINTEGER ||
         result->kind == FW_KIND_BIGDECIMAL) {
-        return NULL;
+        return nullptr;
     }
     if (fw_schema_is_untyped(value->type)) {
         value = FW_CALL(script, "(strict cast)", value);
@@ -164,7 +164,7 @@ static const fw_expr *fuse_call(fw_script *script, fusion *fused, const fw_expr 
     bag_view view;
     if (call->operands.count != 1 ||
         !view_of(script, fused->grouping, call->operands.items[0], &view)) {
-        return NULL;
+        return nullptr;
     }
     bool all = fw_expr_calls(call, "COUNT_STAR") || fw_expr_calls(call, "SIZE");
     if (all || fw_expr_calls(call, "COUNT")) {
@@ -180,7 +180,7 @@ static const fw_expr *fuse_call(fw_script *script, fusion *fused, const fw_expr 
             return summarise(script, fused, &view, summaries[i].form, call->type);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const fw_expr *fuse(fw_script *script, const fw_expr *node, void *context)
@@ -194,7 +194,7 @@ static const fw_expr *fuse(fw_script *script, const fw_expr *node, void *context
     }
     bag_view view;
     if (!view_of(script, fused->grouping, node, &view) || view.distinct) {
-        return NULL;
+        return nullptr;
     }
     const fw_expr *condition =
         view.condition ? view.condition : fw_expr_constant(script, FW_KIND_BOOLEAN, "true");
@@ -207,7 +207,7 @@ static const fw_expr *fuse(fw_script *script, const fw_expr *node, void *context
         script, fused,
         (request){
             view.members.input, FW_FORM(script, FW_FORM_COLLECT, node->type, tuple, condition),
-            may_be_empty ? fw_expr_form(script, FW_FORM_LIST, node->type, (fw_exprs){0}) : NULL});
+            may_be_empty ? fw_expr_form(script, FW_FORM_LIST, node->type, (fw_exprs){}) : nullptr});
 }
 
 /* Aggregates one input, whose columns will follow `offset` others, and notes where its keys and
@@ -216,7 +216,7 @@ static fw_relation *aggregate_input(fw_script *script, const fusion *fused, size
                                     size_t offset, fw_exprs columns)
 {
     fw_members members = fused->grouping->inputs.items[input];
-    fw_exprs aggregates = {0};
+    fw_exprs aggregates = {};
     for (size_t i = 0; i < fused->requests.count; i++) {
         request wanted = fused->requests.items[i];
         if (wanted.input == input) {
@@ -263,12 +263,12 @@ static fw_relation *lower(fw_script *script, const fw_grouping *grouping, fw_exp
         FW_ADD(script, fused.keys,
                fw_expr_column(script, i, (fw_field){keys.items[i]->name, keys.items[i]->type}));
     }
-    fw_exprs rewritten = {0};
+    fw_exprs rewritten = {};
     for (size_t i = 0; i < columns.count; i++) {
         FW_ADD(script, rewritten, fw_expr_rewrite(script, columns.items[i], fuse, &fused));
     }
     const fw_expr *condition =
-        grouping->condition ? fw_expr_rewrite(script, grouping->condition, fuse, &fused) : NULL;
+        grouping->condition ? fw_expr_rewrite(script, grouping->condition, fuse, &fused) : nullptr;
     if (keys.count + fused.requests.count == 0) { /* something must tell whether there are rows */
         count(script, &fused, (bag_view){.members = grouping->inputs.items[0]}, true);
     }
@@ -290,7 +290,7 @@ fw_relation *fw_relation_group(fw_script *script, fw_keyed_inputs inputs)
 {
     for (size_t i = 0; inputs.count > 1 && i < inputs.count; i++) {
         if (inputs.items[i].keys.count == 0) { /* the inputs need something to be joined on */
-            FW_ADD(script, inputs.items[i].keys, fw_group_key(script, (fw_exprs){0}));
+            FW_ADD(script, inputs.items[i].keys, fw_group_key(script, (fw_exprs){}));
         }
     }
     fw_unify_keys(script, inputs);

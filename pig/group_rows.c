@@ -21,7 +21,7 @@ static void keep_distinct(fw_script *script, group_rows *rows)
                          ? columns.items[key_count]
                          : fw_expr_tuple(script, fw_exprs_of(script, columns.items + key_count,
                                                              columns.count - key_count));
-    rows->order = (fw_exprs){0};
+    rows->order = (fw_exprs){};
 }
 
 static void keep_first(fw_script *script, group_rows *rows, const fw_expr *count)
@@ -68,7 +68,7 @@ static bool rows_of(fw_script *script, const fw_grouping *grouping, const fw_exp
         } else {
             members->tuple = body;
         }
-        return body != NULL;
+        return body != nullptr;
     }
     if (fw_expr_calls(bag, "(distinct)")) {
         keep_distinct(script, rows);
@@ -164,10 +164,10 @@ fw_relation *fw_relation_ungroup(fw_script *script, fw_relation *input, fw_exprs
                                  bool *to_explode)
 {
     const fw_grouping *grouping = input->grouping;
-    flattening flat = {0};
+    flattening flat = {};
     for (size_t i = 0; i < columns.count; i++) {
         group_rows rows;
-        FW_ADD(script, flat.values, NULL);
+        FW_ADD(script, flat.values, nullptr);
         if (to_explode[i] && rows_of(script, grouping, columns.items[i], &rows)) {
             flat.values.items[i] =
                 fw_expr_convert(script, add_bag(script, &flat, rows), columns.items[i]->type->item);
@@ -175,13 +175,13 @@ fw_relation *fw_relation_ungroup(fw_script *script, fw_relation *input, fw_exprs
         }
     }
     if (!flat.first.members.rows) {
-        return NULL;
+        return nullptr;
     }
     const fw_expr *group = fw_relation_columns(script, input).items[0];
-    bool needs_groups = grouping->condition != NULL;
+    bool needs_groups = grouping->condition != nullptr;
     for (size_t i = 0; i < columns.count; i++) {
         const fw_expr *value = columns.items[i];
-        if (!flat.values.items[i] && !reads_bags(value, NULL) &&
+        if (!flat.values.items[i] && !reads_bags(value, nullptr) &&
             !fw_expr_contains(value, FW_EXPR_IDENTITY)) {
             flat.values.items[i] = fw_expr_substitute(
                 script, value, group, fw_group_key(script, flat.first.members.keys));
@@ -215,7 +215,7 @@ static const fw_expr *find_top(const fw_expr *expr)
             return expr;
         }
     }
-    const fw_expr *top = NULL;
+    const fw_expr *top = nullptr;
     for (size_t i = 0; !top && i < expr->operands.count; i++) {
         top = find_top(expr->operands.items[i]);
     }

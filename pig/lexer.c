@@ -62,7 +62,7 @@ static fw_token quoted(fw_text text, fw_token_kind kind)
 static fw_text skip_blanks(fw_text text)
 {
     for (;;) {
-        const char *end = NULL;
+        const char *end = nullptr;
         if (fw_is_space(at(text, 0))) {
             end = text.data + 1;
         } else if (fw_text_starts_with(text, "--")) {
@@ -70,7 +70,7 @@ static fw_text skip_blanks(fw_text text)
             end = end ? end : text.data + text.size;
         } else if (fw_text_starts_with(text, "/*")) {
             end = memmem(text.data + 2, text.size - 2, "*/", 2);
-            end = end ? end + 2 : NULL;
+            end = end ? end + 2 : nullptr;
         }
         if (!end) {
             return text;
@@ -314,7 +314,7 @@ fw_text fw_take_line(fw_reader *reader)
 
 fw_words fw_split_line(fw_script *script, fw_text line)
 {
-    fw_words words = {0};
+    fw_words words = {};
     while ((line = fw_text_trim(line)).size) {
         size_t start = script->scratch.size;
         for (char quote = 0; line.size && (quote || !fw_is_space(*line.data));

@@ -51,7 +51,7 @@ static inline bool fw_at(const fw_reader *reader, const char *spellings)
 
 bool fw_accept(fw_reader *reader, const char *spellings);
 void fw_expect(fw_reader *reader, const char *spelling);
-_Noreturn void fw_reject_token(const fw_reader *reader, const char *expected);
+[[noreturn]] void fw_reject_token(const fw_reader *reader, const char *expected);
 
 /* Where the next token is. It also becomes the place that rejections point at. */
 fw_place fw_mark(const fw_reader *reader);

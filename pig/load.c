@@ -9,7 +9,7 @@
 /* Commas separate paths, but for those within the braces of a glob. */
 static fw_words split_paths(fw_script *script, const char *text)
 {
-    fw_words paths = {0};
+    fw_words paths = {};
     size_t depth = 0;
     for (const char *at = text; text; at++) {
         depth += *at == '{';
@@ -17,7 +17,7 @@ static fw_words split_paths(fw_script *script, const char *text)
         if (*at == '\0' || (*at == ',' && depth == 0)) {
             FW_ADD(script, paths,
                    fw_resolve_path(script, fw_keep(script, (fw_text){text, at - text})));
-            text = *at ? at + 1 : NULL;
+            text = *at ? at + 1 : nullptr;
         }
     }
     return paths;
@@ -26,7 +26,7 @@ static fw_words split_paths(fw_script *script, const char *text)
 static void measure_file(fw_plan_scan *scan, const char *path)
 {
     enum { COMPRESSION = 5 };
-    struct stat status = {0};
+    struct stat status = {};
     scan->is_pipe |=
         strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
     const char *dot = strrchr(path, '.');
@@ -39,8 +39,8 @@ static void measure(fw_script *script, fw_plan_scan *scan)
 {
     bool known = scan->paths.count > 0;
     for (size_t i = 0; i < scan->paths.count; i++) {
-        fw_buffer files = {0};
-        known &= fw_expand_path(scan->paths.items[i], &files, &script->arena, &(fw_error){0});
+        fw_buffer files = {};
+        known &= fw_expand_path(scan->paths.items[i], &files, &script->arena, &(fw_error){});
         for (size_t j = 0; j < FW_ITEM_COUNT(const char *, files); j++) {
             measure_file(scan, FW_ITEMS(const char *, files)[j]);
         }
@@ -99,7 +99,7 @@ fw_relation *fw_load_scan(fw_loading *load, const fw_expr **row)
 fw_relation *fw_load_declare(fw_loading *load, fw_relation *scan, const fw_expr *row)
 {
     fw_script *script = load->script;
-    fw_exprs fields = {0};
+    fw_exprs fields = {};
     for (size_t i = 0; load->declared && i < load->declared->fields.count; i++) {
         fw_field field = load->declared->fields.items[i];
         const fw_expr *value = fw_schema_is_open(row->type) || i < row->type->fields.count
@@ -117,7 +117,7 @@ fw_relation *fw_load_declare(fw_loading *load, fw_relation *scan, const fw_expr 
 fw_relation *fw_load_by_table(fw_loading *load)
 {
     const fw_loader *loader = load->scan->loader;
-    fw_text names = loader->pig_arguments ? fw_text_of(loader->pig_arguments) : (fw_text){0};
+    fw_text names = loader->pig_arguments ? fw_text_of(loader->pig_arguments) : (fw_text){};
     for (size_t i = 0; i < load->arguments.count; i++) {
         fw_text name;
         if (!fw_text_next_item(&names, ',', &name)) {

@@ -21,7 +21,7 @@ static const fw_schema *saved_schema(fw_loading *load)
 {
     fw_script *script = load->script;
     if (load->scan->paths.count == 0) {
-        return NULL;
+        return nullptr;
     }
     const char *path = load->scan->paths.items[0];
     if (fw_is_stored(script, path)) {
@@ -33,7 +33,7 @@ static const fw_schema *saved_schema(fw_loading *load)
         fw_reject_as_reported(script);
     }
     const fw_column *shape = fw_keep_shape(script);
-    return found ? fw_schema_from_shape(script, shape, &(bool){true}) : NULL;
+    return found ? fw_schema_from_shape(script, shape, &(bool){true}) : nullptr;
 }
 
 /* PigStorage([delimiter [, options]]) */
@@ -42,7 +42,7 @@ static fw_relation *load_pig_storage(fw_loading *load)
     fw_script *script = load->script;
     fw_words options = fw_split_line(script, fw_text_of(argument(load, 1, "")));
     bool with_schema = true;
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; i < options.count; i++) {
         const char *option = options.items[i];
         if (fw_word_is(option, "-tagFile -tagsource -tagPath")) {
@@ -55,11 +55,11 @@ static fw_relation *load_pig_storage(fw_loading *load)
         }
         with_schema &= !fw_word_is(option, "-noschema");
     }
-    const fw_schema *saved = with_schema ? saved_schema(load) : NULL;
+    const fw_schema *saved = with_schema ? saved_schema(load) : nullptr;
     for (size_t i = 0; saved && i < saved->fields.count; i++) {
         FW_ADD(script, fields, saved->fields.items[i]);
     }
-    saved = saved ? fw_schema_tuple(script, fields) : NULL;
+    saved = saved ? fw_schema_tuple(script, fields) : nullptr;
     if (saved && (!load->declared || load->declared->fields.count == fields.count)) {
         load->declared = load->declared ? fw_schema_declare(script, load->declared, saved) : saved;
     }
@@ -133,7 +133,7 @@ static fw_relation *load_json(fw_loading *load)
             load->script, "JsonLoader needs a schema, as in JsonLoader('id:int, name:chararray')");
     }
     fw_script *script = load->script;
-    fw_words names = {0};
+    fw_words names = {};
     list_names(script, fw_schema_shape(script, type, FW_NAMES_OF_PIG), &names);
     const fw_expr *line;
     fw_relation *lines = scan_records(load, "TextLoader", &line);
@@ -157,9 +157,9 @@ static fw_relation *load_csv(fw_loading *load)
     scan->settings.delimiter = fw_keep(script, (fw_text){&delimiter, 1});
     bool has_header = fw_word_is(argument(load, 3, ""), "SKIP_INPUT_HEADER");
     scan->settings.header = has_header ? FW_HEADER_YES : FW_HEADER_NO;
-    fw_fields texts = {0};
+    fw_fields texts = {};
     while (texts.count < (load->declared ? load->declared->fields.count : CSV_FIELDS)) {
-        FW_ADD(script, texts, {NULL, fw_schema_of(FW_KIND_CHARARRAY)});
+        FW_ADD(script, texts, {nullptr, fw_schema_of(FW_KIND_CHARARRAY)});
     }
     scan->shape = fw_schema_shape(script, fw_schema_tuple(script, texts), FW_NAMES_OF_SQL);
     const fw_expr *row;
@@ -200,7 +200,7 @@ static fw_relation *load_parquet(fw_loading *load)
     fw_relation *scan = fw_load_scan(load, &row);
     if (load->arguments.count) {
         fw_fields wanted = fw_parse_schema_text(script, load->arguments.items[0])->fields;
-        fw_exprs fields = {0};
+        fw_exprs fields = {};
         for (size_t i = 0; i < wanted.count; i++) {
             const char *name = wanted.items[i].name;
             size_t index = name ? fw_schema_find(script, row->type, name) : i;
@@ -246,5 +246,5 @@ fw_relation *fw_load_composed(fw_loading *load, fw_suggestion *name)
         }
         fw_suggest(name, composed[i].name);
     }
-    return NULL;
+    return nullptr;
 }

@@ -19,17 +19,17 @@ static const fw_macro *find_macro(const fw_script *script, const char *name)
             return script->names.macros.items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fw_at_macro(const fw_reader *reader)
 {
-    return find_macro(reader->script, fw_keep(reader->script, reader->token.text)) != NULL;
+    return find_macro(reader->script, fw_keep(reader->script, reader->token.text)) != nullptr;
 }
 
 static fw_words names(fw_reader *reader)
 {
-    fw_words words = {0};
+    fw_words words = {};
     do {
         FW_ADD(reader->script, words, fw_take_word(reader, "a name"));
     } while (fw_accept(reader, ","));
@@ -68,10 +68,10 @@ void fw_parse_macro(fw_reader *reader, const char *name)
     }
     fw_macro *macro = FW_NEW(script, fw_macro, {.name = name});
     fw_expect(reader, "(");
-    macro->inputs = fw_at(reader, ")") ? (fw_words){0} : names(reader);
+    macro->inputs = fw_at(reader, ")") ? (fw_words){} : names(reader);
     fw_expect(reader, ")");
     fw_expect(reader, "RETURNS");
-    macro->outputs = fw_accept(reader, "VOID") ? (fw_words){0} : names(reader);
+    macro->outputs = fw_accept(reader, "VOID") ? (fw_words){} : names(reader);
     macro->body = body(reader);
     FW_ADD(script, script->names.macros, macro);
 }
@@ -128,20 +128,20 @@ void fw_parse_macro_call(fw_reader *reader, fw_parameters outputs)
     if (!macro) {
         fw_reject(script, "there is no operator or macro called %s", name);
     }
-    fw_parameters inputs = {0};
+    fw_parameters inputs = {};
     fw_expect(reader, "(");
     while (inputs.count ? fw_accept(reader, ",") : !fw_at(reader, ")")) {
         FW_ADD(script, inputs, macro_argument(reader));
     }
     fw_expect(reader, ")");
     script->place = place;
-    fw_parameters bound = {0};
+    fw_parameters bound = {};
     bind(script, macro, macro->inputs, inputs, &bound);
     bind(script, macro, macro->outputs, outputs, &bound);
     fw_passage *expansion = FW_NEW(script, fw_passage, macro->body);
     expansion->caller = place;
     expansion->scope = ++script->serial;
-    FW_ARRAY(const fw_alias *) before = {0};
+    FW_ARRAY(const fw_alias *) before = {};
     for (size_t i = 0; i < outputs.count; i++) {
         FW_ADD(script, before, meaning_of(script, outputs.items[i]));
     }
@@ -160,7 +160,7 @@ static const char *find_import(fw_reader *reader, const char *path)
 {
     fw_script *script = reader->script;
     const char *slash = strrchr(reader->passage->name, '/');
-    fw_words candidates = {0};
+    fw_words candidates = {};
     FW_ADD(script, candidates, fw_resolve_path(script, path));
     if (slash) {
         FW_ADD(script, candidates,
@@ -168,7 +168,7 @@ static const char *find_import(fw_reader *reader, const char *path)
                               reader->passage->name, path));
     }
     const char *search = script->properties.import_path;
-    fw_text folders = search ? fw_text_of(search) : (fw_text){0};
+    fw_text folders = search ? fw_text_of(search) : (fw_text){};
     for (fw_text folder; fw_text_next_item(&folders, ',', &folder);) {
         FW_ADD(script, candidates, fw_format_text(script, "%s/%s", fw_keep(script, folder), path));
     }
@@ -193,5 +193,5 @@ void fw_parse_import(fw_reader *reader)
     }
     FW_ADD(script, script->names.imported, text.data);
     fw_parse_statements(
-        script, fw_parameters_apply(script, fw_passage_of(script, path, text), (fw_parameters){0}));
+        script, fw_parameters_apply(script, fw_passage_of(script, path, text), (fw_parameters){}));
 }

@@ -18,12 +18,13 @@ static const fw_schema *read_type(notation_reader *reader);
 
 static const fw_schema *read_struct(notation_reader *reader)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     do {
         fw_text name = {reader->at, strcspn(reader->at, ":")};
         reader->at += name.size + 1;
-        FW_ADD(reader->script, fields,
-               {fw_text_is(name, "_") ? NULL : fw_keep(reader->script, name), read_type(reader)});
+        FW_ADD(
+            reader->script, fields,
+            {fw_text_is(name, "_") ? nullptr : fw_keep(reader->script, name), read_type(reader)});
     } while (skip(reader, ","));
     return fw_schema_of_struct(reader->script, fields);
 }
@@ -40,7 +41,7 @@ static const fw_schema *read_nested(notation_reader *reader)
     if (integer_keys || skip(reader, "map<text,")) {
         return fw_schema_of_map(reader->script, integer_keys, read_type(reader));
     }
-    return NULL;
+    return nullptr;
 }
 
 static const fw_schema *read_type(notation_reader *reader)
@@ -70,6 +71,6 @@ const fw_schema *fw_schema_from_notation(fw_script *script, const char *notation
                                          const fw_schema *const *arguments)
 {
     return strcmp(notation, "any") == 0
-               ? NULL
+               ? nullptr
                : read_type(&(notation_reader){script, notation, arguments});
 }

@@ -4,7 +4,7 @@
 
 static const fw_expr *convert_each(fw_script *script, const fw_expr *value, const fw_schema *type)
 {
-    fw_exprs operands = {0};
+    fw_exprs operands = {};
     for (size_t i = 0; i < value->operands.count; i++) {
         const fw_schema *wanted = type->item ? type->item : type->fields.items[i].type;
         FW_ADD(script, operands, fw_expr_convert(script, value->operands.items[i], wanted));
@@ -32,7 +32,7 @@ static const fw_expr *convert_in_sql(fw_script *script, const fw_expr *value, co
         (fw_expr_is(value, FW_FORM_TUPLE) && value->operands.count == type->fields.count) ||
         (fw_expr_is(value, FW_FORM_LIST) && from == FW_KIND_BAG) ||
         fw_expr_is(value, FW_FORM_EMPTY_MAP);
-    return spelled_out && from == type->kind ? convert_each(script, value, type) : NULL;
+    return spelled_out && from == type->kind ? convert_each(script, value, type) : nullptr;
 }
 
 const fw_expr *fw_expr_convert(fw_script *script, const fw_expr *value, const fw_schema *type)
@@ -106,8 +106,8 @@ const fw_expr *fw_expr_condition(fw_script *script, const fw_expr *value)
     return fw_expr_convert(script, value, fw_schema_of(FW_KIND_BOOLEAN));
 }
 
-static _Noreturn void reject_operands(fw_script *script, const char *symbol, const fw_expr *left,
-                                      const fw_expr *right)
+[[noreturn]] static void reject_operands(fw_script *script, const char *symbol, const fw_expr *left,
+                                         const fw_expr *right)
 {
     fw_reject(script, "%s cannot take %s and %s", symbol, fw_schema_text(script, left->type),
               fw_schema_text(script, right->type));
@@ -121,9 +121,9 @@ const fw_expr *fw_expr_arithmetic(fw_script *script, const char *symbol, const f
     if (type && fw_schema_is_untyped(type)) {
         type = fw_schema_of(remainder ? FW_KIND_INT : FW_KIND_DOUBLE);
     }
-    const fw_expr *result = NULL;
+    const fw_expr *result = nullptr;
     if (type && fw_schema_is_number(type)) {
-        fw_exprs operands = {0};
+        fw_exprs operands = {};
         FW_ADD(script, operands, fw_expr_convert(script, left, type));
         FW_ADD(script, operands, fw_expr_convert(script, right, type));
         result = fw_expr_call_exactly(script, symbol, operands, type);
@@ -162,7 +162,7 @@ static const fw_schema *common_type(fw_script *script, fw_form form, const fw_ex
     }
     const fw_schema *type = fw_schema_unify(script, left->type, right->type);
     bool ordered = type && type->kind != FW_KIND_BOOLEAN && !fw_schema_is_nested(type);
-    return ordered || (type && equality && type->kind != FW_KIND_BAG) ? type : NULL;
+    return ordered || (type && equality && type->kind != FW_KIND_BAG) ? type : nullptr;
 }
 
 static bool is_nonzero_constant(const fw_expr *expr)
@@ -196,7 +196,7 @@ const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *l
         reject_operands(script, comparison_symbol(form), left, right);
     }
     const fw_schema *boolean = fw_schema_of(FW_KIND_BOOLEAN);
-    fw_exprs operands = {0};
+    fw_exprs operands = {};
     FW_ADD(script, operands, fw_expr_convert(script, left, type));
     FW_ADD(script, operands, fw_expr_convert(script, right, type));
     for (size_t i = 0; type->kind == FW_KIND_MAP && i < operands.count; i++) {
@@ -209,7 +209,7 @@ const fw_expr *fw_expr_compare(fw_script *script, fw_form form, const fw_expr *l
     bool plain = (type->kind == FW_KIND_FLOAT || type->kind == FW_KIND_DOUBLE) &&
                  (is_nonzero_constant(left) || is_nonzero_constant(right));
     const fw_expr *special =
-        plain ? NULL : fw_expr_call_exactly(script, comparison_symbol(form), operands, boolean);
+        plain ? nullptr : fw_expr_call_exactly(script, comparison_symbol(form), operands, boolean);
     if (!special && fw_schema_is_number(type) && type->kind > FW_KIND_DOUBLE) {
         reject_operands(script, comparison_symbol(form), left, right);
     }
@@ -236,8 +236,8 @@ const fw_expr *fw_expr_connect(fw_script *script, fw_form form, fw_exprs conditi
 
 const fw_expr *fw_expr_in(fw_script *script, const fw_expr *value, fw_exprs choices)
 {
-    fw_exprs tests = {0};
-    fw_exprs converted = {0};
+    fw_exprs tests = {};
+    fw_exprs converted = {};
     bool alike = true;
     for (size_t i = 0; i < choices.count; i++) {
         const fw_expr *test = fw_expr_compare(script, FW_FORM_EQUAL, value, choices.items[i]);
@@ -271,7 +271,7 @@ const fw_expr *fw_expr_choose(fw_script *script, const fw_expr *condition, const
                : is_empty_constant(if_false) ? if_true->type
                                              : type;
     }
-    fw_exprs operands = {0};
+    fw_exprs operands = {};
     FW_ADD(script, operands, fw_expr_condition(script, condition));
     FW_ADD(script, operands, fw_expr_convert(script, if_true, type));
     FW_ADD(script, operands, fw_expr_convert(script, if_false, type));

@@ -37,7 +37,7 @@ static const fw_parameter *find_in(fw_parameters parameters, fw_text name)
             return &parameters.items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The name at the start of `text`, which may be empty. */
@@ -88,7 +88,7 @@ static void append_filled(substitution *work, fw_text text)
     const char *end = text.data + text.size;
     for (const char *at = text.data; at < end;) {
         bool braced = at + 1 < end && at[1] == '{';
-        fw_text name = *at == '$' ? name_at(at + 1 + braced, end) : (fw_text){0};
+        fw_text name = *at == '$' ? name_at(at + 1 + braced, end) : (fw_text){};
         const char *next = name.size ? name.data + name.size : at;
         bool wanted =
             name.size && (!work->lenient || find_in(work->script->names.parameters, name));
@@ -167,7 +167,7 @@ void fw_parameter_assign(fw_script *script, const char *assignment)
     const fw_passage *raw = fw_passage_of(script, "-param", fw_text_of(assignment));
     substitution work = {.script = script, .raw = raw};
     fw_text value = raw->text;
-    fw_text name = {0};
+    fw_text name = {};
     fw_text_next_item(&value, '=', &name);
     name = fw_text_trim(name);
     if (!value.data || !name.size || name_at(name.data, name.data + name.size).size != name.size) {
@@ -222,7 +222,7 @@ static const char *end_of_macro(fw_text text, fw_token token)
 {
     if (!fw_token_is(token, "DEFINE") ||
         !fw_token_is(fw_next_token(text, fw_next_token(text, token)), "(")) {
-        return NULL;
+        return nullptr;
     }
     size_t depth = 0;
     do {

@@ -48,7 +48,7 @@ static const fw_expr *nested_alias(fw_reader reader)
             return inner.value;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void describe(fw_reader *reader)
@@ -106,7 +106,7 @@ static void set(fw_reader *reader)
         fw_reject(script, "SET takes a name and a value");
     }
     fw_apply_property(script, words.items[0], words.items[1]);
-    fw_schedule(script, (fw_step){.kind = FW_STEP_SET, .words = words}, NULL);
+    fw_schedule(script, (fw_step){.kind = FW_STEP_SET, .words = words}, nullptr);
 }
 
 /* A jar is no fault in itself, as farrow may have every function that the script takes from it. */
@@ -123,7 +123,7 @@ static void register_file(fw_reader *reader)
         script->unusable_code = path.data;
         return;
     }
-    const fw_function *table = NULL;
+    const fw_function *table = nullptr;
     if (!host->register_file) {
         fw_reject(script, "%s cannot be registered here", path.data);
     }
@@ -164,7 +164,7 @@ static void run(fw_reader *reader)
     if (at < words.count) {
         const char *path = fw_resolve_path(script, words.items[at]);
         const fw_passage *raw = fw_passage_of(script, path, fw_read_text(script, path));
-        fw_parse_statements(script, fw_parameters_apply(script, raw, (fw_parameters){0}));
+        fw_parse_statements(script, fw_parameters_apply(script, raw, (fw_parameters){}));
     }
     if (apart) {
         fw_schedule_close_batch(script);

@@ -98,7 +98,7 @@ static const fw_expr *negation(fw_reader *reader, const fw_scope *scope)
 /* either : both { OR both }     both : negation { AND negation } */
 static const fw_expr *connected(fw_reader *reader, const fw_scope *scope, fw_form form)
 {
-    fw_exprs parts = {0};
+    fw_exprs parts = {};
     do {
         FW_ADD(reader->script, parts,
                form == FW_FORM_OR ? connected(reader, scope, FW_FORM_AND)
@@ -196,7 +196,7 @@ fw_exprs fw_parse_argument(fw_reader *reader, const fw_scope *scope)
 /* arguments : [ argument { ',' argument } ] */
 fw_exprs fw_parse_arguments_until(fw_reader *reader, const fw_scope *scope, const char *closing)
 {
-    fw_exprs arguments = {0};
+    fw_exprs arguments = {};
     if (!fw_at(reader, closing)) {
         do {
             fw_exprs_extend(reader->script, &arguments, fw_parse_argument(reader, scope));
@@ -236,7 +236,7 @@ static void sort_key(fw_reader *reader, const fw_schema *tuple, fw_sort_keys *ke
 
 fw_sort_keys fw_parse_sort_keys(fw_reader *reader, const fw_schema *tuple)
 {
-    fw_sort_keys keys = {0};
+    fw_sort_keys keys = {};
     do {
         sort_key(reader, tuple, &keys);
     } while (fw_accept(reader, ","));

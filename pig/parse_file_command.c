@@ -9,7 +9,7 @@
 static void schedule_alone(fw_script *script, fw_step step)
 {
     fw_schedule_close_batch(script);
-    fw_schedule(script, step, NULL);
+    fw_schedule(script, step, nullptr);
     fw_schedule_close_batch(script);
 }
 
@@ -28,7 +28,7 @@ void fw_parse_cd(fw_reader *reader)
 {
     fw_words words = fw_take_words(reader);
     reader->script->directory =
-        words.count ? fw_resolve_path(reader->script, words.items[0]) : NULL;
+        words.count ? fw_resolve_path(reader->script, words.items[0]) : nullptr;
 }
 
 void fw_parse_pwd(fw_reader *reader)

@@ -31,7 +31,7 @@ static void item(fw_reader *reader, const fw_scope *scope, fw_items *items)
 /* generate : GENERATE item { ',' item } */
 static fw_items generate(fw_reader *reader, const fw_scope *scope)
 {
-    fw_items items = {0};
+    fw_items items = {};
     fw_expect(reader, "GENERATE");
     do {
         item(reader, scope, &items);
@@ -55,7 +55,7 @@ static const fw_expr *nested_input(fw_reader *reader, const fw_scope *scope, fw_
     if (scope->grouped) {
         return bag;
     }
-    const fw_expr *empty = fw_expr_form(script, FW_FORM_LIST, bag->type, (fw_exprs){0});
+    const fw_expr *empty = fw_expr_form(script, FW_FORM_LIST, bag->type, (fw_exprs){});
     return fw_expr_named(script, FW_FORM(script, FW_FORM_COALESCE, bag->type, bag, empty),
                          bag->name);
 }
@@ -122,7 +122,7 @@ static fw_items block(fw_reader *reader, fw_scope *scope)
 fw_relation *fw_parse_foreach(fw_reader *reader, fw_relation *input)
 {
     fw_scope scope = {.row = fw_relation_row(reader->script, input),
-                      .grouped = input->grouping != NULL};
+                      .grouped = input->grouping != nullptr};
     fw_place place = fw_mark(reader);
     fw_items items = fw_accept(reader, "{") ? block(reader, &scope) : generate(reader, &scope);
     reader->script->place = place;

@@ -38,7 +38,7 @@ const fw_expr *fw_parse_number(fw_reader *reader, const char *sign)
 fw_callee fw_parse_function_name(fw_reader *reader)
 {
     fw_script *script = reader->script;
-    fw_words parts = {0};
+    fw_words parts = {};
     do {
         FW_ADD(script, parts, fw_take_word(reader, "the name of a function"));
     } while (fw_accept(reader, "."));
@@ -64,7 +64,7 @@ fw_callee fw_parse_function_clause(fw_reader *reader)
     fw_place start = fw_mark(reader);
     fw_callee callee = fw_parse_function_name(reader);
     if (fw_accept(reader, "(") && !fw_accept(reader, ")")) {
-        callee.arguments = (fw_words){0};
+        callee.arguments = (fw_words){};
         do {
             FW_ADD(reader->script, callee.arguments, fw_take_string(reader, "text in quotes"));
         } while (fw_accept(reader, ","));
@@ -97,7 +97,7 @@ static const fw_expr *top_as_limit(fw_script *script, const fw_expr *top)
         position >= (int64_t)operands[3]->type->item->fields.count) {
         return top;
     }
-    fw_sort_keys keys = {0};
+    fw_sort_keys keys = {};
     FW_ADD(script, keys,
            {.field = (size_t)position,
             .descending = !fw_text_equal_folded(operands[0]->text, FW_TEXT_LITERAL("ASC"))});
@@ -118,7 +118,7 @@ static const fw_expr *call(fw_reader *reader, const fw_scope *scope)
     fw_exprs arguments = fw_parse_arguments_until(reader, scope, ")");
     script->place = start;
     if (strcmp(callee.name, "RANDOM") == 0 && arguments.count == 0) {
-        return fw_expr_random(script, scope->outer ? scope->row : NULL);
+        return fw_expr_random(script, scope->outer ? scope->row : nullptr);
     }
     const fw_expr *value = fw_expr_invoke(script, callee, arguments);
     return scope->grouped && fw_expr_calls(value, "TOP") ? top_as_limit(script, value) : value;
@@ -130,9 +130,9 @@ static const fw_expr *case_expression(fw_reader *reader, const fw_scope *scope)
     fw_script *script = reader->script;
     fw_place start = fw_mark(reader);
     fw_take(reader);
-    const fw_expr *subject = fw_at(reader, "WHEN") ? NULL : fw_parse_expression(reader, scope);
-    fw_exprs tests = {0};
-    fw_exprs results = {0};
+    const fw_expr *subject = fw_at(reader, "WHEN") ? nullptr : fw_parse_expression(reader, scope);
+    fw_exprs tests = {};
+    fw_exprs results = {};
     do {
         fw_expect(reader, "WHEN");
         const fw_expr *test = fw_parse_expression(reader, scope);
@@ -208,7 +208,7 @@ static const fw_expr *map(fw_reader *reader, const fw_scope *scope)
     if (reader->token.kind != FW_TOKEN_STRING || !fw_token_is(fw_peek(reader, 1), "#")) {
         return fw_expr_map(script, fw_parse_arguments_until(reader, scope, "]"));
     }
-    fw_exprs items = {0};
+    fw_exprs items = {};
     do {
         FW_ADD(
             script, items,
@@ -234,7 +234,7 @@ static const fw_expr *members(fw_reader *reader, const fw_expr *whole)
     }
     const fw_expr *tuple = bag ? fw_expr_variable(script, whole->type->item) : whole;
     bool enclosed = fw_accept(reader, "(");
-    fw_exprs fields = {0};
+    fw_exprs fields = {};
     do {
         FW_ADD(script, fields, fw_expr_field(script, tuple, fw_parse_field(reader, tuple->type)));
     } while (enclosed && fw_accept(reader, ","));
@@ -260,7 +260,7 @@ static const fw_expr *find_name(fw_script *script, const fw_scope *scope, const 
             return fw_expr_field(script, scope->row, position);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* reference : nested_alias | field | alias '.' field */

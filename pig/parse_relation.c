@@ -28,7 +28,7 @@ static const fw_schema *declared_schema(fw_reader *reader)
     fw_place place = reader->script->place;
     fw_fields fields = fw_parse_as_clause(reader);
     reader->script->place = place;
-    return fields.count ? fw_schema_tuple(reader->script, fields) : NULL;
+    return fields.count ? fw_schema_tuple(reader->script, fields) : nullptr;
 }
 
 /* Hints say how to run an operator, and never change its rows.
@@ -88,7 +88,7 @@ static fw_relation *sample(fw_reader *reader)
     fw_scope scope = scope_of(reader, input);
     const fw_expr *share = fw_parse_expression(reader, &scope);
     const fw_expr *kept =
-        fw_expr_compare(script, FW_FORM_LESS, fw_expr_random(script, NULL), share);
+        fw_expr_compare(script, FW_FORM_LESS, fw_expr_random(script, nullptr), share);
     return in_tasks_of(input, fw_relation_filter(script, input, kept));
 }
 
@@ -126,7 +126,7 @@ static fw_relation *rank(fw_reader *reader)
 {
     fw_alias input = fw_parse_input(reader);
     fw_sort_keys keys = fw_accept(reader, "BY") ? fw_parse_sort_keys(reader, input.relation->row)
-                                                : (fw_sort_keys){0};
+                                                : (fw_sort_keys){};
     return fw_relation_rank(reader->script, input, keys, fw_accept(reader, "DENSE"));
 }
 
@@ -147,7 +147,7 @@ static fw_exprs keys(fw_reader *reader, const fw_relation *input)
 static fw_relation *group(fw_reader *reader)
 {
     fw_place place = fw_mark(reader);
-    fw_keyed_inputs inputs = {0};
+    fw_keyed_inputs inputs = {};
     do {
         fw_keyed_input input = {.alias = fw_parse_input(reader)};
         if (fw_accept(reader, "ANY")) {
@@ -169,8 +169,8 @@ static fw_relation *group(fw_reader *reader)
 static fw_relation *join(fw_reader *reader)
 {
     fw_place place = fw_mark(reader);
-    fw_keyed_inputs inputs = {0};
-    fw_token side = {0};
+    fw_keyed_inputs inputs = {};
+    fw_token side = {};
     do {
         fw_keyed_input input = {.alias = fw_parse_input(reader)};
         input.keys = keys(reader, input.alias.relation);
@@ -195,7 +195,7 @@ static fw_relation *join(fw_reader *reader)
 /* CROSS input { ',' input } hints */
 static fw_relation *cross(fw_reader *reader)
 {
-    fw_keyed_inputs inputs = {0};
+    fw_keyed_inputs inputs = {};
     do {
         FW_ADD(reader->script, inputs, {.alias = fw_parse_input(reader)});
     } while (fw_accept(reader, ","));
@@ -208,7 +208,7 @@ static fw_relation *union_of(fw_reader *reader)
 {
     fw_place place = fw_mark(reader);
     bool by_name = fw_accept(reader, "ONSCHEMA");
-    fw_relations inputs = {0};
+    fw_relations inputs = {};
     do {
         FW_ADD(reader->script, inputs, fw_parse_input(reader).relation);
     } while (fw_accept(reader, ","));
@@ -221,7 +221,7 @@ static fw_relation *cube(fw_reader *reader)
 {
     fw_relation *input = fw_parse_input(reader).relation;
     fw_scope scope = scope_of(reader, input);
-    fw_cube_parts parts = {0};
+    fw_cube_parts parts = {};
     fw_expect(reader, "BY");
     do {
         fw_cube_part part = {.rollup = fw_at(reader, "ROLLUP")};
@@ -238,9 +238,9 @@ static fw_relation *cube(fw_reader *reader)
 /* stream_end : ( STDIN | STDOUT | string ) [ USING function_clause ] */
 static fw_stream_end stream_end(fw_reader *reader)
 {
-    fw_stream_end end = {0};
+    fw_stream_end end = {};
     end.file =
-        fw_accept(reader, "STDIN STDOUT") ? NULL : fw_take_string(reader, "a file in quotes");
+        fw_accept(reader, "STDIN STDOUT") ? nullptr : fw_take_string(reader, "a file in quotes");
     if (fw_accept(reader, "USING")) {
         fw_callee format = fw_parse_function_clause(reader);
         if (strcmp(format.name, "PigStreaming") != 0 && strcmp(format.name, "PigStorage") != 0) {

@@ -46,16 +46,16 @@ static fw_field field(fw_reader *reader)
         return (fw_field){.type = fw_parse_type(reader)};
     }
     const char *name = fw_take_word(reader, "the name of a field");
-    return (fw_field){fw_text_equal_folded(fw_text_of(name), FW_TEXT_LITERAL("null")) ? NULL : name,
-                      fw_accept(reader, ":") ? fw_parse_type(reader)
-                                             : fw_schema_of(FW_KIND_BYTEARRAY)};
+    return (fw_field){
+        fw_text_equal_folded(fw_text_of(name), FW_TEXT_LITERAL("null")) ? nullptr : name,
+        fw_accept(reader, ":") ? fw_parse_type(reader) : fw_schema_of(FW_KIND_BYTEARRAY)};
 }
 
 /* fields : field { ',' field } */
 static const fw_schema *fields(fw_reader *reader)
 {
     fw_place start = fw_mark(reader);
-    fw_fields all = {0};
+    fw_fields all = {};
     do {
         FW_ADD(reader->script, all, field(reader));
     } while (fw_accept(reader, ","));
@@ -112,7 +112,7 @@ const fw_schema *fw_parse_type(fw_reader *reader)
 /* as_clause : AS ( tuple | field ) */
 fw_fields fw_parse_as_clause(fw_reader *reader)
 {
-    fw_fields declared = {0};
+    fw_fields declared = {};
     if (!fw_accept(reader, "AS")) {
         return declared;
     }

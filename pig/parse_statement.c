@@ -9,7 +9,7 @@ const fw_definition *fw_find_definition(const fw_script *script, const char *nam
             return script->names.definitions.items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static fw_parameter new_alias(fw_reader *reader)
@@ -56,7 +56,7 @@ static void split(fw_reader *reader)
     fw_script *script = reader->script;
     fw_relation *input = fw_parse_input(reader).relation;
     fw_scope scope = {.row = fw_relation_row(script, input)};
-    fw_exprs conditions = {0};
+    fw_exprs conditions = {};
     fw_expect(reader, "INTO");
     do {
         fw_parameter name = new_alias(reader);
@@ -120,7 +120,7 @@ static bool define(fw_reader *reader)
 static bool follows_brace(const fw_reader *reader, const char *start)
 {
     fw_text statement = {start, reader->token.text.data - start};
-    fw_token last = {0};
+    fw_token last = {};
     for (fw_token token = fw_first_token(statement); token.kind != FW_TOKEN_END;
          token = fw_next_token(statement, token)) {
         last = token;
@@ -132,7 +132,7 @@ static bool follows_brace(const fw_reader *reader, const char *start)
 static void assignment(fw_reader *reader)
 {
     fw_script *script = reader->script;
-    fw_parameters names = {0};
+    fw_parameters names = {};
     if (fw_accept(reader, "=>")) {
         FW_ADD(script, names, {.value = "@"});
     } else if (fw_token_is(fw_peek(reader, 1), "= ,")) {

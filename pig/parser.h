@@ -26,7 +26,7 @@ typedef struct fw_definition {
 const fw_alias *fw_find_alias(const fw_reader *reader);
 const fw_alias *fw_alias_in_scope(const fw_script *script, fw_text name, size_t scope);
 void fw_assign_alias(fw_script *script, fw_alias alias);
-_Noreturn void fw_reject_alias(fw_reader *reader);
+[[noreturn]] void fw_reject_alias(fw_reader *reader);
 
 /* ---- parse_schema.c ---- */
 

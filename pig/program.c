@@ -68,8 +68,7 @@ static value column_of(assembler *self, const chain_link *chain, size_t index)
         *known = catch_up(self, *known);
     } else if (relation->kind == FW_RELATION_SCAN) {
         const fw_column *shape = &relation->scan->shape->children[index];
-        value loaded =
-            emit(self, (fw_instruction){FW_DO_INPUT, shape, .index = index}, (values){0});
+        value loaded = emit(self, (fw_instruction){FW_DO_INPUT, shape, .index = index}, (values){});
         self->stages.items[loaded] = 0;
         self->wanted[index] = true;
         *known = catch_up(self, loaded);
@@ -179,7 +178,7 @@ static value compute_node(assembler *self, const chain_link *input, const fw_exp
     if (fw_expr_is(expr, FW_FORM_IN)) {
         return compute_in(self, input, expr, shape);
     }
-    values operands = {0};
+    values operands = {};
     for (size_t i = 0; i < expr->operands.count; i++) {
         FW_ADD(script, operands, compute(self, input, expr->operands.items[i]));
         if (operands.items[i] == FW_NOT_FOUND) {
@@ -214,7 +213,7 @@ static value compute(assembler *self, const chain_link *input, const fw_expr *ex
 static const chain_link *follow(assembler *self, const fw_relation *relation)
 {
     size_t width = fw_relation_width(relation);
-    chain_link *chain = FW_NEW(self->script, chain_link, {relation, .columns = NULL});
+    chain_link *chain = FW_NEW(self->script, chain_link, {relation, .columns = nullptr});
     chain->columns = fw_new(self->script, width, sizeof(value));
     for (size_t i = 0; i < width; i++) {
         chain->columns[i] = FW_NOT_FOUND;
@@ -227,11 +226,11 @@ static const chain_link *follow(assembler *self, const fw_relation *relation)
         value condition = compute(self, chain->input, relation->exprs.items[0]);
         value filter = apply(self, FW_DO_FILTER, &boolean, VALUES(condition));
         if (filter == FW_NOT_FOUND) {
-            return NULL;
+            return nullptr;
         }
         FW_ADD(self->script, self->filters, filter);
     }
-    return chain->input ? chain : NULL;
+    return chain->input ? chain : nullptr;
 }
 
 /* Whether the loader's columns are held as Pig's types are, and not only near enough for SQL. */
@@ -250,12 +249,12 @@ fw_relation *fw_program_source(fw_script *script, fw_relation *relation)
                                                     : fw_relation_is_row_wise(at);
         if (!script->settings.direct || !passes || at->inputs.items[0]->usage.as_table ||
             length == DEEPEST_RECURSION) {
-            return NULL;
+            return nullptr;
         }
         at = at->inputs.items[0];
     }
     return at->scan->format == FW_SCAN_LOADER && (at == relation || is_exact(script, at)) ? at
-                                                                                          : NULL;
+                                                                                          : nullptr;
 }
 
 static size_t sieve_length(const assembler *self)
@@ -275,7 +274,7 @@ fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bo
 {
     const fw_relation *source = fw_program_source(script, relation);
     if (!source) {
-        return NULL;
+        return nullptr;
     }
     assembler self = {script, fw_new(script, 1, sizeof(fw_program)),
                       .wanted = fw_new(script, fw_relation_width(source), sizeof(bool))};
@@ -284,10 +283,10 @@ fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bo
         bool is_read = !columns || columns[i];
         value output = is_read ? column_of(&self, chain, i) : FW_NOT_FOUND;
         FW_ADD(script, self.program->outputs, output);
-        chain = is_read && output == FW_NOT_FOUND ? NULL : chain;
+        chain = is_read && output == FW_NOT_FOUND ? nullptr : chain;
     }
     if (!chain) {
-        return NULL;
+        return nullptr;
     }
     self.program->drops_rows = self.filters.count > 0;
     self.program->sieve_length = sieve_length(&self);

@@ -11,7 +11,7 @@ static void set_default_zone(fw_script *script, const char *name)
     enum { SECONDS_A_MONTH = 30 * 86400 };
     int offsets[12];
     for (size_t month = 0; month < FW_COUNT(offsets); month++) {
-        if (!fw_time_zone_offset(fw_text_of(name), time(NULL) + (int64_t)month * SECONDS_A_MONTH,
+        if (!fw_time_zone_offset(fw_text_of(name), time(nullptr) + (int64_t)month * SECONDS_A_MONTH,
                                  &offsets[month], script->error)) {
             fw_reject_as_reported(script);
         }

@@ -5,7 +5,7 @@
 fw_relation *fw_relation_make(fw_script *script, fw_relation relation)
 {
     relation.place = script->place;
-    relation.usage = (fw_usage){0};
+    relation.usage = (fw_usage){};
     for (size_t i = 0; i < relation.inputs.count; i++) {
         relation.depth = FW_MAX(relation.depth, relation.inputs.items[i]->depth + 1);
     }
@@ -37,7 +37,7 @@ bool fw_relation_is_row_wise(const fw_relation *relation)
 
 fw_exprs fw_relation_columns(fw_script *script, const fw_relation *relation)
 {
-    fw_exprs columns = {0};
+    fw_exprs columns = {};
     fw_fields fields = relation->row->fields;
     for (size_t i = 0; i < fw_relation_width(relation); i++) {
         fw_field field = fields.count ? fields.items[i] : (fw_field){.type = relation->row};
@@ -54,7 +54,7 @@ const fw_expr *fw_relation_row(fw_script *script, const fw_relation *relation)
 
 static const fw_schema *row_of(fw_script *script, fw_exprs columns)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; i < columns.count; i++) {
         FW_ADD(script, fields, {columns.items[i]->name, columns.items[i]->type});
     }
@@ -72,7 +72,7 @@ fw_relation *fw_relation_extend(fw_script *script, fw_relation *input, fw_exprs 
                                 fw_exprs *added)
 {
     fw_exprs columns = fw_relation_columns(script, input);
-    *added = (fw_exprs){0};
+    *added = (fw_exprs){};
     for (size_t i = 0; i < more.count; i++) {
         const fw_expr *value = more.items[i];
         if (value->kind != FW_EXPR_COLUMN) {
@@ -138,7 +138,7 @@ fw_relation *fw_relation_sort(fw_script *script, fw_relation *input, fw_exprs so
 
 fw_exprs fw_ascending(fw_script *script, fw_exprs values)
 {
-    fw_exprs keys = {0};
+    fw_exprs keys = {};
     for (size_t i = 0; i < values.count; i++) {
         FW_ADD(script, keys,
                FW_FORM(script, FW_FORM_ASCENDING, values.items[i]->type, values.items[i]));
@@ -193,7 +193,7 @@ const fw_expr *fw_relation_scalar(fw_script *script, fw_alias input, const fw_ex
     const fw_expr *only = FW_FORM(script, FW_FORM_ONLY, value->type,
                                   fw_relation_row(script, values)->operands.items[0],
                                   fw_expr_constant(script, FW_KIND_CHARARRAY, message));
-    fw_relation *one = fw_relation_aggregate(script, values, (fw_exprs){0}, FW_EXPRS(script, only));
+    fw_relation *one = fw_relation_aggregate(script, values, (fw_exprs){}, FW_EXPRS(script, only));
     one->always_one_row = true;
     return fw_expr_make(script, (fw_expr){.kind = FW_EXPR_SCALAR,
                                           .relation = one,

@@ -11,7 +11,7 @@ fw_sink *fw_schedule(fw_script *script, fw_step step, fw_relation *relation)
 
 void fw_schedule_print(fw_script *script, const char *text)
 {
-    fw_schedule(script, (fw_step){.kind = FW_STEP_PRINT, .text = text}, NULL);
+    fw_schedule(script, (fw_step){.kind = FW_STEP_PRINT, .text = text}, nullptr);
 }
 
 /* Training reads its rows several times over, so where it can it reads their file, and shares no
@@ -23,7 +23,7 @@ static bool reads_by_itself(fw_script *script, const fw_sink *sink)
     }
     const fw_relation *source = fw_program_source(script, sink->relation);
     return source && !source->inputs.count && !source->scan->is_pipe &&
-           fw_program_scan(script, sink->relation, NULL);
+           fw_program_scan(script, sink->relation, nullptr);
 }
 
 static void add_steps(fw_script *script, fw_sink *const *sinks, size_t count)
@@ -59,7 +59,7 @@ void fw_schedule_close_batch(fw_script *script)
     add_steps(script, script->sinks.items, script->sinks.count);
     for (size_t i = 0; i < script->tables.count; i++) {
         const char *drop =
-            fw_sql_form(script, FW_FORM_DROP_TABLE, NULL, FW_WORDS(script->tables.items[i]));
+            fw_sql_form(script, FW_FORM_DROP_TABLE, nullptr, FW_WORDS(script->tables.items[i]));
         fw_plan_add(script, (fw_step){.kind = FW_STEP_SQL, .sql = drop},
                     script->sinks.items[script->sinks.count - 1]->place);
     }
@@ -75,7 +75,7 @@ const char *fw_relation_explain(fw_script *script, fw_relation *relation)
     script->settings.direct = false; /* so that the SQL shows every operator */
     add_steps(script, (fw_sink *[]){&dump}, 1);
     script->settings.direct = direct;
-    fw_words lines = {0};
+    fw_words lines = {};
     for (size_t i = first; i < script->plan.steps.count; i++) {
         const fw_step *step = &script->plan.steps.items[i];
         for (size_t j = 0; j < step->scans.count; j++) {

@@ -79,7 +79,7 @@ static const fw_schema *unify_tuples(fw_script *script, const fw_schema *a, cons
     if (a->fields.count != b->fields.count) {
         return fw_schema_of(FW_KIND_TUPLE);
     }
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; i < a->fields.count; i++) {
         fw_field left = a->fields.items[i];
         fw_field right = b->fields.items[i];
@@ -99,7 +99,7 @@ const fw_schema *fw_schema_unify(fw_script *script, const fw_schema *a, const fw
         return a->kind >= b->kind ? a : b;
     }
     if (a->kind != b->kind) {
-        return NULL;
+        return nullptr;
     }
     if (a->kind == FW_KIND_TUPLE) {
         return unify_tuples(script, a, b);
@@ -137,7 +137,7 @@ const fw_schema *fw_schema_declare(fw_script *script, const fw_schema *declared,
         fw_reject(script, "AS declares %s, but the value is %s", fw_schema_text(script, declared),
                   fw_schema_text(script, actual));
     }
-    merged->fields = (fw_fields){0};
+    merged->fields = (fw_fields){};
     for (size_t i = 0; i < declared->fields.count; i++) {
         fw_field given = declared->fields.items[i];
         fw_field found = actual->fields.items[i];
@@ -177,13 +177,13 @@ size_t fw_schema_find(fw_script *script, const fw_schema *tuple, const char *nam
 
 static const char *without_prefix(const char *name)
 {
-    const char *colon = name ? strrchr(name, ':') : NULL;
+    const char *colon = name ? strrchr(name, ':') : nullptr;
     return colon ? colon + 1 : name;
 }
 
 const fw_schema *fw_schema_with_short_names(fw_script *script, const fw_schema *tuple)
 {
-    fw_fields fields = {0};
+    fw_fields fields = {};
     for (size_t i = 0; i < tuple->fields.count; i++) {
         fw_field field = tuple->fields.items[i];
         const char *name = without_prefix(field.name);
@@ -218,7 +218,7 @@ static const char *field_text(fw_script *script, const char *name, const fw_sche
 
 const char *fw_schema_fields_text(fw_script *script, const fw_schema *tuple)
 {
-    fw_words words = {0};
+    fw_words words = {};
     for (size_t i = 0; i < tuple->fields.count; i++) {
         fw_field field = tuple->fields.items[i];
         FW_ADD(script, words, field_text(script, field.name, field.type));

@@ -46,15 +46,15 @@ static struct fw_pair_scoring parse_using(fw_reader *reader, const char *on)
     const char *model = fw_resolve_path(script, fw_take_string(reader, "a model's path in quotes"));
     fw_mark(reader);
     const char *options = reader->token.kind == FW_TOKEN_STRING ? fw_take_string(reader, "") : "";
-    fw_pair_settings settings = {0};
-    if (!fw_options_parse((fw_option_group[]){{fw_pair_options, &settings}, {0}},
+    fw_pair_settings settings = {};
+    if (!fw_options_parse((fw_option_group[]){{fw_pair_options, &settings}, {}},
                           fw_text_of(options), &script->arena, script->error)) {
         fw_reject_as_reported(script);
     }
     if (settings.on) {
         fw_reject(script, "SCORE takes its keys from BY, not from the option on");
     }
-    const char *second = settings.times ? fw_resolve_path(script, settings.times) : NULL;
+    const char *second = settings.times ? fw_resolve_path(script, settings.times) : nullptr;
     options = second ? with_option(script, options, "times", second) : options;
     if (settings.keep_cells) {
         options = with_option(script, options, "keep_cells",
@@ -67,8 +67,8 @@ fw_relation *fw_parse_score(fw_reader *reader)
 {
     fw_script *script = reader->script;
     fw_place place = fw_mark(reader);
-    fw_relations inputs = {0};
-    fw_fields fields = {0};
+    fw_relations inputs = {};
+    fw_fields fields = {};
     const size_t key_count = fw_key_count(FW_PAIRS);
     FW_ADD(script, inputs, fw_parse_input(reader).relation);
     fw_expect(reader, "BY");
@@ -77,7 +77,7 @@ fw_relation *fw_parse_score(fw_reader *reader)
         FW_ADD(script, fields, parse_key(reader, inputs.items[FW_PAIRS]));
     }
     fw_expect(reader, ")");
-    fw_words on = {0};
+    fw_words on = {};
     for (size_t i = 0; i < key_count; i++) {
         fw_expect(reader, ",");
         fw_relation *input = fw_parse_input(reader).relation;
@@ -109,11 +109,11 @@ static const char *path_in_place(fw_script *script, const fw_relation *input)
 {
     const fw_plan_scan *scan = input->scan;
     if (!scan || scan->format != FW_SCAN_PARQUET || scan->paths.count != 1) {
-        return NULL;
+        return nullptr;
     }
     const fw_schema *stored = fw_schema_from_shape(script, scan->shape, &(bool){true});
     bool is_same = strcmp(fw_schema_text(script, stored), fw_schema_text(script, input->row)) == 0;
-    return is_same ? scan->paths.items[0] : NULL;
+    return is_same ? scan->paths.items[0] : nullptr;
 }
 
 static size_t store_input(fw_script *script, fw_relation *input, const char *path, fw_place place)

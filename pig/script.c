@@ -56,7 +56,7 @@ static bool attempt(fw_script *script, stage_function *stage, request *input, fw
                     fw_error *error)
 {
     script->error = error;
-    script->place = (fw_place){0};
+    script->place = (fw_place){};
     script->nesting = script->passages = script->bytes = 0;
     script->wanted_schema = false;
     fw_buffer_clear(&script->scratch);
@@ -64,7 +64,7 @@ static bool attempt(fw_script *script, stage_function *stage, request *input, fw
         return true;
     }
     fw_column_free(&script->shape);
-    script->shape = (fw_column){0};
+    script->shape = (fw_column){};
     error->status = error->status == FW_BAD_INPUT ? fault : error->status;
     return false;
 }
@@ -91,7 +91,7 @@ static void assign_property(fw_script *script, request *input)
 static void substitute(fw_script *script, request *input)
 {
     input->passage = fw_parameters_apply(script, fw_passage_of(script, input->name, input->text),
-                                         (fw_parameters){0});
+                                         (fw_parameters){});
 }
 
 static void fill(fw_script *script, request *input)
@@ -107,7 +107,7 @@ static void translate(fw_script *script, request *input)
 
 bool fw_script_set_parameters(fw_script *script, const char *name, fw_text lines, fw_error *error)
 {
-    return attempt(script, read_parameters, &(request){name, lines, NULL}, FW_BAD_USAGE, error);
+    return attempt(script, read_parameters, &(request){name, lines, nullptr}, FW_BAD_USAGE, error);
 }
 
 bool fw_script_set_parameter(fw_script *script, const char *assignment, fw_error *error)
@@ -123,16 +123,16 @@ bool fw_script_set_property(fw_script *script, const char *assignment, fw_error 
 bool fw_script_substitute(fw_script *script, const char *name, fw_text text, fw_text *substituted,
                           fw_error *error)
 {
-    request input = {name, text, NULL};
+    request input = {name, text, nullptr};
     bool ok = attempt(script, substitute, &input, FW_BAD_USAGE, error);
-    *substituted = ok ? input.passage->text : (fw_text){0};
+    *substituted = ok ? input.passage->text : (fw_text){};
     return ok;
 }
 
 bool fw_script_fill(fw_script *script, const char *name, fw_text text, fw_text *filled,
                     fw_error *error)
 {
-    request input = {name, text, NULL};
+    request input = {name, text, nullptr};
     bool ok = attempt(script, fill, &input, FW_BAD_USAGE, error);
     *filled = input.text;
     return ok;
@@ -140,7 +140,7 @@ bool fw_script_fill(fw_script *script, const char *name, fw_text text, fw_text *
 
 bool fw_script_compile(fw_script *script, const char *name, fw_text text, fw_error *error)
 {
-    request input = {name, text, NULL};
+    request input = {name, text, nullptr};
     size_t steps = script->plan.steps.count;
     size_t stored = script->stored.count;
     fw_names names = script->names;
@@ -157,7 +157,7 @@ bool fw_script_compile(fw_script *script, const char *name, fw_text text, fw_err
 
 bool fw_script_is_complete(fw_text text)
 {
-    fw_reader reader = fw_reader_at_start(NULL, &(fw_passage){.text = text});
+    fw_reader reader = fw_reader_at_start(nullptr, &(fw_passage){.text = text});
     bool complete = true;
     for (size_t depth = 0; reader.token.kind != FW_TOKEN_END;) {
         if (complete && (fw_at(&reader, "%") || fw_is_command(reader.token, fw_peek(&reader, 1)))) {

@@ -40,34 +40,35 @@ typedef struct {
     bool no_multiquery; /* each STORE is a batch of its own */
 } fw_script_settings;
 
-FW_MUST_USE fw_script *fw_script_create(const fw_script_settings *settings, fw_error *error);
+[[nodiscard]] fw_script *fw_script_create(const fw_script_settings *settings, fw_error *error);
 
 /* Accepts NULL. The plan goes with it. */
 void fw_script_destroy(fw_script *script);
 
 /* Sets parameters from lines of "name = value", as in a parameter file. The last setting wins. */
-FW_MUST_USE bool fw_script_set_parameters(fw_script *script, const char *name, fw_text lines,
-                                          fw_error *error);
+[[nodiscard]] bool fw_script_set_parameters(fw_script *script, const char *name, fw_text lines,
+                                            fw_error *error);
 
 /* The same for one "name=value" of the command line, whose value may hold anything. */
-FW_MUST_USE bool fw_script_set_parameter(fw_script *script, const char *assignment,
-                                         fw_error *error);
+[[nodiscard]] bool fw_script_set_parameter(fw_script *script, const char *assignment,
+                                           fw_error *error);
 
 /* What SET does, for one "name=value" of the command line. */
-FW_MUST_USE bool fw_script_set_property(fw_script *script, const char *assignment, fw_error *error);
+[[nodiscard]] bool fw_script_set_property(fw_script *script, const char *assignment,
+                                          fw_error *error);
 
 /* Gives the text with its parameters filled in, which lasts as long as the script. */
-FW_MUST_USE bool fw_script_substitute(fw_script *script, const char *name, fw_text text,
-                                      fw_text *substituted, fw_error *error);
+[[nodiscard]] bool fw_script_substitute(fw_script *script, const char *name, fw_text text,
+                                        fw_text *substituted, fw_error *error);
 
 /* The same for a text that is not Pig Latin: only the names of parameters are filled in. */
-FW_MUST_USE bool fw_script_fill(fw_script *script, const char *name, fw_text text, fw_text *filled,
-                                fw_error *error);
+[[nodiscard]] bool fw_script_fill(fw_script *script, const char *name, fw_text text,
+                                  fw_text *filled, fw_error *error);
 
 /* Adds the steps of these statements to the plan, or none if one is wrong. Aliases carry over to
  * the next call. A fault in a parameter is FW_BAD_USAGE, and any other FW_BAD_INPUT. */
-FW_MUST_USE bool fw_script_compile(fw_script *script, const char *name, fw_text text,
-                                   fw_error *error);
+[[nodiscard]] bool fw_script_compile(fw_script *script, const char *name, fw_text text,
+                                     fw_error *error);
 
 /* Whether the compilation failed for want of a schema that an absent input might have had. */
 bool fw_script_awaits_input(const fw_script *script);

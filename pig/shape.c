@@ -33,11 +33,11 @@ static fw_column shape_of(fw_script *script, const fw_schema *type, const char *
             shape.children[i] = shape_of(script, field.type, name, naming);
         }
     } else if (type->kind == FW_KIND_BAG) {
-        name = naming == FW_NAMES_OF_PIG ? type->item_name : NULL;
+        name = naming == FW_NAMES_OF_PIG ? type->item_name : nullptr;
         *give_children(script, &shape, 1) = shape_of(script, type->item, name, naming);
     } else if (type->kind == FW_KIND_MAP) {
         give_children(script, &shape, 2)->type = type->integer_keys ? FW_UINT64 : FW_TEXT;
-        shape.children[1] = shape_of(script, type->item, NULL, naming);
+        shape.children[1] = shape_of(script, type->item, nullptr, naming);
     } else if (shape.type == FW_STRUCT) {
         *give_children(script, &shape, 1) =
             (fw_column){.type = FW_TEXT, .name = (char *)fw_kind_names[type->kind]};
@@ -47,13 +47,13 @@ static fw_column shape_of(fw_script *script, const fw_schema *type, const char *
 
 const fw_column *fw_schema_shape(fw_script *script, const fw_schema *type, fw_naming naming)
 {
-    return FW_NEW(script, fw_column, shape_of(script, type, NULL, naming));
+    return FW_NEW(script, fw_column, shape_of(script, type, nullptr, naming));
 }
 
 const fw_column *fw_schema_row_shape(fw_script *script, const fw_schema *tuple)
 {
     if (fw_schema_is_open(tuple)) {
-        fw_fields fields = {0};
+        fw_fields fields = {};
         FW_ADD(script, fields, {FW_PLAN_ALL_FIELDS, tuple});
         tuple = fw_schema_tuple(script, fields);
     }
@@ -78,7 +78,7 @@ bool fw_shape_is_big_number(const fw_column *shape)
 
 const fw_schema *fw_schema_of_struct(fw_script *script, fw_fields fields)
 {
-    fw_kind kind = big_number_named(fields.count == 1 ? fields.items[0].name : NULL);
+    fw_kind kind = big_number_named(fields.count == 1 ? fields.items[0].name : nullptr);
     return kind ? fw_schema_of(kind) : fw_schema_tuple(script, fields);
 }
 
@@ -88,8 +88,8 @@ const fw_schema *fw_schema_of_list(fw_script *script, const fw_schema *item, boo
         return fw_schema_of(FW_KIND_TUPLE);
     }
     if (item->kind != FW_KIND_TUPLE) {
-        fw_fields fields = {0};
-        FW_ADD(script, fields, {NULL, item});
+        fw_fields fields = {};
+        FW_ADD(script, fields, {nullptr, item});
         item = fw_schema_tuple(script, fields);
         *exact = false;
     }
@@ -114,11 +114,11 @@ const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape,
                                 fw_schema_from_shape(script, &children[1], exact));
     }
     if (shape->type == FW_STRUCT) {
-        fw_fields fields = {0};
+        fw_fields fields = {};
         for (size_t i = 0; i < shape->child_count; i++) {
             const char *name = fw_column_name(&children[i]);
             FW_ADD(script, fields,
-                   {*name ? name : NULL, fw_schema_from_shape(script, &children[i], exact)});
+                   {*name ? name : nullptr, fw_schema_from_shape(script, &children[i], exact)});
         }
         return fw_schema_of_struct(script, fields);
     }
@@ -134,7 +134,7 @@ const fw_schema *fw_schema_from_shape(fw_script *script, const fw_column *shape,
 static fw_column copy_shape(fw_script *script, const fw_column *shape)
 {
     fw_column copy = {.type = shape->type};
-    copy.name = shape->name ? (char *)fw_keep(script, fw_text_of(shape->name)) : NULL;
+    copy.name = shape->name ? (char *)fw_keep(script, fw_text_of(shape->name)) : nullptr;
     give_children(script, &copy, shape->child_count);
     for (size_t i = 0; i < shape->child_count; i++) {
         copy.children[i] = copy_shape(script, &shape->children[i]);
@@ -146,6 +146,6 @@ const fw_column *fw_keep_shape(fw_script *script)
 {
     const fw_column *copy = FW_NEW(script, fw_column, copy_shape(script, &script->shape));
     fw_column_free(&script->shape);
-    script->shape = (fw_column){0};
+    script->shape = (fw_column){};
     return copy;
 }

@@ -50,7 +50,7 @@ static const fw_expr *distinct(fw_script *script, fw_callee callee, fw_exprs arg
 
 static const fw_expr *subtotals(fw_script *script, fw_callee callee, fw_exprs arguments)
 {
-    fw_cube_parts parts = {0};
+    fw_cube_parts parts = {};
     FW_ADD(script, parts, {callee.name[0] == 'R', arguments});
     return fw_expr_named(script, fw_expr_subtotals(script, parts), "dimensions");
 }
@@ -60,7 +60,7 @@ static const fw_expr *tokenize(fw_script *script, fw_callee callee, fw_exprs arg
 {
     fw_expr *bag = FW_NEW(script, fw_expr, *fw_expr_call(script, callee, arguments));
     const char *name = arguments.items[0]->name;
-    bag->name = name ? fw_format_text(script, "bag_of_tokenTuples_from_%s", name) : NULL;
+    bag->name = name ? fw_format_text(script, "bag_of_tokenTuples_from_%s", name) : nullptr;
     bag->type = FW_NEW(script, fw_schema,
                        {FW_KIND_BAG, .item = bag->type->item, .item_name = "tuple_of_tokens"});
     return bag;
@@ -68,7 +68,7 @@ static const fw_expr *tokenize(fw_script *script, fw_callee callee, fw_exprs arg
 
 static bool name_matches(fw_script *script, const char *name, const char *pattern)
 {
-    fw_regex *regex = NULL;
+    fw_regex *regex = nullptr;
     bool ok = fw_regex_use(&regex, fw_text_of(pattern), true, script->error);
     if (ok) {
         fw_regex_start(regex, fw_text_of(name));
@@ -90,7 +90,7 @@ static const fw_expr *pluck(fw_script *script, fw_callee callee, fw_exprs argume
     }
     bool wanted = settings.count < 2 ||
                   fw_text_equal_folded(fw_text_of(settings.items[1]), FW_TEXT_LITERAL("true"));
-    fw_exprs fields = {0};
+    fw_exprs fields = {};
     for (size_t i = 0; i < arguments.count; i++) {
         const char *name = arguments.items[i]->name;
         if (name && name_matches(script, name, settings.items[0]) == wanted) {

@@ -5,7 +5,7 @@ static const char *type_text(fw_script *script, const fw_column *shape);
 static const char *fill(fw_script *script, const char *template, const fw_schema *type,
                         size_t index, fw_words operands)
 {
-    fw_words pieces = {0};
+    fw_words pieces = {};
     for (const char *dollar; (dollar = strchr(template, '$')); template = dollar + 2) {
         FW_ADD(script, pieces, fw_keep(script, (fw_text){template, dollar - template}));
         size_t operand = (size_t)(dollar[1] - '1');
@@ -38,11 +38,11 @@ static const char *type_text(fw_script *script, const fw_column *shape)
     if (!fw_type_is_nested(shape->type)) {
         return script->settings.dialect->types[shape->type];
     }
-    fw_words parts = {0};
+    fw_words parts = {};
     for (size_t i = 0; i < shape->child_count; i++) {
         const char *part = type_text(script, &shape->children[i]);
         if (shape->type == FW_STRUCT) {
-            part = fw_sql_form(script, FW_FORM_MEMBER_TYPE, NULL,
+            part = fw_sql_form(script, FW_FORM_MEMBER_TYPE, nullptr,
                                FW_WORDS(shape->children[i].name, part));
         }
         FW_ADD(script, parts, part);
@@ -50,7 +50,7 @@ static const char *type_text(fw_script *script, const fw_column *shape)
     fw_form form = shape->type == FW_STRUCT ? FW_FORM_STRUCT_TYPE
                    : shape->type == FW_LIST ? FW_FORM_LIST_TYPE
                                             : FW_FORM_MAP_TYPE;
-    return fw_sql_form(script, form, NULL, parts);
+    return fw_sql_form(script, form, nullptr, parts);
 }
 
 static const char *quoted(fw_script *script, void (*quote)(fw_buffer *, fw_dialect, fw_text),
@@ -78,9 +78,9 @@ static const char *constant(fw_script *script, const fw_expr *expr)
 
 static const char *member(fw_script *script, const fw_expr *tuple, size_t index, const char *value)
 {
-    const char *name = tuple->keeps_names ? tuple->type->fields.items[index].name : NULL;
+    const char *name = tuple->keeps_names ? tuple->type->fields.items[index].name : nullptr;
     fw_text text = fw_text_of(name ? name : fw_format_text(script, "f%zu", index));
-    return fw_sql_form(script, FW_FORM_MEMBER, NULL,
+    return fw_sql_form(script, FW_FORM_MEMBER, nullptr,
                        FW_WORDS(name ? quoted(script, fw_sql_append_name, text) : text.data,
                                 quoted(script, fw_sql_append_literal, text), value));
 }
@@ -139,7 +139,7 @@ static fw_words operands_of(fw_query *query, const fw_expr *expr)
     bool conditional = fw_expr_is(expr, FW_FORM_CHOOSE) || fw_expr_is(expr, FW_FORM_WHEN) ||
                        fw_expr_is(expr, FW_FORM_AND) || fw_expr_is(expr, FW_FORM_OR) ||
                        fw_expr_is(expr, FW_FORM_COALESCE);
-    fw_words operands = {0};
+    fw_words operands = {};
     for (size_t i = 0; i < expr->operands.count; i++) {
         query->lambdas += is_lambda(expr) && i > 0;
         query->conditions += conditional && i > 0;
@@ -157,8 +157,8 @@ static const char *move_out(fw_query *query, const char *value)
 {
     fw_script *script = query->script;
     FW_ADD(script, query->hoisted, value);
-    return fill(script, script->settings.dialect->forms[FW_FORM_HOISTED], NULL,
-                query->hoisted.count, (fw_words){0});
+    return fill(script, script->settings.dialect->forms[FW_FORM_HOISTED], nullptr,
+                query->hoisted.count, (fw_words){});
 }
 
 /* Calls the kernel outside the lambda, on all of the bag at once, and picks this item's value. */
@@ -173,9 +173,9 @@ static const char *hoist(fw_query *query, const fw_expr *call)
                                                         fw_schema_bag(script, arguments->type), bag,
                                                         variable, arguments));
     query->lambdas++;
-    const char *outcomes = move_out(query, fw_sql_form(script, FW_FORM_TRY_ALL, NULL,
+    const char *outcomes = move_out(query, fw_sql_form(script, FW_FORM_TRY_ALL, nullptr,
                                                        FW_WORDS(kernel_for(script, call), list)));
-    return fw_sql_form(script, FW_FORM_BESIDE, NULL,
+    return fw_sql_form(script, FW_FORM_BESIDE, nullptr,
                        FW_WORDS(outcomes, fw_sql_expression(query, variable)));
 }
 
@@ -206,8 +206,9 @@ static const char *call(fw_query *query, const fw_expr *expr)
     const char *arguments = fw_join(script, operands_of(query, expr), ", ");
     const char *kernel = kernel_for(script, expr);
     if (eager && query->conditions) {
-        const char *outcome = fw_sql_form(script, FW_FORM_TRY, NULL, FW_WORDS(kernel, arguments));
-        return fw_sql_form(script, FW_FORM_OUTCOME, NULL, FW_WORDS(outcome));
+        const char *outcome =
+            fw_sql_form(script, FW_FORM_TRY, nullptr, FW_WORDS(kernel, arguments));
+        return fw_sql_form(script, FW_FORM_OUTCOME, nullptr, FW_WORDS(outcome));
     }
     return fw_format_text(script, "%s(%s)", kernel, arguments);
 }
@@ -221,14 +222,14 @@ static const char *form(fw_query *query, const fw_expr *expr)
     }
     const fw_query outer = *query;
     query->lambda = expr;
-    query->hoisted = (fw_words){0};
+    query->hoisted = (fw_words){};
     fw_words operands = operands_of(query, expr);
     if (query->hoisted.count && operands.count) { /* the bag itself may come from a kernel */
         operands.items[0] = move_out(query, operands.items[0]);
     }
     const char *text = fill(script, template, expr->type, expr->index, operands);
     if (query->hoisted.count) {
-        text = fw_sql_form(script, FW_FORM_HOIST, NULL,
+        text = fw_sql_form(script, FW_FORM_HOIST, nullptr,
                            FW_WORDS(fw_join(script, query->hoisted, ", "), text));
     }
     query->lambda = outer.lambda;

@@ -26,12 +26,12 @@ static const char *with_clauses(fw_query *query, const char *select)
 
 static const char *hash_of(fw_script *script, fw_words values)
 {
-    return fw_sql_form(script, FW_FORM_HASH, NULL, values);
+    return fw_sql_form(script, FW_FORM_HASH, nullptr, values);
 }
 
 static fw_words printed(fw_query *query, fw_exprs exprs)
 {
-    fw_words words = {0};
+    fw_words words = {};
     for (size_t i = 0; i < exprs.count; i++) {
         FW_ADD(query->script, words, fw_sql_expression(query, exprs.items[i]));
     }
@@ -49,7 +49,7 @@ static const char *select_used(fw_query *query, const fw_relation *relation, fw_
                                const char *identity, const char *source)
 {
     fw_script *script = query->script;
-    fw_words outputs = {0};
+    fw_words outputs = {};
     for (size_t i = 0; i < values.count; i++) {
         if (relation->usage.columns[i]) {
             add_output(script, &outputs, fw_sql_expression(query, values.items[i]),
@@ -76,7 +76,7 @@ static void add_scan(fw_query *query, fw_plan_scan *scan, fw_relation *source)
     fw_script *script = query->script;
     scan->name = new_name(script, "load");
     if (source->inputs.count) {
-        scan->paths = (fw_words){0};
+        scan->paths = (fw_words){};
         FW_ADD(script, scan->paths,
                (source->command ? fw_plan_stream : fw_plan_score)(query, source));
         scan->in_scratch = true;
@@ -96,7 +96,7 @@ static const char *scan(fw_query *query, fw_relation *relation)
     fw_script *script = query->script;
     fw_plan_scan *reading = fw_program_scan(script, relation, relation->usage.columns);
     if (!reading && relation->kind != FW_RELATION_SCAN) {
-        return NULL;
+        return nullptr;
     }
     fw_relation *source = reading ? fw_program_source(script, relation) : relation;
     if (!reading) {
@@ -106,7 +106,7 @@ static const char *scan(fw_query *query, fw_relation *relation)
     reading->with_identity = relation->usage.identity;
     add_scan(query, reading, source);
     return pass_on(query, relation, FW_PLAN_IDENTITY,
-                   fw_sql_form(script, FW_FORM_SCAN, NULL, FW_WORDS(reading->name)));
+                   fw_sql_form(script, FW_FORM_SCAN, nullptr, FW_WORDS(reading->name)));
 }
 
 /* The tuples of one bag are told apart by their content, and equal ones by counting. */
@@ -121,7 +121,7 @@ static const char *identify_exploded(fw_query *query, const fw_relation *relatio
     const char *content =
         hash_of(script, FW_WORDS(FW_PLAN_IDENTITY, fw_format_text(script, "c%zu", index)));
     const char *repeat =
-        fw_sql_form(script, FW_FORM_NUMBER_WITHIN, NULL, FW_WORDS(content, FW_PLAN_IDENTITY));
+        fw_sql_form(script, FW_FORM_NUMBER_WITHIN, nullptr, FW_WORDS(content, FW_PLAN_IDENTITY));
     return pass_on(query, relation, hash_of(script, FW_WORDS(content, repeat)),
                    add_clause(query, select));
 }
@@ -148,7 +148,7 @@ static const char *aggregate(fw_query *query, const fw_relation *relation, const
                               select_used(query, relation, relation->exprs, "0", source),
                               relation->always_one_row ? "" : " HAVING count(*) > 0");
     }
-    fw_words positions = {0};
+    fw_words positions = {};
     for (size_t i = 0; i < keys.count; i++) {
         FW_ADD(script, positions, fw_format_text(script, "%zu", i + 1));
     }
@@ -180,7 +180,7 @@ static const char *join(fw_query *query, const fw_relation *relation, const char
 static const char *union_all(fw_query *query, const fw_relation *relation, const char *first)
 {
     fw_script *script = query->script;
-    fw_words selects = {0};
+    fw_words selects = {};
     for (size_t i = 0; i < relation->inputs.count; i++) {
         const char *branch = fw_format_text(script, "%zu", i);
         FW_ADD(script, selects,
@@ -228,7 +228,7 @@ static const char *select_of(fw_query *query, fw_relation *relation)
     case FW_RELATION_DISTINCT:
         return distinct(query, relation, source);
     case FW_RELATION_LIMIT:
-        return fw_sql_form(query->script, FW_FORM_LIMIT, NULL,
+        return fw_sql_form(query->script, FW_FORM_LIMIT, nullptr,
                            FW_WORDS(pass_on(query, relation, FW_PLAN_IDENTITY, source),
                                     fw_sql_expression(query, relation->exprs.items[0])));
     case FW_RELATION_SCAN:
@@ -241,7 +241,7 @@ static const char *select_of(fw_query *query, fw_relation *relation)
 
 static const char *statement(fw_query *query, fw_form form, const char *name, const char *select)
 {
-    return fw_sql_form(query->script, form, NULL, FW_WORDS(name, with_clauses(query, select)));
+    return fw_sql_form(query->script, form, nullptr, FW_WORDS(name, with_clauses(query, select)));
 }
 
 /* The operator, which builds bags or sorts, over the rows of `source` that pass `condition`. */
@@ -260,7 +260,7 @@ static void plan_partitions(fw_query *query, fw_relation *relation, const char *
     const char *source = source_of(query, relation->inputs.items[0]);
     const char *rows = fw_format_text(script, "%s_rows", table);
     fw_query alone = {.script = script};
-    fw_words spill = {0};
+    fw_words spill = {};
     FW_ADD(script, script->tables, rows);
     FW_ADD(script, spill,
            statement(query, FW_FORM_CREATE_TABLE, rows,
@@ -272,20 +272,21 @@ static void plan_partitions(fw_query *query, fw_relation *relation, const char *
         const char *slices = fw_format_text(script, "%s_slices", table);
         const char *keys = fw_join(script, printed(query, relation->exprs), ", ");
         FW_ADD(script, script->tables, slices);
-        FW_ADD(script, spill,
-               statement(&alone, FW_FORM_CREATE_TABLE, slices,
-                         fw_sql_form(script, FW_FORM_SORTED_SLICES, NULL, FW_WORDS(rows, keys))));
+        FW_ADD(
+            script, spill,
+            statement(&alone, FW_FORM_CREATE_TABLE, slices,
+                      fw_sql_form(script, FW_FORM_SORTED_SLICES, nullptr, FW_WORDS(rows, keys))));
         const char *places =
             fw_format_text(script, "SELECT place FROM %s WHERE %s", slices,
-                           fw_sql_form(script, FW_FORM_IN_PARTITION, NULL, FW_WORDS("slice")));
-        in_partition = fw_sql_form(script, FW_FORM_AT_PLACES, NULL, FW_WORDS(places));
+                           fw_sql_form(script, FW_FORM_IN_PARTITION, nullptr, FW_WORDS("slice")));
+        in_partition = fw_sql_form(script, FW_FORM_AT_PLACES, nullptr, FW_WORDS(places));
     } else {
         const char *slice =
-            fw_sql_form(script, FW_FORM_SLICE_BY_HASH, NULL, keys_of(query, relation));
-        in_partition = fw_sql_form(script, FW_FORM_IN_PARTITION, NULL, FW_WORDS(slice));
+            fw_sql_form(script, FW_FORM_SLICE_BY_HASH, nullptr, keys_of(query, relation));
+        in_partition = fw_sql_form(script, FW_FORM_IN_PARTITION, nullptr, FW_WORDS(slice));
     }
     query->step.sql =
-        statement(query, FW_FORM_CREATE_TABLE, table, holding(query, relation, source, NULL));
+        statement(query, FW_FORM_CREATE_TABLE, table, holding(query, relation, source, nullptr));
     query->step.spill_sql = fw_join(script, spill, ";\n");
     query->step.partition_sql =
         statement(&alone, FW_FORM_INSERT, table, holding(query, relation, rows, in_partition));
@@ -356,8 +357,8 @@ void fw_query_rows(fw_query *query, fw_relation *relation)
     fw_script *script = query->script;
     bool engine_writes = query->step.kind == FW_STEP_STORE && !query->step.store;
     fw_plan_scan *reading = script->settings.direct && !engine_writes && !relation->usage.as_table
-                                ? fw_program_scan(script, relation, NULL)
-                                : NULL;
+                                ? fw_program_scan(script, relation, nullptr)
+                                : nullptr;
     if (reading) {
         add_scan(query, reading, fw_program_source(script, relation));
     } else {

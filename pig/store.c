@@ -28,7 +28,7 @@ static fw_relation *for_training(fw_script *script, fw_relation *relation)
             return relation;
         }
         fw_relation copy = *relation;
-        copy.inputs = (fw_relations){0};
+        copy.inputs = (fw_relations){};
         FW_ADD(script, copy.inputs, input);
         return fw_relation_make(script, copy);
     }
@@ -67,7 +67,7 @@ static fw_relation *without_random_columns(fw_script *script, fw_relation *relat
                                    fw_expr_range(script, fw_relation_row(script, relation), 0, 1));
     }
     fw_exprs columns = fw_relation_columns(script, relation);
-    fw_exprs kept = {0};
+    fw_exprs kept = {};
     for (size_t i = 0; i < columns.count; i++) {
         if (i < 2 || !is_random(relation, columns.items[i])) {
             FW_ADD(script, kept, columns.items[i]);
@@ -154,23 +154,23 @@ static const fw_sink *last_store(const fw_script *script, const char *path)
             return script->stored.items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fw_is_stored(const fw_script *script, const char *path)
 {
-    return last_store(script, path) != NULL;
+    return last_store(script, path) != nullptr;
 }
 
 const fw_schema *fw_stored_schema(fw_script *script, const char *path)
 {
     const fw_sink *sink = last_store(script, path);
     if (!sink) {
-        return NULL;
+        return nullptr;
     }
     const fw_step *step = &sink->step;
     bool kept = !step->store || strcmp(step->store->pig_name, "JsonStorage") == 0 ||
                 strcmp(step->store->pig_name, "BinStorage") == 0 ||
                 (step->words.count > 1 && strstr(step->words.items[1], "-schema"));
-    return kept && !fw_schema_is_open(sink->row) ? sink->row : NULL;
+    return kept && !fw_schema_is_open(sink->row) ? sink->row : nullptr;
 }

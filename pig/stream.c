@@ -38,8 +38,8 @@ fw_relation *fw_relation_stream(fw_script *script, fw_relation *input,
                                 const fw_stream_command *command, const fw_schema *declared)
 {
     /* The scan is made after `input`, as every relation must be after its inputs. */
-    fw_relation *loaded =
-        fw_relation_load(script, NULL, (fw_callee){"PigStorage", command->output.format}, declared);
+    fw_relation *loaded = fw_relation_load(
+        script, nullptr, (fw_callee){"PigStorage", command->output.format}, declared);
     fw_relation *scan = loaded;
     while (scan->inputs.count) {
         scan = scan->inputs.items[0];
@@ -78,9 +78,10 @@ static void enter_private_folder(fw_script *script, const fw_stream_command *com
 static const char *shell_program(fw_script *script, const fw_stream_command *command,
                                  const char *folder)
 {
-    const char *input = command->input.file ? fw_shell_word(script, command->input.file) : NULL;
-    const char *output = command->output.file ? fw_shell_word(script, command->output.file) : NULL;
-    fw_words lines = {0};
+    const char *input = command->input.file ? fw_shell_word(script, command->input.file) : nullptr;
+    const char *output =
+        command->output.file ? fw_shell_word(script, command->output.file) : nullptr;
+    fw_words lines = {};
     FW_ADD(script, lines, fw_format_text(script, "set -e\nd=\"$1/%s\"", folder));
     if (script->directory) {
         FW_ADD(script, lines,

@@ -13,7 +13,7 @@ enum { DEEPEST_QUERY = 100 };
 void fw_usage_reset(fw_script *script)
 {
     for (size_t i = 0; i < script->relations.count; i++) {
-        script->relations.items[i]->usage = (fw_usage){0};
+        script->relations.items[i]->usage = (fw_usage){};
     }
 }
 

@@ -41,7 +41,7 @@ static bool choose_column(plan *self, const fw_column *relation, size_t place, c
     fw_column renamed = relation->children[place];
     renamed.name = (char *)name;
     self->places[self->schema.child_count] = place;
-    fw_column *column = fw_column_add_child(&self->schema, FW_NULL, NULL, error);
+    fw_column *column = fw_column_add_child(&self->schema, FW_NULL, nullptr, error);
     return column && fw_column_init_like(column, &renamed, error);
 }
 
@@ -92,7 +92,7 @@ static bool choose_inputs(plan *self, const builder *kind, const fw_column *rela
         } else if (!is_named(column, "random") && (is_table || !has_input)) {
             is_table |= !kind->for_text && !fw_type_is_nested(column->type);
             ok = (has_input || check_input(kind, column, error)) &&
-                 choose_column(self, relation, i, is_table ? column->name : NULL, error);
+                 choose_column(self, relation, i, is_table ? column->name : nullptr, error);
             has_input = true;
         }
     }
@@ -156,9 +156,9 @@ static bool build(const fw_storefunc *function, const fw_store_job *job, const c
     fw_source *rows = make_plan(&self, function, job,
                                 job->source ? &job->source->schema : &job->stream->schema, error)
                           ? open_rows(&self, job, error)
-                          : NULL;
-    fw_model *model = rows ? fw_recipe_train(&self.recipe, rows, job->monitor, error) : NULL;
-    fw_buffer path = {0};
+                          : nullptr;
+    fw_model *model = rows ? fw_recipe_train(&self.recipe, rows, job->monitor, error) : nullptr;
+    fw_buffer path = {};
     fw_buffer_printf(&path, "%s/part-%05zu.model", folder, job->part);
     bool ok = model && fw_buffer_check(&path, error) && fw_model_save(model, path.data, error);
     if (ok) {

@@ -17,7 +17,7 @@ static bool make_locked(fw_folder *folder, const char *parent, mode_t permission
 
 bool fw_folder_open_scratch(fw_folder *folder, fw_error *error)
 {
-    *folder = (fw_folder){0};
+    *folder = (fw_folder){};
     return make_locked(folder, fw_scratch_parent(), 0700) ||
            fw_fail_errno(error, "cannot make a scratch folder in %s (TMPDIR chooses the place)",
                          fw_scratch_parent());
@@ -116,7 +116,7 @@ bool fw_folder_commit(fw_folder *folder, fw_error *error)
     }
     close(folder->lock);
     free(folder->temporary);
-    folder->temporary = NULL;
+    folder->temporary = nullptr;
     return true;
 }
 
@@ -129,5 +129,5 @@ void fw_folder_close(fw_folder *folder)
     }
     free(folder->temporary);
     free(folder->path);
-    *folder = (fw_folder){0};
+    *folder = (fw_folder){};
 }

@@ -12,16 +12,16 @@ typedef struct {
 
 /* Makes the missing parents, and fails if `path` exists. Either way, release with
  * fw_folder_close. */
-FW_MUST_USE bool fw_folder_open(fw_folder *folder, const char *path, fw_error *error);
+[[nodiscard]] bool fw_folder_open(fw_folder *folder, const char *path, fw_error *error);
 
 /* The same for a path that may exist, and is then replaced by the commit. */
-FW_MUST_USE bool fw_folder_open_replacing(fw_folder *folder, const char *path, fw_error *error);
+[[nodiscard]] bool fw_folder_open_replacing(fw_folder *folder, const char *path, fw_error *error);
 
 /* Adds the _SUCCESS file and moves the folder to its path, unless another writer got there. */
-FW_MUST_USE bool fw_folder_commit(fw_folder *folder, fw_error *error);
+[[nodiscard]] bool fw_folder_commit(fw_folder *folder, fw_error *error);
 
-/* Discards whatever was not committed. Harmless on `{0}`. */
+/* Discards whatever was not committed. Harmless on `{}`. */
 void fw_folder_close(fw_folder *folder);
 
 /* A folder in TMPDIR that only the user can enter. It has no path to be committed to. */
-FW_MUST_USE bool fw_folder_open_scratch(fw_folder *folder, fw_error *error);
+[[nodiscard]] bool fw_folder_open_scratch(fw_folder *folder, fw_error *error);

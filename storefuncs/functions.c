@@ -47,7 +47,7 @@ static bool check_rows(const fw_column *rows, size_t first, size_t count, fw_err
 static bool add_rows(void **state, const fw_call *call, size_t first, size_t count, fw_error *error)
 {
     const fw_column *rows = &call->arguments[ROW];
-    fw_buffer settings = {0};
+    fw_buffer settings = {};
     bool ok = fw_session_check_files(call->session, error) &&
               check_rows(rows, first, count, error) &&
               read_settings(call, first, &settings, error) &&
@@ -69,7 +69,7 @@ static const fw_storefunc *find_function(const char *name, fw_error *error)
                      "'%s' is not one of Elephant Bird's store functions, such as "
                      "LzoProtobufBlockPigStorage; for other formats, use COPY",
                      name);
-        return NULL;
+        return nullptr;
     }
     return function;
 }
@@ -87,17 +87,17 @@ static bool store_group(void *state, fw_column *result, fw_error *error)
         words[count] = group->settings.data + at;
     }
     const fw_storefunc *function = find_function(words[1], error);
-    fw_source *source = function ? fw_spooled_group_finish(group, error) : NULL;
+    fw_source *source = function ? fw_spooled_group_finish(group, error) : nullptr;
     fw_store_job job = {
         .path = words[0],
         .arguments = words + 2,
         .argument_count = count - 2,
-        .stream = source ? fw_source_stream(source, error) : NULL,
+        .stream = source ? fw_source_stream(source, error) : nullptr,
         .threads = fw_session_threads(group->session),
         .session = group->session,
         .monitor = fw_session_monitor(group->session),
     };
-    fw_store_outcome outcome = {0};
+    fw_store_outcome outcome = {};
     bool ok = job.stream && fw_session_check_files(group->session, error) &&
               fw_store(function, &job, &outcome, error);
     fw_column_append_integer(result, (int64_t)outcome.rows);
@@ -119,5 +119,5 @@ const fw_function fw_storing_functions[] = {
              "order that their content decides, and gives their number."},
     {STORE, .arguments = {"any", "text", "text", "text"}, .help = ""},
     {STORE, .arguments = {"any", "text", "text", "text", "text"}, .help = ""},
-    {0},
+    {},
 };

@@ -22,7 +22,7 @@ bool fw_json_check_schema(const fw_column *schema, fw_error *error)
 
 static void append_string(fw_text text, fw_buffer *out)
 {
-    static const char special[7] = "\"\\\b\f\n\r\t";
+    [[gnu::nonstring]] static const char special[7] = "\"\\\b\f\n\r\t";
     fw_buffer_append_char(out, '"');
     while (text.size) {
         size_t plain = 0;
@@ -80,7 +80,7 @@ static void append_tuple(fw_pig_value tuple, fw_buffer *room, fw_buffer *out)
 
 void fw_json_append_map(fw_pig_value map, fw_buffer *room, fw_buffer *out)
 {
-    fw_buffer order = {0};
+    fw_buffer order = {};
     fw_pig_order_entries(map, &order);
     fw_buffer_append_char(out, '{');
     for (size_t i = 0; i < FW_ITEM_COUNT(uint64_t, order); i++) {
@@ -119,7 +119,7 @@ static void append_value(fw_pig_value value, fw_buffer *room, fw_buffer *out)
 
 void fw_json_append_lines(const fw_column *rows, fw_buffer *out)
 {
-    fw_buffer room = {0};
+    fw_buffer room = {};
     for (size_t row = 0; row < rows->length; row++) {
         append_tuple((fw_pig_value){rows, row}, &room, out);
         fw_buffer_append_char(out, '\n');

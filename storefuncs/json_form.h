@@ -5,7 +5,7 @@
 #include "udf/pig/value.h"
 
 /* Fails if the rows, or a tuple in them, have no schema to take names from. */
-FW_MUST_USE bool fw_json_check_schema(const fw_column *schema, fw_error *error);
+[[nodiscard]] bool fw_json_check_schema(const fw_column *schema, fw_error *error);
 
 /* `room` is scratch space. */
 void fw_json_append_map(fw_pig_value map, fw_buffer *room, fw_buffer *out);

@@ -12,10 +12,10 @@ static bool check(const fw_storefunc *function, const fw_store_job *job, const f
                    "SVMLightStorage takes no arguments, and stores rows of a label and a map");
 }
 
-static bool append_lines(__attribute__((unused)) const void *settings, const fw_column *rows,
+static bool append_lines([[maybe_unused]] const void *settings, const fw_column *rows,
                          fw_buffer *out, fw_error *error)
 {
-    fw_buffer scratch = {0};
+    fw_buffer scratch = {};
     bool ok = true;
     for (size_t row = 0; ok && row < rows->length; row++) {
         ok = fw_append_libsvm_line(out, &rows->children[0], &rows->children[1], row, &scratch,
@@ -42,5 +42,5 @@ const fw_storefunc fw_libsvm_storefuncs[] = {
         .check = check,
         .write = write_lines,
     },
-    {0},
+    {},
 };

@@ -104,7 +104,7 @@ static bool put(writer *out, const piece *part, fw_error *error)
 
 static bool put_edge(writer *out, void (*append)(fw_buffer *), fw_error *error)
 {
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     if (append) {
         append(&bytes);
     }
@@ -166,7 +166,7 @@ bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job, c
 {
     writer out = {.format = format, .job = job, .packing = compression_of(job->path, format->lzo)};
     size_t slots = fw_pipeline_slots(job->threads);
-    fw_buffer path = {0};
+    fw_buffer path = {};
     fw_buffer_printf(&path, "%s/part-r-%05zu%s", folder, job->part, out.packing.suffix);
     out.pieces = fw_allocate(slots, sizeof *out.pieces, error);
     bool ok = out.pieces && fw_buffer_check(&path, error);
@@ -192,7 +192,7 @@ bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job, c
 bool fw_write_side_file(const char *folder, const char *name, const fw_buffer *content,
                         fw_error *error)
 {
-    fw_buffer path = {0};
+    fw_buffer path = {};
     fw_buffer_printf(&path, "%s/%s", folder, name);
     bool ok = fw_buffer_check(content, error) && fw_buffer_check(&path, error) &&
               fw_file_write(fw_buffer_string(&path), fw_buffer_text(content), error);

@@ -12,9 +12,10 @@ typedef struct {
     fw_text header; /* what the file starts with */
 } fw_text_format;
 
-FW_MUST_USE bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job,
-                                    const char *folder, fw_store_outcome *outcome, fw_error *error);
+[[nodiscard]] bool fw_write_part_file(const fw_text_format *format, const fw_store_job *job,
+                                      const char *folder, fw_store_outcome *outcome,
+                                      fw_error *error);
 
 /* Writes a small file, such as a schema, beside the parts. */
-FW_MUST_USE bool fw_write_side_file(const char *folder, const char *name, const fw_buffer *content,
-                                    fw_error *error);
+[[nodiscard]] bool fw_write_side_file(const char *folder, const char *name,
+                                      const fw_buffer *content, fw_error *error);

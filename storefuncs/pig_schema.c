@@ -19,7 +19,7 @@ enum { MAX_DEPTH = 64 };
 const char *fw_pig_field_name(const fw_column *field)
 {
     const char *name = fw_column_name(field);
-    return name[0] && strcmp(name, "_") != 0 ? name : NULL;
+    return name[0] && strcmp(name, "_") != 0 ? name : nullptr;
 }
 
 static json_t *describe_fields(const fw_column *fields, size_t count, bool named);
@@ -34,7 +34,7 @@ static json_t *describe_field(const fw_column *field, bool named)
     } else if (field->type == FW_MAP && field->children[1].type != FW_BYTES) {
         inner = describe_fields(&field->children[1], 1, false);
     }
-    return json_pack("{s:s?,s:i,s:o}", "name", named ? fw_pig_field_name(field) : NULL, "type",
+    return json_pack("{s:s?,s:i,s:o}", "name", named ? fw_pig_field_name(field) : nullptr, "type",
                      code, "schema", inner);
 }
 
@@ -44,7 +44,7 @@ static json_t *describe_fields(const fw_column *fields, size_t count, bool named
     for (size_t i = 0; list && i < count; i++) {
         if (json_array_append_new(list, describe_field(&fields[i], named)) != 0) {
             json_decref(list);
-            list = NULL;
+            list = nullptr;
         }
     }
     return json_pack("{s:o,s:i,s:[],s:[]}", "fields", list, "version", 0, "sortKeys",
@@ -115,15 +115,15 @@ static bool add_field(fw_column *parent, const json_t *field, int depth, fw_erro
     if (type == FW_STRUCT) {
         return add_fields(column, fields, depth + 1, error);
     }
-    if (type == FW_MAP && !fw_column_add_child(column, FW_TEXT, NULL, error)) {
+    if (type == FW_MAP && !fw_column_add_child(column, FW_TEXT, nullptr, error)) {
         return false;
     }
     if (first) {
         return add_field(column, first, depth + 1, error);
     }
     fw_column *untyped =
-        code == FW_DATUM_BAG ? fw_column_add_child(column, FW_LIST, NULL, error) : column;
-    return untyped && fw_column_add_child(untyped, FW_BYTES, NULL, error);
+        code == FW_DATUM_BAG ? fw_column_add_child(column, FW_LIST, nullptr, error) : column;
+    return untyped && fw_column_add_child(untyped, FW_BYTES, nullptr, error);
 }
 
 static bool read_file(const char *path, fw_column *schema, fw_error *error)
@@ -142,14 +142,14 @@ bool fw_pig_schema_read(const char *path, fw_column *schema, bool *found, fw_err
 {
     struct stat status;
     const char *slash = strrchr(path, '/');
-    fw_buffer file = {0};
+    fw_buffer file = {};
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         fw_buffer_printf(&file, "%s/" SCHEMA_FILE, path);
     } else {
         fw_buffer_printf(&file, "%.*s" SCHEMA_FILE, slash ? (int)(slash - path) + 1 : 0, path);
     }
     *found = stat(fw_buffer_string(&file), &status) == 0;
-    bool ok = fw_column_init(schema, FW_STRUCT, NULL, error) && fw_buffer_check(&file, error) &&
+    bool ok = fw_column_init(schema, FW_STRUCT, nullptr, error) && fw_buffer_check(&file, error) &&
               (!*found || read_file(fw_buffer_string(&file), schema, error));
     fw_buffer_free(&file);
     return ok;

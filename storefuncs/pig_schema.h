@@ -5,12 +5,13 @@
 #include "core/column.h"
 
 /* Writes nothing for a relation that has no schema. */
-FW_MUST_USE bool fw_pig_schema_write(const char *folder, const fw_column *schema, fw_error *error);
+[[nodiscard]] bool fw_pig_schema_write(const char *folder, const fw_column *schema,
+                                       fw_error *error);
 
 /* Looks in the folder `path`, or beside the file. If `*found`, then `schema` is a struct whose
  * unnamed fields have no name. Either way, release it with fw_column_free. */
-FW_MUST_USE bool fw_pig_schema_read(const char *path, fw_column *schema, bool *found,
-                                    fw_error *error);
+[[nodiscard]] bool fw_pig_schema_read(const char *path, fw_column *schema, bool *found,
+                                      fw_error *error);
 
 /* The name that the script gave a field, or NULL. */
 const char *fw_pig_field_name(const fw_column *field);

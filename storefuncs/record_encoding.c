@@ -168,7 +168,7 @@ static bool put_proto_list(const fw_wire_field *field, fw_pig_value bag, fw_buff
 static bool put_proto_field(const fw_wire_field *field, fw_pig_value value, fw_buffer *out,
                             fw_error *error)
 {
-    static const char zeros[sizeof(uint64_t)] = {0};
+    static const char zeros[sizeof(uint64_t)] = {};
     if (field->type->kind == FW_WIRE_LIST) {
         return put_proto_list(field, value, out, error);
     }

@@ -6,5 +6,5 @@
 #include "udf/pig/value.h"
 
 /* Appends the record. A value that its field cannot hold is an error, which names the field. */
-FW_MUST_USE bool fw_record_encode(const fw_wire_type *message, fw_pig_value tuple, fw_buffer *out,
-                                  fw_error *error);
+[[nodiscard]] bool fw_record_encode(const fw_wire_type *message, fw_pig_value tuple, fw_buffer *out,
+                                    fw_error *error);

@@ -70,7 +70,7 @@ static bool append_frames(const void *untyped, const fw_column *rows, fw_buffer 
 static bool append_base64(const void *chosen, const fw_column *rows, fw_buffer *out,
                           fw_error *error)
 {
-    fw_buffer record = {0};
+    fw_buffer record = {};
     bool ok = true;
     for (size_t row = 0; ok && row < rows->length; row++) {
         fw_buffer_clear(&record);
@@ -85,14 +85,14 @@ static bool append_base64(const void *chosen, const fw_column *rows, fw_buffer *
     return ok;
 }
 
-static bool append_json(__attribute__((unused)) const void *chosen, const fw_column *rows,
-                        fw_buffer *out, fw_error *error)
+static bool append_json([[maybe_unused]] const void *chosen, const fw_column *rows, fw_buffer *out,
+                        fw_error *error)
 {
     if (rows->children[0].type != FW_MAP) {
         return fw_fail(error, FW_BAD_INPUT,
                        "LzoJsonStorage stores a map a row; for tuples, use JsonStorage");
     }
-    fw_buffer room = {0};
+    fw_buffer room = {};
     for (size_t row = 0; row < rows->length; row++) {
         fw_json_append_map((fw_pig_value){rows->children, row}, &room, out);
         fw_buffer_append_char(out, '\n');
@@ -112,17 +112,17 @@ static bool configure(const fw_storefunc *function, const fw_store_job *job, set
     }
     *chosen = (settings){.class_name = most ? job->arguments[0] : "byte[]"};
     if (most) {
-        chosen->message = fw_wire_type_load(job->argument_count > 1 ? job->arguments[1] : NULL,
+        chosen->message = fw_wire_type_load(job->argument_count > 1 ? job->arguments[1] : nullptr,
                                             fw_text_of(chosen->class_name), arena, error);
     }
     return !most || chosen->message;
 }
 
 static bool check(const fw_storefunc *function, const fw_store_job *job,
-                  __attribute__((unused)) const fw_column *schema, fw_error *error)
+                  [[maybe_unused]] const fw_column *schema, fw_error *error)
 {
-    fw_arena arena = {0};
-    bool ok = configure(function, job, &(settings){0}, &arena, error);
+    fw_arena arena = {};
+    bool ok = configure(function, job, &(settings){}, &arena, error);
     fw_arena_free(&arena);
     return ok;
 }
@@ -130,7 +130,7 @@ static bool check(const fw_storefunc *function, const fw_store_job *job,
 static bool write_records(const fw_storefunc *function, const fw_store_job *job, const char *folder,
                           fw_store_outcome *outcome, fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     settings chosen;
     fw_text_format format = {.append = ((const record_writer *)function->detail)->append,
                              .settings = &chosen,
@@ -157,5 +157,5 @@ const fw_storefunc fw_record_storefuncs[] = {
     ROW("LzoThriftB64LinePigStorage", true, append_base64, "Thrift records, in Base64."),
     ROW("LzoRawBytesStorage", false, append_frames, "Each row's bytearray as a record, in blocks."),
     ROW("LzoJsonStorage", false, append_json, "Each row's map as a line of JSON."),
-    {0},
+    {},
 };

@@ -29,7 +29,7 @@ static bool check_count(const fw_store_job *job, const char *name, size_t most, 
 
 static bool set_delimiter(const fw_store_job *job, char usual, settings *chosen, fw_error *error)
 {
-    fw_input_settings spelled = {.delimiter = job->argument_count ? job->arguments[0] : NULL};
+    fw_input_settings spelled = {.delimiter = job->argument_count ? job->arguments[0] : nullptr};
     return fw_input_delimiter(&spelled, usual, &chosen->delimiter, error);
 }
 
@@ -101,7 +101,7 @@ static bool append_plain(const void *untyped, const fw_column *rows, fw_buffer *
     const settings *chosen = untyped;
     bool may_break = !chosen->is_raw && (column_holds(rows, '\n') || column_holds(rows, '\r') ||
                                          column_holds(rows, chosen->delimiter));
-    fw_buffer scratch = {0};
+    fw_buffer scratch = {};
     bool ok = true;
     for (size_t row = 0; ok && may_break && row < rows->length; row++) {
         ok = check_row(fw_pig_row(rows, row), chosen->delimiter, &scratch, error);
@@ -188,7 +188,7 @@ static void guard_formula(fw_buffer *out, size_t start)
 }
 
 static bool append_csv(const void *untyped, const fw_column *rows, fw_buffer *out,
-                       __attribute__((unused)) fw_error *error)
+                       [[maybe_unused]] fw_error *error)
 {
     const settings *chosen = untyped;
     for (size_t row = 0; row < rows->length; row++) {
@@ -216,8 +216,8 @@ static bool configure_json(const fw_store_job *job, settings *chosen, fw_error *
     return check_count(job, "JsonStorage", 0, error);
 }
 
-static bool append_json(__attribute__((unused)) const void *chosen, const fw_column *rows,
-                        fw_buffer *out, __attribute__((unused)) fw_error *error)
+static bool append_json([[maybe_unused]] const void *chosen, const fw_column *rows, fw_buffer *out,
+                        [[maybe_unused]] fw_error *error)
 {
     fw_json_append_lines(rows, out);
     return true;
@@ -225,14 +225,14 @@ static bool append_json(__attribute__((unused)) const void *chosen, const fw_col
 
 /* ---- BinStorage ---- */
 
-static bool configure_binary(const fw_store_job *job, __attribute__((unused)) settings *chosen,
+static bool configure_binary(const fw_store_job *job, [[maybe_unused]] settings *chosen,
                              fw_error *error)
 {
     return check_count(job, "BinStorage", 1, error); /* Pig's caster, which is not needed */
 }
 
-static bool append_binary(__attribute__((unused)) const void *chosen, const fw_column *rows,
-                          fw_buffer *out, __attribute__((unused)) fw_error *error)
+static bool append_binary([[maybe_unused]] const void *chosen, const fw_column *rows,
+                          fw_buffer *out, [[maybe_unused]] fw_error *error)
 {
     fw_pig_append_records(rows, out);
     return true;
@@ -258,7 +258,7 @@ static bool check(const fw_storefunc *function, const fw_store_job *job, const f
 
 static bool overwrites(const fw_store_job *job)
 {
-    settings chosen = {0};
+    settings chosen = {};
     fw_error error;
     return configure_plain(job, &chosen, &error) && chosen.overwrite;
 }
@@ -288,7 +288,7 @@ static bool write_text(const fw_storefunc *function, const fw_store_job *job, co
     if (!configure(function, job, &chosen, error)) {
         return false;
     }
-    fw_buffer names = {0};
+    fw_buffer names = {};
     append_names(schema, &chosen, &names);
     fw_text_format format = {
         .append = ((const text_writer *)function->detail)->append,
@@ -356,5 +356,5 @@ const fw_storefunc fw_file_storefuncs[] = {
         .check = check,
         .write = write_text,
     },
-    {0},
+    {},
 };

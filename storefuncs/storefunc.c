@@ -20,7 +20,7 @@ const fw_storefunc *fw_storefunc_at(size_t index)
             }
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const fw_storefunc *fw_storefunc_find(fw_text pig_name)
@@ -36,7 +36,7 @@ bool fw_store(const fw_storefunc *function, const fw_store_job *job, fw_store_ou
               fw_error *error)
 {
     const fw_column *schema = job->source ? &job->source->schema : &job->stream->schema;
-    fw_folder folder = {0};
+    fw_folder folder = {};
     bool ok = (!function->check || function->check(function, job, schema, error)) &&
               (function->overwrites && function->overwrites(job)
                    ? fw_folder_open_replacing(&folder, job->path, error)

@@ -59,5 +59,5 @@ const fw_storefunc *fw_storefunc_at(size_t index);
 const fw_storefunc *fw_storefunc_find(fw_text pig_name);
 
 /* Writes the folder job->path, which appears whole or not at all. An existing one is refused. */
-FW_MUST_USE bool fw_store(const fw_storefunc *function, const fw_store_job *job,
-                          fw_store_outcome *outcome, fw_error *error);
+[[nodiscard]] bool fw_store(const fw_storefunc *function, const fw_store_job *job,
+                            fw_store_outcome *outcome, fw_error *error);

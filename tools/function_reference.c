@@ -55,7 +55,7 @@ static void print_call(const fw_function *function, const char *name)
 static void print_functions(bool in_sql)
 {
     printf("\n| Function | Result | Meaning |\n|---|---|---|\n");
-    fw_function_cursor cursor = {0};
+    fw_function_cursor cursor = {};
     for (const fw_function *row; (row = fw_function_next(&cursor));) {
         const char *name = in_sql ? row->sql_name : row->pig_name;
         if (name && fw_is_letter(*name) && *row->help) {
@@ -95,7 +95,7 @@ static void print_storefuncs(void)
 static void print_options(const fw_option *first, const fw_option *second)
 {
     printf("\n| Option | Meaning |\n|---|---|\n");
-    for (const fw_option *const *table = (const fw_option *[]){first, second, NULL}; *table;
+    for (const fw_option *const *table = (const fw_option *[]){first, second, nullptr}; *table;
          table++) {
         for (const fw_option *option = *table; option->name; option++) {
             printf("| `%s%s", option->name, option->placeholder ? "=" : "");

@@ -108,5 +108,5 @@ const fw_function fw_emoticon_functions[] = {
      .help = "The text without them."},
     {"RemoveNegativeEmoticons", "farrow_remove_negative_emoticons", REMOVES(negative),
      .help = "The text without them."},
-    {0},
+    {},
 };

@@ -23,12 +23,12 @@ static bool parse_options(fw_train_settings *settings, fw_text options, fw_arena
                           fw_error *error)
 {
     static const char *const names[] = {"ngrams", "words", "keep_case", "bits", "cross"};
-    fw_option table[FW_COUNT(names) + 1] = {0};
+    fw_option table[FW_COUNT(names) + 1] = {};
     for (size_t i = 0; i < FW_COUNT(names); i++) {
-        table[i] = *fw_options_find((fw_option_group[]){{fw_train_options, NULL}, {0}},
+        table[i] = *fw_options_find((fw_option_group[]){{fw_train_options, nullptr}, {}},
                                     fw_text_of(names[i]));
     }
-    return fw_options_parse((fw_option_group[]){{table, settings}, {0}}, options, arena, error);
+    return fw_options_parse((fw_option_group[]){{table, settings}, {}}, options, arena, error);
 }
 
 /* Plans from the input's types alone, and points `columns` at its fields. */
@@ -89,9 +89,9 @@ static bool hash_rows(const fw_call *call, const fw_column *input, fw_text optio
                       fw_selection rows, fw_column *result, fw_error *error)
 {
     hashing_memory *memory = *call->scratch;
-    fw_arena arena = {0};
-    fw_featuriser featuriser = {0};
-    const fw_column **columns = NULL;
+    fw_arena arena = {};
+    fw_featuriser featuriser = {};
+    const fw_column **columns = nullptr;
     bool ok = plan(&featuriser, input, options, &columns, &arena, error);
     rows.columns = columns;
     ok = ok && fw_featurise(&featuriser, rows, &memory->workspace, &memory->vectors, error);
@@ -115,13 +115,14 @@ static fw_text options_at(const fw_column *options, size_t row)
 
 static bool hash(const fw_call *call, fw_column *result, fw_error *error)
 {
-    bool options_first = call->function->parameters[0] != NULL;
+    bool options_first = call->function->parameters[0] != nullptr;
     const fw_column *input = &call->arguments[options_first];
-    const fw_column *options = call->argument_count > 1 ? &call->arguments[!options_first] : NULL;
+    const fw_column *options =
+        call->argument_count > 1 ? &call->arguments[!options_first] : nullptr;
     if (!*call->scratch) {
         *call->scratch = fw_allocate(1, sizeof(hashing_memory), error);
     }
-    bool ok = *call->scratch != NULL;
+    bool ok = *call->scratch != nullptr;
     for (size_t first = 0, end; ok && first < call->rows; first = end) {
         fw_text text = options_at(options, first);
         for (end = first + 1; end < call->rows && fw_text_equal(text, options_at(options, end));) {
@@ -135,7 +136,7 @@ static bool hash(const fw_call *call, fw_column *result, fw_error *error)
 
 static bool format_libsvm(const fw_call *call, fw_column *result, fw_error *error)
 {
-    fw_buffer scratch = {0};
+    fw_buffer scratch = {};
     bool ok = true;
     for (size_t row = 0; ok && row < call->rows; row++) {
         if (fw_call_has_null(call, row)) {
@@ -180,5 +181,5 @@ const fw_function fw_feature_functions[] = {
      .kernel = format_libsvm,
      .usage = "label, features",
      .help = "A line of libsvm text, from a map with integer keys or a list of numbers."},
-    {0},
+    {},
 };

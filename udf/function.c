@@ -34,7 +34,7 @@
 TABLES(DECLARE)
 extern fw_function fw_classifier_functions[]; /* made from the table of learners */
 
-const fw_function *const fw_function_groups[] = {TABLES(LIST) fw_classifier_functions, NULL};
+const fw_function *const fw_function_groups[] = {TABLES(LIST) fw_classifier_functions, nullptr};
 
 const fw_function *fw_function_next(fw_function_cursor *cursor)
 {
@@ -44,7 +44,7 @@ const fw_function *fw_function_next(fw_function_cursor *cursor)
             return &table[cursor->row++];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 size_t fw_function_arity(const fw_function *function)

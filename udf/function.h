@@ -75,7 +75,7 @@ typedef struct {
     size_t row;
 } fw_function_cursor;
 
-/* The rows of all groups in turn, then NULL. Start from `{0}`. */
+/* The rows of all groups in turn, then NULL. Start from `{}`. */
 const fw_function *fw_function_next(fw_function_cursor *cursor);
 
 /* How many entries `arguments` has. */

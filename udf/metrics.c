@@ -115,7 +115,7 @@ static inline bool add_rows(bool ranks, void **state, const fw_call *call, size_
     for (size_t i = 0; i < call->argument_count; i++) {
         may_have_nulls |= call->arguments[i].validity.size || call->arguments[i].type == FW_NULL;
     }
-    bool ok = self != NULL;
+    bool ok = self != nullptr;
     for (size_t row = first; ok && row < first + count;) {
         fw_scored_row rows[256];
         size_t used = 0;
@@ -176,7 +176,7 @@ static void append_measure(fw_column *result, double value)
 static bool finish_curve(const tally *self, double (*measure)(const fw_buffer *curve),
                          fw_column *result, fw_error *error)
 {
-    fw_buffer curve = {0};
+    fw_buffer curve = {};
     bool ok = !self || fw_ranking_curve(&self->ranking, &curve, error);
     append_measure(result, ok && self ? measure(&curve) : NAN);
     fw_buffer_free(&curve);
@@ -214,7 +214,7 @@ static bool measure_bags(const fw_call *call, fw_column *result, fw_error *error
     fw_call fields = {.arguments = tuples->children, .argument_count = tuples->child_count};
     bool ok = true;
     for (size_t row = 0; ok && row < call->rows; row++) {
-        void *state = NULL;
+        void *state = nullptr;
         size_t first = fw_column_offset(bags, row);
         size_t count = fw_column_is_null(bags, row) ? 0 : fw_column_offset(bags, row + 1) - first;
         ok = aggregate->add(&state, &fields, first, count, error) &&
@@ -255,5 +255,5 @@ const fw_function fw_metric_functions[] = {
     MEASURE("farrow_log_loss", "LogLoss", log_loss, "probability",
             "The mean log loss, from the positive class's probability or, for any labels, from a "
             "map of every class's."),
-    {0},
+    {},
 };

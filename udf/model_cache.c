@@ -72,7 +72,7 @@ static void *create_cache(fw_error *error)
 {
     model_cache *cache = fw_allocate(1, sizeof *cache, error);
     if (cache) {
-        pthread_mutex_init(&cache->lock, NULL);
+        pthread_mutex_init(&cache->lock, nullptr);
     }
     return cache;
 }
@@ -102,7 +102,7 @@ static void release(fw_cached_model *cached)
     pthread_mutex_lock(&cache->lock);
     if (--cached->users == 0) {
         cached->older = cache->newest;
-        cached->newer = NULL;
+        cached->newer = nullptr;
         *(cache->newest ? &cache->newest->newer : &cache->oldest) = cached;
         cache->newest = cached;
         cache->droppable_bytes += cached->bytes;
@@ -138,7 +138,7 @@ static fw_model *load(reference wanted, fw_error *error)
         return fw_model_decode(wanted.text, error);
     }
     char *path = fw_copy_text(wanted.text, error);
-    fw_model *model = path ? fw_model_load(path, error) : NULL;
+    fw_model *model = path ? fw_model_load(path, error) : nullptr;
     free(path);
     return model;
 }
@@ -150,7 +150,7 @@ static fw_cached_model *find_or_load(model_cache *cache, reference wanted, fw_er
         fw_error_set(error, FW_BAD_USAGE,
                      "%" PRId64 " is not the handle of a loaded model; farrow_load gives one",
                      wanted.key);
-        return NULL;
+        return nullptr;
     }
     if (cached) {
         if (cached->users++ == 0) {
@@ -160,10 +160,10 @@ static fw_cached_model *find_or_load(model_cache *cache, reference wanted, fw_er
     }
     make_room(cache);
     fw_model *model = load(wanted, error);
-    cached = model ? fw_allocate(1, sizeof *cached, error) : NULL;
+    cached = model ? fw_allocate(1, sizeof *cached, error) : nullptr;
     if (!cached) {
         fw_model_destroy(model);
-        return NULL;
+        return nullptr;
     }
     *cached = (fw_cached_model){.cache = cache,
                                 .key = wanted.key,
@@ -188,7 +188,7 @@ static bool hash_files(const char *path, uint64_t *hash, fw_error *error)
         return fw_fail_errno(error, "cannot open the model %s", path);
     }
     *hash = hash_version(&status);
-    DIR *folder = S_ISDIR(status.st_mode) ? opendir(path) : NULL;
+    DIR *folder = S_ISDIR(status.st_mode) ? opendir(path) : nullptr;
     int descriptor = folder ? dirfd(folder) : -1;
     for (struct dirent *entry; descriptor >= 0 && (entry = readdir(folder));) {
         if (entry->d_name[0] != '.' && fstatat(descriptor, entry->d_name, &status, 0) == 0) {
@@ -277,8 +277,8 @@ bool fw_visit_models(const fw_call *call, size_t input, fw_model_visitor visit, 
 {
     static const fw_shared_kind kind = {create_cache, destroy_cache};
     model_cache *cache = fw_session_shared(call->session, &kind, error);
-    reference seen[REMEMBERED] = {0};
-    bool ok = cache != NULL;
+    reference seen[REMEMBERED] = {};
+    bool ok = cache != nullptr;
     for (fw_model_run run = {.call = call}; ok && run.first < call->rows; run.first += run.count) {
         run.count = 0;
         while (run.first + run.count < call->rows &&
@@ -310,7 +310,7 @@ bool fw_visit_models(const fw_call *call, size_t input, fw_model_visitor visit, 
 fw_scorer *fw_borrow_scorer(fw_cached_model *cached, fw_combine combine, fw_error *error)
 {
     model_cache *cache = cached->cache;
-    fw_scorer *scorer = NULL;
+    fw_scorer *scorer = nullptr;
     pthread_mutex_lock(&cache->lock);
     for (size_t i = cache->scorer_count; !scorer && i-- > 0;) {
         if (cache->scorers[i].owner == cached && cache->scorers[i].combine == combine) {

@@ -26,12 +26,12 @@ typedef bool (*fw_model_visitor)(const fw_model_run *run, fw_column *result, fw_
 
 /* Fills the call's result: by `visit` for each run, and with a null for each other row. `input` is
  * the argument that varies within a run, or 0 for none; the others are settings. */
-FW_MUST_USE bool fw_visit_models(const fw_call *call, size_t input, fw_model_visitor visit,
-                                 fw_column *result, fw_error *error);
+[[nodiscard]] bool fw_visit_models(const fw_call *call, size_t input, fw_model_visitor visit,
+                                   fw_column *result, fw_error *error);
 
 /* Lends a scorer of the run's model, so that its working memory lasts between batches. */
-FW_MUST_USE fw_scorer *fw_borrow_scorer(fw_cached_model *cached, fw_combine combine,
-                                        fw_error *error);
+[[nodiscard]] fw_scorer *fw_borrow_scorer(fw_cached_model *cached, fw_combine combine,
+                                          fw_error *error);
 void fw_return_scorer(fw_cached_model *cached, fw_combine combine, fw_scorer *scorer);
 
 /* Returns the handle, which is the same for the same bytes or the same version of a file. */

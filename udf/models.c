@@ -40,7 +40,7 @@ static bool save_run(const fw_model_run *run, fw_column *result, fw_error *error
 
 static bool encode_run(const fw_model_run *run, fw_column *result, fw_error *error)
 {
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     bool ok = fw_model_encode(run->model, &bytes, error);
     for (size_t i = 0; ok && i < run->count; i++) {
         fw_column_append_text(result, fw_buffer_text(&bytes));
@@ -105,11 +105,11 @@ static bool merge_row(const fw_call *call, size_t row, fw_column *result, fw_err
     size_t end = fw_column_offset(list, row + 1);
     fw_model **models = fw_allocate(end - start + 1, sizeof(fw_model *), error);
     size_t count = 0;
-    bool ok = models != NULL;
+    bool ok = models != nullptr;
     for (size_t i = start; ok && i < end; i++) {
         if (!fw_column_is_null(&list->children[0], i)) {
             models[count] = fw_model_decode(fw_column_text(&list->children[0], i), error);
-            ok = models[count++] != NULL;
+            ok = models[count++] != nullptr;
         }
     }
     fw_combine combine = FW_COMBINE_DEFAULT;
@@ -117,7 +117,7 @@ static bool merge_row(const fw_call *call, size_t row, fw_column *result, fw_err
                 fw_parse_combine(fw_column_text(&call->arguments[1], row), &combine, error));
     if (ok && count) {
         fw_model *merged = fw_model_merge((const fw_model *const *)models, count, combine, error);
-        fw_buffer bytes = {0};
+        fw_buffer bytes = {};
         ok = merged && fw_model_encode(merged, &bytes, error);
         fw_column_append_text(result, fw_buffer_text(&bytes));
         fw_buffer_free(&bytes);
@@ -156,7 +156,7 @@ static bool disable_files(const fw_call *call, fw_column *result, fw_error *erro
 
 static bool take_warnings(const fw_call *call, fw_column *result, fw_error *error)
 {
-    fw_buffer lines = {0};
+    fw_buffer lines = {};
     fw_session_take_warnings(call->session, &lines);
     for (size_t row = 0; row < call->rows; row++) {
         append_pairs(result, fw_buffer_text(&lines));
@@ -233,5 +233,5 @@ const fw_function fw_model_functions[] = {
      .is_volatile = true,
      .usage = "",
      .help = "From now on, no function or loader of farrow's takes a path in this database."},
-    {0},
+    {},
 };

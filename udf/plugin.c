@@ -58,7 +58,7 @@ static bool run_rows(const fw_call *call, fw_column *result, fw_error *error)
     const farrow_function *function = call->function->detail;
     farrow_value arguments[FW_MAX_ARGUMENTS];
     row_call each = {.call = {arguments, call->argument_count, .reserve = reserve}};
-    farrow_error failure = {0};
+    farrow_error failure = {};
     bool ok = true;
     for (size_t row = 0; ok && row < call->rows; row++) {
         if (!function->takes_nulls && fw_call_has_null(call, row)) {
@@ -68,7 +68,7 @@ static bool run_rows(const fw_call *call, fw_column *result, fw_error *error)
         for (size_t i = 0; i < call->argument_count; i++) {
             arguments[i] = value_at(&call->arguments[i], row);
         }
-        each.call.result = (farrow_value){0};
+        each.call.result = (farrow_value){};
         ok = function->row(&each.call, &failure) || pass_on_failure(function, &failure, error);
         if (ok) {
             append_value(result, each.call.result);
@@ -102,9 +102,9 @@ static bool run_batch(const fw_call *call, fw_column *result, fw_error *error)
                               .child_count = call->argument_count,
                               .children = (fw_column *)call->arguments};
     enum { IN, OUT, BOTH };
-    struct ArrowSchema schemas[BOTH] = {0};
-    struct ArrowArray arrays[BOTH] = {0};
-    farrow_error failure = {0};
+    struct ArrowSchema schemas[BOTH] = {};
+    struct ArrowArray arrays[BOTH] = {};
+    farrow_error failure = {};
     bool ok = fw_arrow_export_schema(&fields, &schemas[IN], error) &&
               fw_arrow_lend(&fields, &arrays[IN], error) &&
               (function->batch(&schemas[IN], &arrays[IN], &schemas[OUT], &arrays[OUT], &failure) ||
@@ -129,7 +129,7 @@ static bool check_type(const farrow_function *function, const char *notation, fw
 
 static bool adopt(const farrow_function *function, fw_function *row, fw_error *error)
 {
-    _Static_assert(FW_COUNT(function->arguments) <= FW_MAX_ARGUMENTS, "every argument is copied");
+    static_assert(FW_COUNT(function->arguments) <= FW_MAX_ARGUMENTS, "every argument is copied");
     *row = (fw_function){
         .pig_name = function->name,
         .sql_name = function->name,
@@ -154,12 +154,12 @@ const fw_function *fw_plugin_load(const char *path, fw_arena *arena, fw_error *e
     /* Without a slash, the dynamic linker would search the system's folders. */
     const char *file = fw_arena_printf(arena, error, "%s%s", strchr(path, '/') ? "" : "./", path);
     if (!file) {
-        return NULL;
+        return nullptr;
     }
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         fw_fail(error, FW_BAD_INPUT, "cannot load the plug-in %s", dlerror());
-        return NULL;
+        return nullptr;
     }
     const farrow_function *functions = dlsym(library, "farrow_functions_v1");
     if (!functions) {
@@ -167,7 +167,7 @@ const fw_function *fw_plugin_load(const char *path, fw_arena *arena, fw_error *e
                 "%s: not a farrow plug-in; include <farrow.h> and define farrow_functions_v1",
                 path);
         dlclose(library);
-        return NULL;
+        return nullptr;
     }
     size_t count = 0;
     while (functions[count].name) {
@@ -177,7 +177,7 @@ const fw_function *fw_plugin_load(const char *path, fw_arena *arena, fw_error *e
     for (size_t i = 0; table && i < count; i++) {
         if (!adopt(&functions[i], &table[i], error)) {
             fw_error_prefix(error, "%s: function '%s'", path, functions[i].name);
-            return NULL;
+            return nullptr;
         }
     }
     return table;

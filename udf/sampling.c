@@ -76,7 +76,7 @@ static bool look_up_rate(fw_text rates, fw_text stratum, double *rate, fw_error 
 {
     *rate = 1;
     for (fw_text item; fw_text_next_item(&rates, ',', &item);) {
-        const char *colon = item.size ? memrchr(item.data, ':', item.size) : NULL;
+        const char *colon = item.size ? memrchr(item.data, ':', item.size) : nullptr;
         if (!colon) {
             return fw_fail(error, FW_BAD_USAGE, "write the rates as 'ham:0.1,spam:1'");
         }
@@ -211,7 +211,7 @@ static void sample_bag(const fw_column *bags, size_t row, uint64_t size, uint64_
 
 static bool sample_bags(const fw_call *call, fw_column *result, fw_error *error)
 {
-    fw_buffer tickets = {0};
+    fw_buffer tickets = {};
     bool ok = true;
     for (size_t row = 0; ok && row < call->rows; row++) {
         uint64_t size;
@@ -384,5 +384,5 @@ const fw_function fw_sampling_functions[] = {
      KEY_AND_SEED(2, 1),
      .usage = "bag",
      .help = "So many of the bag's tuples, or all if there are fewer, whatever their order."},
-    {0},
+    {},
 };

@@ -24,7 +24,7 @@ static size_t input_place(const fw_call *call)
 static const fw_column *setting(const fw_call *call)
 {
     size_t place = input_place(call) == 1 ? 2 : call->argument_count - 2;
-    return place < call->argument_count ? &call->arguments[place] : NULL;
+    return place < call->argument_count ? &call->arguments[place] : nullptr;
 }
 
 /* ClassifyWithEnsemble's member type says nothing that the model does not, so a script may leave it
@@ -127,7 +127,7 @@ static bool score_slice(void *context, fw_step step, fw_error *error)
                                     &self->slots[step.slot].predictions, error);
 }
 
-static bool append_slice(void *context, fw_step step, __attribute__((unused)) fw_error *error)
+static bool append_slice(void *context, fw_step step, [[maybe_unused]] fw_error *error)
 {
     const scoring *self = context;
     append_wanted(self->run->model, &self->slots[step.slot].predictions, self->result);
@@ -145,7 +145,7 @@ static bool score_run(const fw_model_run *run, fw_column *result, fw_error *erro
     self.slice_rows = most && most < self.slice_rows ? most : self.slice_rows;
     fw_pipeline pipeline = {&self, threads, (run->count + self.slice_rows - 1) / self.slice_rows,
                             .work = score_slice, .commit = append_slice};
-    fw_step whole = {0};
+    fw_step whole = {};
     bool ok = read_combine(run, &self.combine, error) &&
               (pipeline.item_count > 1
                    ? fw_pipeline_run(&pipeline, error)
@@ -239,7 +239,7 @@ const fw_function fw_scoring_functions[] = {
     {FW_PIG("(label)", spell_label, "bytes", "", "any")},
     {IN_PIG("ClassifyWithLR", PREDICTION_TYPE, score), .parameters = {"model"},
      .arguments = {"text", "any"}, .help = ""},
-    {0},
+    {},
 };
 
 /* A name for each learner, as scripts expect. A model knows its learner, so they all do the same.

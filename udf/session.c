@@ -43,7 +43,7 @@ fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error)
         session->threads = fw_cpu_count();
         session->listener = monitor;
         session->monitor = (fw_monitor){pass_report, session};
-        pthread_mutex_init(&session->lock, NULL);
+        pthread_mutex_init(&session->lock, nullptr);
     }
     return session;
 }
@@ -72,7 +72,7 @@ void fw_session_release(fw_session *session)
 
 const fw_monitor *fw_session_monitor(fw_session *session)
 {
-    return session->listener && session->listener->report ? &session->monitor : NULL;
+    return session->listener && session->listener->report ? &session->monitor : nullptr;
 }
 
 size_t fw_session_threads(const fw_session *session) { return session->threads; }
@@ -154,7 +154,7 @@ static void *find_or_create(fw_session *session, const fw_shared_kind *kind, fw_
     }
     if (!fw_buffer_reserve(&session->shared, sizeof(shared_object))) {
         fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     void *object = kind->create(error);
     if (object) {

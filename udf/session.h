@@ -7,7 +7,7 @@
 typedef struct fw_session fw_session;
 
 /* `monitor` may be NULL, and must outlive the session. */
-FW_MUST_USE fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error);
 
 /* Adds an owner, and returns the session. The last release destroys it. Release accepts NULL. */
 fw_session *fw_session_retain(fw_session *session);
@@ -37,7 +37,7 @@ bool fw_session_take_failure(fw_session *session, fw_error *error);
 void fw_session_forbid_files(fw_session *session);
 
 /* Call it before touching a path that came from SQL. */
-FW_MUST_USE bool fw_session_check_files(const fw_session *session, fw_error *error);
+[[nodiscard]] bool fw_session_check_files(const fw_session *session, fw_error *error);
 
 /* Something that a group of functions keeps for the life of a session, such as loaded models. */
 typedef struct {
@@ -46,5 +46,5 @@ typedef struct {
 } fw_shared_kind;
 
 /* The session's one object of this kind, which is made on first use. */
-FW_MUST_USE void *fw_session_shared(fw_session *session, const fw_shared_kind *kind,
-                                    fw_error *error);
+[[nodiscard]] void *fw_session_shared(fw_session *session, const fw_shared_kind *kind,
+                                      fw_error *error);

@@ -18,7 +18,7 @@ static void *create_shared_store(fw_error *error)
 {
     shared_store *shared = fw_allocate(1, sizeof *shared, error);
     if (shared) {
-        pthread_mutex_init(&shared->lock, NULL);
+        pthread_mutex_init(&shared->lock, nullptr);
     }
     return shared;
 }
@@ -34,14 +34,14 @@ static shared_store *join_store(fw_session *session, fw_error *error)
     static const fw_shared_kind kind = {create_shared_store, destroy_shared_store};
     shared_store *shared = fw_session_shared(session, &kind, error);
     if (!shared) {
-        return NULL;
+        return nullptr;
     }
     pthread_mutex_lock(&shared->lock);
     shared->store = shared->store ? shared->store : fw_spool_store_create(FW_SPOOL_BUDGET, error);
-    bool joined = shared->store != NULL;
+    bool joined = shared->store != nullptr;
     shared->groups += joined;
     pthread_mutex_unlock(&shared->lock);
-    return joined ? shared : NULL;
+    return joined ? shared : nullptr;
 }
 
 static void leave_store(shared_store *shared)
@@ -49,7 +49,7 @@ static void leave_store(shared_store *shared)
     pthread_mutex_lock(&shared->lock);
     if (--shared->groups == 0) {
         fw_spool_store_release(shared->store);
-        shared->store = NULL;
+        shared->store = nullptr;
     }
     pthread_mutex_unlock(&shared->lock);
 }
@@ -85,17 +85,18 @@ static fw_spooled_group *open_group(void **state, fw_session *session, fw_text s
 {
     fw_spooled_group *self = *state;
     if (self) {
-        return check_unspent(self, error) && fw_spooled_group_check(self, settings, error) ? self
-                                                                                           : NULL;
+        return check_unspent(self, error) && fw_spooled_group_check(self, settings, error)
+                   ? self
+                   : nullptr;
     }
     *state = self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     self->session = fw_session_retain(session);
     fw_buffer_append_text(&self->settings, settings);
-    self->shared = fw_buffer_check(&self->settings, error) ? join_store(session, error) : NULL;
-    return self->shared ? self : NULL;
+    self->shared = fw_buffer_check(&self->settings, error) ? join_store(session, error) : nullptr;
+    return self->shared ? self : nullptr;
 }
 
 bool fw_spooled_group_add(void **state, fw_session *session, fw_text settings,
@@ -120,7 +121,7 @@ bool fw_spooled_group_merge(void **state, void *other_state, fw_error *error)
     fw_spooled_group *self =
         check_unspent(other, error)
             ? open_group(state, other->session, fw_buffer_text(&other->settings), error)
-            : NULL;
+            : nullptr;
     if (!self) {
         return false;
     }
@@ -130,7 +131,7 @@ bool fw_spooled_group_merge(void **state, void *other_state, fw_error *error)
         return fw_spool_absorb(self->spool, other->spool, error);
     }
     self->spool = other->spool;
-    other->spool = NULL;
+    other->spool = nullptr;
     return true;
 }
 
@@ -143,7 +144,8 @@ static void locate_nowhere(const fw_source *source, uint64_t position, fw_buffer
 
 fw_source *fw_spooled_group_finish(fw_spooled_group *group, fw_error *error)
 {
-    fw_source *source = check_unspent(group, error) ? fw_spool_finish(group->spool, error) : NULL;
+    fw_source *source =
+        check_unspent(group, error) ? fw_spool_finish(group->spool, error) : nullptr;
     group->spent = true;
     if (source) {
         source->locate = locate_nowhere;

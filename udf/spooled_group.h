@@ -15,16 +15,16 @@ typedef struct {
 } fw_spooled_group;
 
 /* Adds some of `rows`, a struct, to the group in *state. */
-FW_MUST_USE bool fw_spooled_group_add(void **state, fw_session *session, fw_text settings,
-                                      const fw_column *rows, size_t first, size_t count,
-                                      fw_error *error);
+[[nodiscard]] bool fw_spooled_group_add(void **state, fw_session *session, fw_text settings,
+                                        const fw_column *rows, size_t first, size_t count,
+                                        fw_error *error);
 
 /* Moves the rows to a new source. */
-FW_MUST_USE fw_source *fw_spooled_group_finish(fw_spooled_group *group, fw_error *error);
+[[nodiscard]] fw_source *fw_spooled_group_finish(fw_spooled_group *group, fw_error *error);
 
 /* Fails unless the settings are the group's. */
-FW_MUST_USE bool fw_spooled_group_check(const fw_spooled_group *group, fw_text settings,
-                                        fw_error *error);
+[[nodiscard]] bool fw_spooled_group_check(const fw_spooled_group *group, fw_text settings,
+                                          fw_error *error);
 
 /* For fw_aggregate. */
 bool fw_spooled_group_merge(void **state, void *other, fw_error *error);

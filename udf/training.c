@@ -35,8 +35,8 @@ static bool parse_options(arrangement *self, const fw_call *call, fw_text option
         (fw_text_is(options, null_options) || fw_recipe_parse(&self->recipe, options, error)) &&
                 (!self->recipe.initial || fw_session_check_files(call->session, error))
             ? fw_copy_text(options, error)
-            : NULL;
-    return self->options != NULL;
+            : nullptr;
+    return self->options != nullptr;
 }
 
 /* A field with the label's name is left out, so that a whole row can be the input. */
@@ -75,12 +75,12 @@ static const fw_column *arrange(const fw_call *call, size_t first, fw_text optio
     }
     arrangement *self = *call->scratch;
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     bool same = self->options && fw_text_is(options, self->options);
     bool ok = (same && first > 0) || ((same || parse_options(self, call, options, error)) &&
                                       arrange_columns(self, call, error));
-    return ok ? &self->rows : NULL;
+    return ok ? &self->rows : nullptr;
 }
 
 static fw_text options_at(const fw_call *call, size_t row)
@@ -114,9 +114,10 @@ static bool train_group(void *state, fw_column *result, fw_error *error)
         self->rows < ROWS_FOR_THREADS ? 1 : (int64_t)fw_session_threads(self->session);
     bool ok = fw_recipe_parse(&recipe, fw_buffer_text(&self->settings), error) &&
               (!recipe.initial || fw_session_check_files(self->session, error));
-    fw_source *source = ok ? fw_spooled_group_finish(self, error) : NULL;
+    fw_source *source = ok ? fw_spooled_group_finish(self, error) : nullptr;
     fw_model *model =
-        source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error) : NULL;
+        source ? fw_recipe_train(&recipe, source, fw_session_monitor(self->session), error)
+               : nullptr;
     ok = model && fw_model_encode(model, &result->values, error);
     fw_column_end_row(result);
     fw_model_destroy(model);
@@ -137,5 +138,5 @@ const fw_function fw_training_functions[] = {
      .help = "A model of the group's rows. `input` is text, a feature map, a list of numbers or a "
              "struct of columns; `options` is a string such as 'passes=3 ngrams=4'."},
     {TRAIN, .arguments = {"any", "any", "text"}, .help = ""},
-    {0},
+    {},
 };

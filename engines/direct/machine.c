@@ -39,7 +39,7 @@ fw_machine *fw_machine_create(const fw_program *program, const fw_column *loaded
     fw_machine *machine = fw_allocate(1, sizeof *machine, error);
     if (machine) {
         *machine = (fw_machine){.program = program, .loaded = loaded, .session = session};
-        pthread_mutex_init(&machine->lock, NULL);
+        pthread_mutex_init(&machine->lock, nullptr);
     }
     return machine;
 }
@@ -89,14 +89,14 @@ static workspace *create_workspace(const fw_machine *machine, fw_error *error)
     if (space && !ok) {
         destroy_workspace(program, space);
     }
-    return ok ? space : NULL;
+    return ok ? space : nullptr;
 }
 
 static workspace *enter(fw_machine *machine, fw_error *error)
 {
     pthread_mutex_lock(&machine->lock);
     workspace *space = machine->idle;
-    machine->idle = space ? space->next : NULL;
+    machine->idle = space ? space->next : nullptr;
     pthread_mutex_unlock(&machine->lock);
     return space ? space : create_workspace(machine, error);
 }
@@ -178,7 +178,7 @@ static bool show(const fw_instruction *instruction, size_t rows, slot *own)
         return false;
     }
     own->value.length = rows;
-    own->owner = NULL;
+    own->owner = nullptr;
     return true;
 }
 
@@ -189,7 +189,7 @@ static bool execute(const fw_machine *machine, workspace *space, size_t number, 
     slot *own = &space->slots[number];
     for (size_t i = 0; i < instruction->operands.count; i++) {
         own->operands[i] = space->slots[operands[i]].value;
-        own->operands[i].name = NULL;
+        own->operands[i].name = nullptr;
     }
     if (show(instruction, space->rows, own)) {
         return fw_column_check(&own->made, error);
@@ -264,7 +264,7 @@ static void deliver(const fw_program *program, workspace *space, fw_column *rows
         }
     }
     for (size_t i = 0; count && i < program->outputs.count; i++) {
-        fw_column *owner = outputs[i] == FW_NOT_FOUND ? NULL : space->slots[outputs[i]].owner;
+        fw_column *owner = outputs[i] == FW_NOT_FOUND ? nullptr : space->slots[outputs[i]].owner;
         if (owner && owner->length) {
             trade_rows(&rows->children[i], owner);
         } else if (owner) {

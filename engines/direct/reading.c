@@ -11,10 +11,10 @@ static bool describe_outputs(const fw_reading *reading, fw_column *schema, fw_er
     if (reading->names) {
         return fw_column_init_like(schema, reading->names, error);
     }
-    bool ok = fw_column_init(schema, FW_STRUCT, NULL, error);
+    bool ok = fw_column_init(schema, FW_STRUCT, nullptr, error);
     for (size_t i = 0; ok && i < program->outputs.count; i++) {
         size_t output = program->outputs.items[i];
-        fw_column *column = fw_column_add_child(schema, FW_NULL, NULL, error);
+        fw_column *column = fw_column_add_child(schema, FW_NULL, nullptr, error);
         ok = column &&
              (output == FW_NOT_FOUND ||
               fw_column_init_like(column, program->instructions.items[output].shape, error));
@@ -63,7 +63,7 @@ static bool sift(void *context, fw_buffer *positions, fw_error *error)
 static bool sifts_most(fw_machine *machine)
 {
     enum { TRIALS = 256 };
-    fw_buffer positions = {0};
+    fw_buffer positions = {};
     for (uint64_t i = 0; i < TRIALS; i++) {
         FW_PUSH(uint64_t, &positions, i);
     }
@@ -94,7 +94,7 @@ fw_stream *fw_reading_stream(const fw_reading *reading, fw_error *error)
     const fw_plan_scan *scan = &reading->scan;
     program_stream *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     self->stream = (fw_stream){
         .take = take, .decode = decode, .locate = locate_in_stream, .destroy = destroy_stream};
@@ -111,7 +111,7 @@ fw_stream *fw_reading_stream(const fw_reading *reading, fw_error *error)
     if (!self->machine || !describe_outputs(reading, &self->stream.schema, error)) {
         fw_error_prefix(error, "%s", scan->place);
         destroy_stream(&self->stream);
-        return NULL;
+        return nullptr;
     }
     if (scan->program->sieve_length && sifts_most(self->machine)) {
         fw_load_sift(self->loaded, (fw_sieve){sift, self});
@@ -162,10 +162,11 @@ static void locate_in_source(const fw_source *source, uint64_t position, fw_buff
 static bool open_in_place(program_source *self, const fw_reading *reading, fw_error *error)
 {
     const fw_plan_scan *scan = &reading->scan;
-    self->session = fw_session_create(NULL, error);
-    self->loaded = self->session ? fw_load_source(scan->loader, scan->paths.items,
-                                                  scan->paths.count, &scan->settings, NULL, error)
-                                 : NULL;
+    self->session = fw_session_create(nullptr, error);
+    self->loaded = self->session
+                       ? fw_load_source(scan->loader, scan->paths.items, scan->paths.count,
+                                        &scan->settings, nullptr, error)
+                       : nullptr;
     if (!self->loaded) {
         return false;
     }
@@ -195,7 +196,7 @@ static bool keeps_most(const program_source *self)
                                FW_MIN(i * stride + FW_MIN(stride, PROBE_SIZE), self->source.size)};
     }
     request probe = {self->loaded, ranges, PROBES, 0};
-    fw_batch batch = {0};
+    fw_batch batch = {};
     fw_error ignored;
     bool most = fw_batch_init(&batch, &self->source.schema, &ignored) &&
                 fw_machine_run(self->machine, read_loaded, &probe, &batch, &ignored) &&
@@ -209,11 +210,11 @@ static bool keeps_most(const program_source *self)
 static bool count_warnings(const program_source *self, fw_stream *stream, const fw_monitor *monitor,
                            fw_error *error)
 {
-    fw_buffer warnings = {0};
+    fw_buffer warnings = {};
     fw_session_take_warnings(self->session, &warnings);
     bool finished = warnings.size == 0;
     fw_buffer_free(&warnings);
-    fw_batch batch = {0};
+    fw_batch batch = {};
     bool ok = fw_batch_init(&batch, &stream->schema, error);
     while (ok && !finished) {
         ok = fw_monitor_report(monitor, "reading", -1, error) &&
@@ -238,7 +239,7 @@ bool fw_reading_as_source(const fw_reading *reading, fw_source_user *use, void *
     } else if (ok) {
         fw_source *spool =
             fw_spool_adopt_stream(stream, reading->scan.settings.threads, monitor, error);
-        stream = NULL;
+        stream = nullptr;
         ok = spool && use(context, spool, error);
         fw_source_destroy(spool);
     }

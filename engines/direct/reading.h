@@ -13,10 +13,10 @@ typedef struct {
     _Atomic uint64_t *rows_read; /* before the program drops any; UINT64_MAX if not known */
 } fw_reading;
 
-FW_MUST_USE fw_stream *fw_reading_stream(const fw_reading *reading, fw_error *error);
+[[nodiscard]] fw_stream *fw_reading_stream(const fw_reading *reading, fw_error *error);
 
 typedef bool fw_source_user(void *context, const fw_source *source, fw_error *error);
 
 /* Hands `use` a source. Warnings are counted once a row, however often that is read. */
-FW_MUST_USE bool fw_reading_as_source(const fw_reading *reading, fw_source_user *use, void *context,
-                                      fw_error *error);
+[[nodiscard]] bool fw_reading_as_source(const fw_reading *reading, fw_source_user *use,
+                                        void *context, fw_error *error);

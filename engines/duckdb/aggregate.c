@@ -24,7 +24,7 @@ static idx_t group_size(duckdb_function_info info)
 static void start_group(duckdb_function_info info, duckdb_aggregate_state state)
 {
     const fw_binding *binding = duckdb_aggregate_function_get_extra_info(info);
-    *(group *)state = (group){&live_mark, binding->function->aggregate, NULL};
+    *(group *)state = (group){&live_mark, binding->function->aggregate, nullptr};
 }
 
 static void destroy_groups(duckdb_aggregate_state *states, idx_t count)
@@ -34,7 +34,7 @@ static void destroy_groups(duckdb_aggregate_state *states, idx_t count)
         if (self->state) {
             self->aggregate->destroy(self->state);
         }
-        *self = (group){0};
+        *self = (group){};
     }
 }
 
@@ -123,7 +123,7 @@ static void finish_groups(duckdb_function_info info, duckdb_aggregate_state *sta
     fw_binding *binding = duckdb_aggregate_function_get_extra_info(info);
     fw_error error;
     fw_workspace *workspace = fw_binding_enter(binding, &error);
-    bool ok = workspace != NULL;
+    bool ok = workspace != nullptr;
     for (size_t i = 0; ok && i < count; i++) {
         group *self = (group *)states[i];
         fw_column *result = &workspace->result;

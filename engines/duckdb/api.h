@@ -9,7 +9,7 @@
 DUCKDB_EXTENSION_EXTERN
 
 /* Loads libduckdb, once. Safe on any thread. */
-FW_MUST_USE bool fw_duckdb_load(fw_error *error);
+[[nodiscard]] bool fw_duckdb_load(fw_error *error);
 
 /* duckdb_pending_prepared_streaming, which is outside the stable API. Only after fw_duckdb_load. */
 duckdb_state fw_duckdb_start_streaming(duckdb_prepared_statement statement,

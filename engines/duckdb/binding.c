@@ -8,18 +8,18 @@ fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
 {
     fw_binding *binding = fw_allocate(1, sizeof *binding, error);
     if (!binding) {
-        return NULL;
+        return nullptr;
     }
     binding->function = function;
     binding->session = fw_session_retain(session);
-    pthread_mutex_init(&binding->lock, NULL);
+    pthread_mutex_init(&binding->lock, nullptr);
     bool ok = result ? fw_column_init_like(&binding->result, result, error)
                      : fw_column_init_from(&binding->result, function->result, error);
     free(binding->result.name);
-    binding->result.name = ok && prefix ? fw_copy_text(fw_text_of(prefix), error) : NULL;
+    binding->result.name = ok && prefix ? fw_copy_text(fw_text_of(prefix), error) : nullptr;
     if (!ok || (prefix && !binding->result.name)) {
         fw_binding_destroy(binding);
-        return NULL;
+        return nullptr;
     }
     return binding;
 }
@@ -53,7 +53,7 @@ static fw_workspace *create_workspace(fw_binding *binding, fw_error *error)
 {
     fw_workspace *workspace = fw_allocate(1, sizeof *workspace, error);
     if (!workspace) {
-        return NULL;
+        return nullptr;
     }
     workspace->arguments.type = FW_STRUCT;
     workspace->call = (fw_call){
@@ -63,7 +63,7 @@ static fw_workspace *create_workspace(fw_binding *binding, fw_error *error)
     };
     if (!fw_column_init_like(&workspace->result, &binding->result, error)) {
         destroy_workspace(workspace);
-        return NULL;
+        return nullptr;
     }
     return workspace;
 }
@@ -139,10 +139,10 @@ bool fw_workspace_read(fw_workspace *workspace, duckdb_data_chunk chunk, fw_erro
     fw_call *call = &workspace->call;
     call->argument_count = duckdb_data_chunk_get_column_count(chunk);
     call->rows = duckdb_data_chunk_get_size(chunk);
-    call->first_views = NULL;
+    call->first_views = nullptr;
     for (size_t i = 0; i < call->argument_count; i++) {
         if ((i == workspace->arguments.child_count &&
-             !fw_column_add_child(&workspace->arguments, FW_NULL, NULL, error)) ||
+             !fw_column_add_child(&workspace->arguments, FW_NULL, nullptr, error)) ||
             !read_argument(workspace, i, duckdb_data_chunk_get_vector(chunk, i), error)) {
             return false;
         }
@@ -167,7 +167,7 @@ duckdb_logical_type fw_duckdb_argument_type(const char *notation, fw_error *erro
     }
     fw_column shape;
     duckdb_logical_type type =
-        fw_column_init_from(&shape, notation, error) ? fw_duckdb_type(&shape, error) : NULL;
+        fw_column_init_from(&shape, notation, error) ? fw_duckdb_type(&shape, error) : nullptr;
     fw_column_free(&shape);
     return type;
 }

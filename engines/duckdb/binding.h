@@ -33,20 +33,20 @@ typedef struct {
 } fw_binding;
 
 /* `result` is NULL for the type that the row declares. `prefix` may be NULL. */
-FW_MUST_USE fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
-                                          const fw_column *result, const char *prefix,
-                                          fw_error *error);
+[[nodiscard]] fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
+                                            const fw_column *result, const char *prefix,
+                                            fw_error *error);
 void fw_binding_destroy(void *binding);
 
 /* A workspace with an empty result, for this thread alone until fw_binding_leave. */
-FW_MUST_USE fw_workspace *fw_binding_enter(fw_binding *binding, fw_error *error);
+[[nodiscard]] fw_workspace *fw_binding_enter(fw_binding *binding, fw_error *error);
 
 /* Accepts a NULL workspace. */
 void fw_binding_leave(fw_binding *binding, fw_workspace *workspace);
 
 /* Sets the workspace's call to the chunk's columns. */
-FW_MUST_USE bool fw_workspace_read(fw_workspace *workspace, duckdb_data_chunk chunk,
-                                   fw_error *error);
+[[nodiscard]] bool fw_workspace_read(fw_workspace *workspace, duckdb_data_chunk chunk,
+                                     fw_error *error);
 
 /* The message, reduced to ASCII if it is not UTF-8, which DuckDB's clients require. */
 const char *fw_duckdb_message(fw_error *error);
@@ -55,10 +55,10 @@ const char *fw_duckdb_message(fw_error *error);
 const char *fw_binding_message(const fw_binding *binding, fw_error *error);
 
 /* The type of a notation, or ANY for "any". The caller destroys it. */
-FW_MUST_USE duckdb_logical_type fw_duckdb_argument_type(const char *notation, fw_error *error);
+[[nodiscard]] duckdb_logical_type fw_duckdb_argument_type(const char *notation, fw_error *error);
 
 /* These own the binding, even if they fail. With `any_arguments`, the row's types are ignored. */
-FW_MUST_USE duckdb_scalar_function fw_duckdb_scalar(fw_binding *binding, const char *name,
-                                                    bool any_arguments, fw_error *error);
-FW_MUST_USE duckdb_aggregate_function fw_duckdb_aggregate(fw_binding *binding, const char *name,
-                                                          fw_error *error);
+[[nodiscard]] duckdb_scalar_function fw_duckdb_scalar(fw_binding *binding, const char *name,
+                                                      bool any_arguments, fw_error *error);
+[[nodiscard]] duckdb_aggregate_function fw_duckdb_aggregate(fw_binding *binding, const char *name,
+                                                            fw_error *error);

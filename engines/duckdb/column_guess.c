@@ -12,7 +12,7 @@ static void append_trimmed(fw_buffer *sql, fw_text name)
 static bool try_guess(fw_engine *engine, const char *source, fw_text name, fw_type_guess guess,
                       bool *fits, fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "FROM (SELECT ");
     append_trimmed(&sql, name);
     fw_buffer_printf(&sql,
@@ -20,7 +20,7 @@ static bool try_guess(fw_engine *engine, const char *source, fw_text name, fw_ty
                      "(try_cast(text AS %s) IS NULL OR NOT regexp_full_match(text, '%s')) LIMIT 1",
                      source, guess.type, guess.pattern);
     const char *text = fw_buffer_string(&sql);
-    fw_column misfits = {0};
+    fw_column misfits = {};
     bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(engine, text, &misfits, error);
     *fits = misfits.length == 0;
     fw_column_free(&misfits);

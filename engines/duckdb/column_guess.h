@@ -4,7 +4,7 @@
 
 #include "engines/duckdb/engine.h"
 
-/* A list of these ends with `{0}`. */
+/* A list of these ends with `{}`. */
 typedef struct {
     const char *type;
     const char *pattern; /* that each value must match, as well as cast */
@@ -14,6 +14,6 @@ typedef struct {
 #define FW_GUESS_INTEGER {"BIGINT", "-?(0|[1-9]\\d*)(\\.0+)?"}
 
 /* Appends the column of `source` as the first type that fits, or else as it is, with its name. */
-FW_MUST_USE bool fw_engine_append_guessed(fw_engine *engine, const char *source,
-                                          const fw_column *column, const fw_type_guess *guesses,
-                                          fw_buffer *query, fw_error *error);
+[[nodiscard]] bool fw_engine_append_guessed(fw_engine *engine, const char *source,
+                                            const fw_column *column, const fw_type_guess *guesses,
+                                            fw_buffer *query, fw_error *error);

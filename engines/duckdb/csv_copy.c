@@ -42,11 +42,11 @@ static bool is_untidy(fw_text line, const fw_csv_records *known, bool is_first)
 bool fw_csv_look_over(const char *path, const fw_csv_records *known, fw_csv_survey *survey,
                       fw_error *error)
 {
-    *survey = (fw_csv_survey){0};
+    *survey = (fw_csv_survey){};
     fw_feed feed;
-    fw_buffer block = {0};
-    size_t ends[2] = {0}; /* without a carriage return, and with one */
-    bool ok = fw_feed_open(&feed, path, &(fw_input_settings){0}, error);
+    fw_buffer block = {};
+    size_t ends[2] = {}; /* without a carriage return, and with one */
+    bool ok = fw_feed_open(&feed, path, &(fw_input_settings){}, error);
     for (bool more = ok; more; more = ok && block.size && !survey->untidy) {
         fw_buffer_clear(&block);
         ok = fw_feed_take(&feed, BLOCK_SIZE, &block, error);

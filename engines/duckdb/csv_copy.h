@@ -13,8 +13,8 @@ typedef struct {
 } fw_csv_survey;
 
 /* Reads `path`, which is the file of `known`, afresh. */
-FW_MUST_USE bool fw_csv_look_over(const char *path, const fw_csv_records *known,
-                                  fw_csv_survey *survey, fw_error *error);
+[[nodiscard]] bool fw_csv_look_over(const char *path, const fw_csv_records *known,
+                                    fw_csv_survey *survey, fw_error *error);
 
 typedef struct {
     const char *path;
@@ -24,21 +24,21 @@ typedef struct {
 } fw_csv_copy;
 
 /* Either way, end with fw_csv_copy_finish. */
-FW_MUST_USE bool fw_csv_copy_start(fw_csv_copy *copy, const char *path, fw_error *error);
+[[nodiscard]] bool fw_csv_copy_start(fw_csv_copy *copy, const char *path, fw_error *error);
 
 /* Adds the records that are left, each of which must be a row of so many columns. */
-FW_MUST_USE bool fw_csv_copy_table(fw_csv_copy *copy, fw_csv_records *records, size_t columns,
-                                   const fw_input_settings *settings, fw_error *error);
+[[nodiscard]] bool fw_csv_copy_table(fw_csv_copy *copy, fw_csv_records *records, size_t columns,
+                                     const fw_input_settings *settings, fw_error *error);
 
 /* Adds the records that are left, each on the line that it had. Only an open quote fails. */
-FW_MUST_USE bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *error);
+[[nodiscard]] bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *error);
 
 /* Adds a file by Pig's rules: rows of any width, and U+FFFD for a byte that is not UTF-8. */
-FW_MUST_USE bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path,
-                                    const fw_input_settings *settings, fw_error *error);
+[[nodiscard]] bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path,
+                                      const fw_input_settings *settings, fw_error *error);
 
 /* `ok` is the outcome so far, and is kept unless writing now fails. */
-FW_MUST_USE bool fw_csv_copy_finish(fw_csv_copy *copy, bool ok, fw_error *error);
+[[nodiscard]] bool fw_csv_copy_finish(fw_csv_copy *copy, bool ok, fw_error *error);
 
 /* Appends a call of read_csv that guesses nothing, with further `options`, which start with a
  * comma. It gives text columns c0, c1, ... */

@@ -39,8 +39,8 @@ bool fw_csv_open(fw_csv_records *records, const char *path, const char *name, ch
                  uint64_t skip_lines, fw_error *error)
 {
     fw_feed feed;
-    *records = (fw_csv_records){0};
-    bool ok = fw_feed_open(&feed, path, &(fw_input_settings){0}, error);
+    *records = (fw_csv_records){};
+    bool ok = fw_feed_open(&feed, path, &(fw_input_settings){}, error);
     feed.name = name;
     ok = ok && fw_csv_start(records, &feed, delimiter, skip_lines, error);
     fw_feed_close(&feed);
@@ -51,7 +51,7 @@ bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter, uint64
                   fw_error *error)
 {
     *records = (fw_csv_records){*feed, feed->name, delimiter, .next_line = 1};
-    *feed = (fw_feed){0};
+    *feed = (fw_feed){};
     if (records->feed.framed) {
         return fw_fail(error, FW_BAD_INPUT, "%s holds binary records, not CSV", records->name);
     }
@@ -74,7 +74,7 @@ static const char *pass_quoted(const char *at, const char *end)
             return at + 1;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Counts the fields of the record that starts `lines`, which ends in a newline. Gives its line end,
@@ -87,10 +87,10 @@ static const char *scan_record(fw_csv_records *records, fw_text lines)
     for (const char *at = lines.data;; at++) {
         records->field_count++;
         at += at[0] == ' ' && at[1] == '"' && delimiter != ' '; /* as DuckDB allows */
-        const char *opening = *at == '"' ? at : NULL;
+        const char *opening = *at == '"' ? at : nullptr;
         at = opening ? pass_quoted(at, lines.data + lines.size) : at;
         if (!at) {
-            return NULL;
+            return nullptr;
         }
         bool is_filled = opening && at - opening > 2;
         while ((*at == ' ' || *at == '\t') && *at != delimiter) {
@@ -115,7 +115,7 @@ static bool read_record(fw_csv_records *records)
         return false;
     }
     fw_text lines;
-    const char *end = NULL;
+    const char *end = nullptr;
     for (bool may_go_on = true; !end;
          may_go_on = end || (lines.size <= FW_LONGEST_RECORD && read_on(records))) {
         lines = fw_without_byte_order_mark(

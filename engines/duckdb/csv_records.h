@@ -23,12 +23,12 @@ typedef struct {
 } fw_csv_records;
 
 /* Passes over the first lines, whatever quotes they hold. Either way, release with fw_csv_close. */
-FW_MUST_USE bool fw_csv_open(fw_csv_records *records, const char *path, const char *name,
-                             char delimiter, uint64_t skip_lines, fw_error *error);
+[[nodiscard]] bool fw_csv_open(fw_csv_records *records, const char *path, const char *name,
+                               char delimiter, uint64_t skip_lines, fw_error *error);
 
 /* The same for a feed, which it takes over. */
-FW_MUST_USE bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter,
-                              uint64_t skip_lines, fw_error *error);
+[[nodiscard]] bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter,
+                                uint64_t skip_lines, fw_error *error);
 
 /* False at the end, or after a failure that fw_csv_close will report. */
 bool fw_csv_next(fw_csv_records *records, bool skip_blank);
@@ -37,8 +37,8 @@ bool fw_csv_next(fw_csv_records *records, bool skip_blank);
 void fw_csv_take_field(fw_text *rest, char delimiter, fw_buffer *field);
 
 /* These fail, naming the line, unless the latest record is whole; and a row of so many columns. */
-FW_MUST_USE bool fw_csv_check_quotes(const fw_csv_records *records, fw_error *error);
-FW_MUST_USE bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *error);
+[[nodiscard]] bool fw_csv_check_quotes(const fw_csv_records *records, fw_error *error);
+[[nodiscard]] bool fw_csv_check_row(const fw_csv_records *records, size_t columns, fw_error *error);
 
 /* False if reading failed; otherwise `error` is left alone. */
 bool fw_csv_close(fw_csv_records *records, fw_error *error);

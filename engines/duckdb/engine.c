@@ -15,7 +15,7 @@ const fw_option fw_engine_options[] = {
     {"memory_limit", FW_OPTION_BYTES, offsetof(fw_engine_settings, memory_limit), "SIZE",
      "what the engine may use before it spills to TMPDIR; by default, 80% of the machine's",
      .least = 16 << 20, .most = 0x1p50},
-    {0},
+    {},
 };
 
 static bool configure(duckdb_config config, const fw_engine *engine,
@@ -31,7 +31,7 @@ static bool configure(duckdb_config config, const fw_engine *engine,
         {"autoload_known_extensions", "false"},
         {"temp_directory", engine->scratch.temporary},
         {"threads", threads},
-        {"memory_limit", settings->memory_limit ? memory : NULL},
+        {"memory_limit", settings->memory_limit ? memory : nullptr},
     };
     for (size_t i = 0; i < FW_COUNT(options); i++) {
         if (options[i][1] &&
@@ -46,8 +46,8 @@ static bool configure(duckdb_config config, const fw_engine *engine,
 static bool connect_to_database(fw_engine *engine, const fw_engine_settings *settings,
                                 fw_error *error)
 {
-    duckdb_config config = NULL;
-    char *problem = NULL;
+    duckdb_config config = nullptr;
+    char *problem = nullptr;
     bool ok = (duckdb_create_config(&config) == DuckDBSuccess || fw_fail_memory(error)) &&
               configure(config, engine, settings, error) &&
               (duckdb_open_ext(settings->database, &engine->database, config, &problem) ==
@@ -75,9 +75,9 @@ static bool prepare_connection(fw_engine *engine, const fw_engine_settings *sett
 
 fw_engine *fw_engine_open(const fw_engine_settings *settings, fw_error *error)
 {
-    fw_engine *engine = fw_duckdb_load(error) ? fw_allocate(1, sizeof *engine, error) : NULL;
+    fw_engine *engine = fw_duckdb_load(error) ? fw_allocate(1, sizeof *engine, error) : nullptr;
     if (!engine) {
-        return NULL;
+        return nullptr;
     }
     engine->session = fw_session_create(settings->monitor, error);
     if (engine->session) {
@@ -87,7 +87,7 @@ fw_engine *fw_engine_open(const fw_engine_settings *settings, fw_error *error)
         !connect_to_database(engine, settings, error) ||
         !prepare_connection(engine, settings, error)) {
         fw_engine_close(engine);
-        return NULL;
+        return nullptr;
     }
     return engine;
 }
@@ -143,7 +143,7 @@ bool fw_engine_define_function(fw_engine *engine, const char *name, const fw_fun
 static void bind_defined_scan(duckdb_bind_info info)
 {
     fw_scan scan = *(const fw_scan *)duckdb_bind_get_extra_info(info);
-    scan.destroy = NULL;
+    scan.destroy = nullptr;
     fw_scan_bind(info, &scan);
 }
 

@@ -9,7 +9,7 @@ DUCKDB_EXTENSION_ENTRYPOINT(duckdb_connection connection, duckdb_extension_info 
                             struct duckdb_extension_access *access)
 {
     fw_error error;
-    fw_session *session = fw_session_create(NULL, &error);
+    fw_session *session = fw_session_create(nullptr, &error);
     bool ok = session && fw_duckdb_register_all(connection, session, &error);
     fw_session_release(session);
     if (!ok) {

@@ -15,7 +15,7 @@ static fw_files *open_and_detect(char *const *paths, size_t count,
         !fw_detect_format(fw_files_sample(files), fw_files_sample_name(files), &files->settings,
                           error)) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     if (settings->report) {
         settings->report->format = files->settings.format;
@@ -28,9 +28,9 @@ static const fw_loader *loader_of(const fw_files *files)
 {
     fw_format format = files->settings.format;
     if (format == FW_FORMAT_CSV) {
-        return fw_is_bare_csv(files) ? &fw_tsv_loader : NULL;
+        return fw_is_bare_csv(files) ? &fw_tsv_loader : nullptr;
     }
-    return format < FW_FORMAT_CSV ? fw_loader_find(fw_text_of(fw_format_names[format])) : NULL;
+    return format < FW_FORMAT_CSV ? fw_loader_find(fw_text_of(fw_format_names[format])) : nullptr;
 }
 
 fw_stream *fw_input_open_stream(char *const *paths, size_t count, const fw_input_settings *settings,
@@ -38,7 +38,7 @@ fw_stream *fw_input_open_stream(char *const *paths, size_t count, const fw_input
 {
     fw_files *files = open_and_detect(paths, count, settings, error);
     if (!files) {
-        return NULL;
+        return nullptr;
     }
     const fw_loader *loader = loader_of(files);
     return loader ? fw_files_stream(files, loader, error) : fw_duckdb_open_table(files, error);
@@ -49,12 +49,12 @@ fw_source *fw_input_open_source(char *const *paths, size_t count, const fw_input
 {
     fw_files *files = open_and_detect(paths, count, settings, error);
     if (!files) {
-        return NULL;
+        return nullptr;
     }
     const fw_loader *loader = loader_of(files);
     if (loader) {
         return fw_files_source(files, loader, monitor, error);
     }
     fw_stream *stream = fw_duckdb_open_table(files, error);
-    return stream ? fw_spool_adopt_stream(stream, settings->threads, monitor, error) : NULL;
+    return stream ? fw_spool_adopt_stream(stream, settings->threads, monitor, error) : nullptr;
 }

@@ -7,9 +7,9 @@
 #include "core/rows.h"
 #include "loaders/settings.h"
 
-FW_MUST_USE fw_stream *fw_input_open_stream(char *const *paths, size_t count,
-                                            const fw_input_settings *settings, fw_error *error);
+[[nodiscard]] fw_stream *fw_input_open_stream(char *const *paths, size_t count,
+                                              const fw_input_settings *settings, fw_error *error);
 
-FW_MUST_USE fw_source *fw_input_open_source(char *const *paths, size_t count,
-                                            const fw_input_settings *settings,
-                                            const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_source *fw_input_open_source(char *const *paths, size_t count,
+                                              const fw_input_settings *settings,
+                                              const fw_monitor *monitor, fw_error *error);

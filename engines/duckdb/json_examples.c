@@ -45,7 +45,7 @@ static const char *pass_string(const char *at, const char *end)
             return at + 1;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_in_word(char c)
@@ -81,14 +81,14 @@ static void end_member(scanner *self, fw_text key, uint32_t kinds)
     fw_buffer_append_text(&self->member, key);
     FW_PUSH(uint32_t, &self->member, kinds);
     self->failed |= !fw_buffer_check(&self->member, self->error) ||
-                    !fw_dictionary_add(seen, fw_buffer_text(&self->member), NULL, self->error);
+                    !fw_dictionary_add(seen, fw_buffer_text(&self->member), nullptr, self->error);
     self->is_new |= seen->count > known;
 }
 
 /* What follows the row that opens at `at`, or NULL if the text ends first. */
 static const char *pass_row(scanner *self, const char *at, const char *end)
 {
-    fw_text key = {0};
+    fw_text key = {};
     uint32_t kinds = 0;
     for (size_t depth = 0; at && at < end;) {
         const char *token = at++;
@@ -107,7 +107,7 @@ static const char *pass_row(scanner *self, const char *at, const char *end)
         } else if (*token == '}' || *token == ']' || *token == ',') {
             if (depth == 1 && key.data) {
                 end_member(self, key, kinds);
-                key = (fw_text){0};
+                key = (fw_text){};
                 kinds = 0;
             }
             if (*token != ',' && --depth == 0) {
@@ -118,7 +118,7 @@ static const char *pass_row(scanner *self, const char *at, const char *end)
         depth += found == LIST || found == OBJECT;
         self->is_too_deep |= depth > FW_DEEPEST_JSON;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Gives what is left: the start of a row that goes on in the next block. */
@@ -135,7 +135,7 @@ static fw_text pass_rows(scanner *self, fw_text rest, size_t *open_lists)
             at++;
             continue;
         }
-        const char *newline = examples->by_line ? memchr(at, '\n', (size_t)(end - at)) : NULL;
+        const char *newline = examples->by_line ? memchr(at, '\n', (size_t)(end - at)) : nullptr;
         const char *after = pass_row(self, at, newline ? newline : end);
         after = after ? after : newline;
         if (!after) {
@@ -156,10 +156,10 @@ bool fw_json_examples_add(fw_json_examples *examples, const char *path, const ch
                           fw_error *error)
 {
     scanner self = {.examples = examples, .error = error};
-    fw_buffer block = {0};
+    fw_buffer block = {};
     size_t open_lists = 0;
-    fw_bytes *bytes = fw_bytes_open(path, NULL, error);
-    bool ok = bytes != NULL;
+    fw_bytes *bytes = fw_bytes_open(path, nullptr, error);
+    bool ok = bytes != nullptr;
     for (bool ended = false; ok && !ended && block.size <= FW_LONGEST_RECORD;) {
         ok = fw_bytes_read(bytes, FW_MAX(block.size, BLOCK_SIZE), &block, &ended, error);
         fw_text left = pass_rows(&self, fw_buffer_text(&block), &open_lists);

@@ -6,7 +6,7 @@
 
 enum { FW_DEEPEST_JSON = 1000 };
 
-/* Start with `{0}`. */
+/* Start with `{}`. */
 typedef struct {
     bool by_line;       /* a row ends with its line, even if it is broken */
     fw_buffer rows;     /* each row that showed a key, or a kind of value under it, first */
@@ -15,7 +15,7 @@ typedef struct {
 } fw_json_examples;
 
 /* Adds those of a file of plain UTF-8. Messages show `name`. Fails past FW_DEEPEST_JSON. */
-FW_MUST_USE bool fw_json_examples_add(fw_json_examples *examples, const char *path,
-                                      const char *name, fw_error *error);
+[[nodiscard]] bool fw_json_examples_add(fw_json_examples *examples, const char *path,
+                                        const char *name, fw_error *error);
 
 void fw_json_examples_free(fw_json_examples *examples);

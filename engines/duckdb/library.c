@@ -18,7 +18,7 @@ typedef struct {
 static const fw_symbol symbols[] = {
 #include "duckdb_symbols.inc" /* each function that this folder calls; see meson.build */
     FW_SYMBOL(library_functions, duckdb_pending_prepared_streaming),
-    {0},
+    {},
 };
 
 static library_functions functions;

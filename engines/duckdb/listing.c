@@ -45,7 +45,7 @@ static fw_stream *open_listing(void *context, fw_error *error)
     fw_binding *binding = request->binding;
     listing *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     self->stream = (fw_stream){.take = take_all, .decode = decode_all, .destroy = destroy_listing};
     fw_workspace *workspace = fw_binding_enter(binding, error);
@@ -63,7 +63,7 @@ static fw_stream *open_listing(void *context, fw_error *error)
         fw_binding_message(binding, error);
         destroy_listing(&self->stream);
     }
-    return ok ? &self->stream : NULL;
+    return ok ? &self->stream : nullptr;
 }
 
 static void destroy_call(void *context)
@@ -117,7 +117,7 @@ static void bind_listing(duckdb_bind_info info)
 bool fw_duckdb_register_listing(duckdb_connection connection, fw_session *session,
                                 const fw_function *function, fw_error *error)
 {
-    fw_binding *binding = fw_binding_create(function, session, NULL, function->sql_name, error);
+    fw_binding *binding = fw_binding_create(function, session, nullptr, function->sql_name, error);
     if (!binding) {
         return false;
     }

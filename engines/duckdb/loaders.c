@@ -32,7 +32,7 @@ static fw_stream *open_files(void *context, fw_error *error)
 {
     load_request *request = context;
     if (!fw_session_check_files(request->session, error)) {
-        return NULL;
+        return nullptr;
     }
     return request->pipe.lender ? &request->pipe.stream
                                 : fw_load_stream(request->loader, request->paths,
@@ -86,10 +86,10 @@ static size_t item_count(duckdb_value value)
 /* A list's item as text. Any other value is its own only item. */
 static char *item_text(duckdb_value value, size_t index, fw_arena *arena, fw_error *error)
 {
-    duckdb_value child = is_list(value) ? duckdb_get_list_child(value, index) : NULL;
+    duckdb_value child = is_list(value) ? duckdb_get_list_child(value, index) : nullptr;
     duckdb_value item = child ? child : value;
-    char *text = duckdb_is_null_value(item) ? NULL : duckdb_get_varchar(item);
-    char *copy = text ? fw_arena_copy(arena, fw_text_of(text), error) : NULL;
+    char *text = duckdb_is_null_value(item) ? nullptr : duckdb_get_varchar(item);
+    char *copy = text ? fw_arena_copy(arena, fw_text_of(text), error) : nullptr;
     if (!text) {
         fw_error_set(error, FW_BAD_USAGE, "a path or an option is NULL");
     }
@@ -107,7 +107,7 @@ static bool read_paths(duckdb_bind_info info, load_request *request, fw_error *e
               (request->path_count || fw_fail(error, FW_BAD_USAGE, "the list of paths is empty"));
     for (size_t i = 0; ok && i < request->path_count; i++) {
         request->paths[i] = item_text(value, i, &request->arena, error);
-        ok = request->paths[i] != NULL;
+        ok = request->paths[i] != nullptr;
         fw_buffer_printf(&request->spelling, "%s%c", ok ? request->paths[i] : "", 0);
     }
     duckdb_destroy_value(&value);
@@ -158,10 +158,10 @@ static bool wants_position(duckdb_bind_info info)
 static load_request *read_request(duckdb_bind_info info, const registered_loader *registered,
                                   fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     load_request *request = fw_arena_allocate(&arena, 1, sizeof *request, error);
     if (!request) {
-        return NULL;
+        return nullptr;
     }
     *request = (load_request){
         .loader = registered->loader,
@@ -174,7 +174,7 @@ static load_request *read_request(duckdb_bind_info info, const registered_loader
     if (!fw_session_check_files(request->session, error) || !read_paths(info, request, error) ||
         !read_options(info, request, error) || !fw_buffer_check(&request->spelling, error)) {
         release_request(request);
-        return NULL;
+        return nullptr;
     }
     return request;
 }
@@ -207,10 +207,10 @@ static load_request *share_pipe(registered_loader *registered, load_request *req
     } else {
         release_request(last);
         fw_stream *stream = open_files(request, error);
-        registered->last_piped = stream ? request : NULL;
+        registered->last_piped = stream ? request : nullptr;
         if (!stream) {
             release_request(request);
-            return NULL;
+            return nullptr;
         }
         fw_loan_init(&request->pipe, stream);
     }
@@ -239,7 +239,7 @@ static void bind_loader(duckdb_bind_info info)
         .project = request->pipe.lender ? project_pipe : fw_load_project,
         .closed = count_warnings,
         .destroy = release_request,
-        .position = wants_position(info) ? "position" : NULL,
+        .position = wants_position(info) ? "position" : nullptr,
         .threads = request->settings.threads,
         .session = request->session,
     };
@@ -263,7 +263,7 @@ static bool register_loader(duckdb_connection connection, fw_session *session,
         return false;
     }
     *registered =
-        (registered_loader){loader, fw_session_retain(session), PTHREAD_MUTEX_INITIALIZER, NULL};
+        (registered_loader){loader, fw_session_retain(session), PTHREAD_MUTEX_INITIALIZER, nullptr};
     duckdb_table_function function = fw_scan_function(loader->sql_name, bind_loader);
     duckdb_table_function_set_extra_info(function, registered, destroy_registered);
     duckdb_logical_type any = duckdb_create_logical_type(DUCKDB_TYPE_ANY);

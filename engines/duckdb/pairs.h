@@ -30,18 +30,18 @@ typedef struct {
 fw_pair_budget fw_pairs_budget(const fw_pair_settings *settings);
 
 /* An engine that keeps within its share of that budget. */
-FW_MUST_USE fw_engine *fw_pairs_open_engine(const fw_pair_settings *settings,
-                                            const fw_monitor *monitor, fw_error *error);
+[[nodiscard]] fw_engine *fw_pairs_open_engine(const fw_pair_settings *settings,
+                                              const fw_monitor *monitor, fw_error *error);
 
 /* The inputs are read on `engine`, which must have farrow_pair_cell if cells are to be kept. */
-FW_MUST_USE bool fw_pairs_run(fw_engine *engine, const fw_pairs_job *job, fw_pairs_outcome *outcome,
-                              fw_error *error);
+[[nodiscard]] bool fw_pairs_run(fw_engine *engine, const fw_pairs_job *job,
+                                fw_pairs_outcome *outcome, fw_error *error);
 
 /* Points `input` at the files that a path names, which are listed in `files` and `arena`. */
-FW_MUST_USE bool fw_pairs_find_files(const char *path, fw_buffer *files, fw_pairs_input *input,
-                                     fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_pairs_find_files(const char *path, fw_buffer *files, fw_pairs_input *input,
+                                       fw_arena *arena, fw_error *error);
 
 /* Copies a stream into the engine's scratch folder as a table. Columns of text that hold only
  * integers, or only lists of numbers, become those. `input` points into `arena`. */
-FW_MUST_USE bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
-                                fw_pairs_input *input, fw_arena *arena, fw_error *error);
+[[nodiscard]] bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
+                                  fw_pairs_input *input, fw_arena *arena, fw_error *error);

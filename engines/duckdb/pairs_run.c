@@ -10,7 +10,7 @@
 static size_t machine_memory(void)
 {
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    fw_buffer content = {0};
+    fw_buffer content = {};
     fw_error no_container;
     int64_t limit;
     if (fw_file_read("/sys/fs/cgroup/memory.max", &content, &no_container) &&
@@ -43,7 +43,7 @@ fw_engine *fw_pairs_open_engine(const fw_pair_settings *settings, const fw_monit
     fw_engine *engine = fw_engine_open(&reading, error);
     if (engine && !fw_engine_execute(engine, "SET enable_external_file_cache = false", error)) {
         fw_engine_close(engine);
-        return NULL;
+        return nullptr;
     }
     return engine;
 }
@@ -81,10 +81,10 @@ static bool write_scores(const fw_pairs_tables *tables, fw_pair_join *join, cons
     fw_stream *scored = fw_pair_join_open(join, error);
     fw_engine_settings settings = {.threads = (int64_t)FW_MIN(join->threads, 2),
                                    .without_functions = true};
-    fw_engine *writer = scored ? fw_engine_open(&settings, error) : NULL;
+    fw_engine *writer = scored ? fw_engine_open(&settings, error) : nullptr;
     bool ok = writer && fw_engine_attach_stream(writer, "scored", scored, error);
     if (ok) {
-        fw_buffer sql = {0};
+        fw_buffer sql = {};
         append_copy(&sql, tables, output);
         ok = fw_pairs_execute(writer, &sql, error);
     }
@@ -149,18 +149,18 @@ static bool run_join(fw_pairs_tables *tables, const fw_pairs_job *job, const fw_
 bool fw_pairs_run(fw_engine *engine, const fw_pairs_job *job, fw_pairs_outcome *outcome,
                   fw_error *error)
 {
-    *outcome = (fw_pairs_outcome){0};
+    *outcome = (fw_pairs_outcome){};
     const char *paths[FW_MOST_PAIR_MODELS] = {job->model, job->settings->times};
-    fw_model *models[FW_MOST_PAIR_MODELS] = {0};
-    fw_pair_recipe recipe = {0};
+    fw_model *models[FW_MOST_PAIR_MODELS] = {};
+    fw_pair_recipe recipe = {};
     bool ok = true;
     for (size_t i = 0; ok && i < FW_MOST_PAIR_MODELS && paths[i]; i++) {
         recipe.models[recipe.model_count++] = models[i] = fw_model_load(paths[i], error);
-        ok = models[i] != NULL;
+        ok = models[i] != nullptr;
     }
     fw_pairs_tables tables = {.engine = engine, .recipe = &recipe};
     memcpy(tables.inputs, job->inputs, sizeof tables.inputs);
-    fw_output output = {0};
+    fw_output output = {};
     ok = ok && fw_pairs_tables_describe(&tables, error) &&
          fw_pair_recipe_plan(&recipe, tables.schemas, job->settings, error) &&
          fw_output_open(&output, job->output, error) &&

@@ -5,7 +5,7 @@
 #include "engines/duckdb/pairs_tables.h"
 #include "engines/duckdb/table.h"
 
-static const fw_type_guess guesses[] = {FW_GUESS_INTEGER, {"DOUBLE[]", "(?s)\\[.*\\]"}, {0}};
+static const fw_type_guess guesses[] = {FW_GUESS_INTEGER, {"DOUBLE[]", "(?s)\\[.*\\]"}, {}};
 
 static bool write_copy(fw_engine *engine, const char *name, fw_stream *stream, const char *path,
                        fw_error *error)
@@ -13,7 +13,7 @@ static bool write_copy(fw_engine *engine, const char *name, fw_stream *stream, c
     if (!fw_engine_attach_stream(engine, name, stream, error)) {
         return false;
     }
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_printf(&sql, "COPY (FROM %s()) TO ", name);
     fw_sql_append_literal(&sql, FW_DIALECT_DUCKDB, fw_text_of(path));
     fw_buffer_append_string(&sql, " (FORMAT parquet, ROW_GROUP_SIZE 32768)");
@@ -29,7 +29,7 @@ bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
     if (!path || !write_copy(engine, name, stream, path, error)) {
         return false;
     }
-    fw_buffer source = {0}, query = {0};
+    fw_buffer source = {}, query = {};
     fw_buffer_append_string(&source, "read_parquet(");
     fw_duckdb_append_path(&source, path);
     fw_buffer_append_char(&source, ')');
@@ -41,11 +41,11 @@ bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
     }
     fw_buffer_printf(&query, " FROM %s", fw_buffer_string(&source));
     ok = ok && fw_buffer_check(&source, error) && fw_buffer_check(&query, error);
-    *input =
-        (fw_pairs_input){.query = ok ? fw_arena_copy(arena, fw_buffer_text(&query), error) : NULL};
+    *input = (fw_pairs_input){.query = ok ? fw_arena_copy(arena, fw_buffer_text(&query), error)
+                                          : nullptr};
     fw_buffer_free(&source);
     fw_buffer_free(&query);
-    return input->query != NULL;
+    return input->query != nullptr;
 }
 
 /* A key that is also a feature is listed twice. */
@@ -58,7 +58,7 @@ static bool copy_columns(const fw_pairs_tables *tables, fw_pair_table table, fw_
                          const char *path, fw_error *error)
 {
     const fw_column *read = &tables->recipe->reads[table];
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "COPY (SELECT ");
     for (size_t i = columns.start; i < columns.end; i++) {
         fw_pairs_append_name(&sql, &read->children[i]);
@@ -86,7 +86,7 @@ bool fw_pairs_tables_repage(fw_pairs_tables *tables, fw_pair_table table, uint64
     if (width <= step) {
         return true;
     }
-    fw_buffer query = {0};
+    fw_buffer query = {};
     bool ok = true;
     for (size_t first = 0; ok && first < width; first += step) {
         const char *path = fw_arena_printf(&tables->arena, error, "%s/%s-%zu.parquet",
@@ -100,8 +100,8 @@ bool fw_pairs_tables_repage(fw_pairs_tables *tables, fw_pair_table table, uint64
         fw_buffer_printf(&query, ", hive_partitioning = false) part%zu", first);
     }
     ok = ok && fw_buffer_check(&query, error);
-    const char *text = ok ? fw_arena_copy(&tables->arena, fw_buffer_text(&query), error) : NULL;
+    const char *text = ok ? fw_arena_copy(&tables->arena, fw_buffer_text(&query), error) : nullptr;
     tables->inputs[table] = (fw_pairs_input){.query = text};
     fw_buffer_free(&query);
-    return text != NULL;
+    return text != nullptr;
 }

@@ -16,7 +16,7 @@ bool fw_pairs_execute(fw_engine *engine, fw_buffer *sql, fw_error *error)
 
 bool fw_pairs_fetch(fw_engine *engine, fw_buffer *sql, fw_column *rows, fw_error *error)
 {
-    *rows = (fw_column){0};
+    *rows = (fw_column){};
     const char *text = fw_buffer_string(sql);
     bool ok = fw_buffer_check(sql, error) && fw_engine_fetch(engine, text, rows, error);
     fw_buffer_free(sql);
@@ -26,7 +26,8 @@ bool fw_pairs_fetch(fw_engine *engine, fw_buffer *sql, fw_column *rows, fw_error
 static fw_stream *start_query(fw_engine *engine, fw_buffer *sql, fw_error *error)
 {
     const char *text = fw_buffer_string(sql);
-    fw_stream *stream = fw_buffer_check(sql, error) ? fw_engine_query(engine, text, error) : NULL;
+    fw_stream *stream =
+        fw_buffer_check(sql, error) ? fw_engine_query(engine, text, error) : nullptr;
     fw_buffer_free(sql);
     return stream;
 }
@@ -44,8 +45,8 @@ bool fw_pairs_find_files(const char *path, fw_buffer *files, fw_pairs_input *inp
                          fw_error *error)
 {
     bool ok = fw_expand_path(path, files, arena, error);
-    *input =
-        (fw_pairs_input){FW_ITEMS(const char *, *files), FW_ITEM_COUNT(const char *, *files), NULL};
+    *input = (fw_pairs_input){FW_ITEMS(const char *, *files), FW_ITEM_COUNT(const char *, *files),
+                              nullptr};
     return ok && (input->file_count > 0 || fw_fail(error, FW_BAD_INPUT, "%s holds no files", path));
 }
 
@@ -72,14 +73,14 @@ static size_t cell_of_file(const char *path)
 /* The grid that every file is in a cell of, or {0}. */
 static fw_pair_grid stored_grid(const fw_pairs_input *pairs)
 {
-    fw_pair_grid grid = {0};
+    fw_pair_grid grid = {};
     for (size_t i = 0; i < pairs->file_count; i++) {
         fw_error not_a_grid;
         fw_text spelling = folder_value(pairs->files[i], "grid=");
         if (!fw_text_equal(spelling, folder_value(pairs->files[0], "grid=")) ||
             !fw_pair_grid_parse(spelling, &grid, &not_a_grid) ||
             cell_of_file(pairs->files[i]) >= fw_pair_grid_cells(grid)) {
-            return (fw_pair_grid){0};
+            return (fw_pair_grid){};
         }
     }
     return grid;
@@ -143,7 +144,7 @@ static bool check_types(const fw_column *found, const fw_column *expected, fw_er
 fw_stream *fw_pairs_tables_open(void *tables, fw_pair_table table, size_t cell, fw_error *error)
 {
     const fw_pairs_tables *self = tables;
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "FROM ");
     append_read(&sql, self, table, cell);
     fw_buffer_append_string(&sql, " t0");
@@ -156,7 +157,7 @@ fw_stream *fw_pairs_tables_open(void *tables, fw_pair_table table, size_t cell, 
     fw_stream *stream = start_query(self->engine, &sql, error);
     if (stream && !check_types(&stream->schema, &self->recipe->reads[table], error)) {
         fw_stream_destroy(stream);
-        return NULL;
+        return nullptr;
     }
     return stream;
 }
@@ -164,7 +165,7 @@ fw_stream *fw_pairs_tables_open(void *tables, fw_pair_table table, size_t cell, 
 bool fw_pairs_tables_describe(fw_pairs_tables *tables, fw_error *error)
 {
     for (fw_pair_table table = 0; table < FW_PAIR_TABLES; table++) {
-        fw_buffer sql = {0};
+        fw_buffer sql = {};
         fw_buffer_append_string(&sql, "FROM ");
         fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
         fw_buffer_append_string(&sql, " LIMIT 0");
@@ -179,7 +180,7 @@ bool fw_pairs_tables_check_keys(const fw_pairs_tables *tables, fw_error *error)
 {
     bool ok = true;
     for (fw_pair_table table = FW_VIEWERS; ok && table < FW_PAIR_TABLES; table++) {
-        fw_buffer sql = {0};
+        fw_buffer sql = {};
         fw_buffer_append_string(&sql, "SELECT c0 FROM ");
         append_read(&sql, tables, table, FW_NOT_FOUND);
         fw_buffer_append_string(&sql, " GROUP BY c0 HAVING count(c0) > 1 ORDER BY c0 LIMIT 1");
@@ -197,7 +198,7 @@ bool fw_pairs_tables_check_keys(const fw_pairs_tables *tables, fw_error *error)
 static bool count_rows(const fw_pairs_tables *tables, fw_pair_table table, uint64_t *count,
                        fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "SELECT count(*) FROM ");
     fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
     fw_column rows;
@@ -214,7 +215,7 @@ static fw_stream *open_variable_columns(const fw_pairs_tables *tables, fw_pair_t
                                         bool is_sample, fw_error *error)
 {
     const fw_column *read = &tables->recipe->reads[table];
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "SELECT c0");
     for (size_t i = 1; i < read->child_count; i++) {
         if (is_variable(&read->children[i])) {
@@ -231,7 +232,7 @@ static bool measure_variable_columns(const fw_pairs_tables *tables, fw_pair_tabl
                                      bool is_sample, fw_pair_sizes *sizes, fw_error *error)
 {
     fw_stream *stream = open_variable_columns(tables, table, is_sample, error);
-    fw_batch batch = {0};
+    fw_batch batch = {};
     size_t rows = 0, key_bytes = 0, all_bytes = 0;
     bool finished = false, ok = stream && fw_batch_init(&batch, &stream->schema, error);
     while (ok && (ok = stream->take(stream, &batch, &finished, error)) && !finished) {
@@ -281,7 +282,7 @@ static bool keys_keep_their_types(const fw_pairs_tables *tables)
 bool fw_pairs_tables_measure(const fw_pairs_tables *tables, size_t memory, fw_pair_sizes *sizes,
                              fw_error *error)
 {
-    *sizes = (fw_pair_sizes){0};
+    *sizes = (fw_pair_sizes){};
     if (keys_keep_their_types(tables)) {
         sizes->cells = stored_grid(&tables->inputs[FW_PAIRS]);
     }
@@ -299,7 +300,7 @@ static bool write_cells(const fw_pairs_tables *tables, fw_pair_grid grid, const 
                         fw_error *error)
 {
     const fw_column *keys = tables->recipe->reads[FW_PAIRS].children;
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     bool has_cells = stored_grid(&tables->inputs[FW_PAIRS]).viewer_slices > 0;
     if (!has_cells &&
         (fw_column_child(tables->schemas, "grid") || fw_column_child(tables->schemas, "cell"))) {
@@ -323,7 +324,7 @@ static bool write_cells(const fw_pairs_tables *tables, fw_pair_grid grid, const 
 bool fw_pairs_tables_keep_cells(fw_pairs_tables *tables, fw_pair_grid grid, const char *folder,
                                 fw_error *error)
 {
-    fw_folder cells = {0};
+    fw_folder cells = {};
     bool ok = fw_folder_open(&cells, folder, error) &&
               write_cells(tables, grid, cells.temporary, error) &&
               fw_folder_commit(&cells, error) &&

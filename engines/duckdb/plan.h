@@ -36,7 +36,7 @@ typedef struct {
     bool command_failed; /* such as rm or sh */
 } fw_run_totals;
 
-FW_MUST_USE fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error);
+[[nodiscard]] fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error);
 
 /* Accepts NULL. Call it before destroying the script whose plan it ran. */
 void fw_runner_destroy(fw_runner *runner);
@@ -49,6 +49,6 @@ fw_script_host fw_runner_host(fw_runner *runner);
 
 /* Runs the steps that it has not yet seen. A failed STORE is reported and counted, and the run goes
  * on; any other failure ends it, as does an output that already exists. */
-FW_MUST_USE bool fw_runner_run(fw_runner *runner, const fw_plan *plan, fw_error *error);
+[[nodiscard]] bool fw_runner_run(fw_runner *runner, const fw_plan *plan, fw_error *error);
 
 const fw_run_totals *fw_runner_totals(const fw_runner *runner);

@@ -21,8 +21,8 @@ static bool spawn(const char *const *words, int output, fw_error *error)
     }
     pid_t child = 0;
     int problem = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    problem =
-        problem ? problem : posix_spawnp(&child, words[0], &actions, NULL, (char **)words, environ);
+    problem = problem ? problem
+                      : posix_spawnp(&child, words[0], &actions, nullptr, (char **)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (problem) {
         errno = problem;
@@ -45,7 +45,8 @@ static bool spawn(const char *const *words, int output, fw_error *error)
 
 bool fw_runner_shell(const char *program, const char *argument, int output, fw_error *error)
 {
-    return spawn((const char *[]){"bash", "-c", program, "farrow", argument, NULL}, output, error);
+    return spawn((const char *[]){"bash", "-c", program, "farrow", argument, nullptr}, output,
+                 error);
 }
 
 /* An empty parameter turns `rmf $OUT/` into the root, so what holds the working folder is spared.
@@ -56,8 +57,8 @@ static bool remove_path(const char *path, bool may_be_absent, fw_error *error)
     if (lstat(path, &status) != 0) {
         return may_be_absent || fw_fail_errno(error, "cannot remove %s", path);
     }
-    char *target = S_ISDIR(status.st_mode) ? realpath(path, NULL) : NULL;
-    char *here = getcwd(NULL, 0);
+    char *target = S_ISDIR(status.st_mode) ? realpath(path, nullptr) : nullptr;
+    char *here = getcwd(nullptr, 0);
     size_t size = target ? strlen(target) : 0;
     bool holds_us = target && here && strncmp(here, target, size) == 0 &&
                     (size == 1 || here[size] == '/' || here[size] == '\0');
@@ -72,13 +73,13 @@ static bool remove_path(const char *path, bool may_be_absent, fw_error *error)
 static bool concatenate(fw_runner *runner, char *const *paths, size_t count, int output,
                         fw_error *error)
 {
-    fw_buffer files = {0};
+    fw_buffer files = {};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = fw_expand_path(paths[i], &files, &runner->arena, error);
     }
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
-        ok = spawn((const char *[]){"cat", "--", FW_ITEMS(const char *, files)[i], NULL}, output,
+        ok = spawn((const char *[]){"cat", "--", FW_ITEMS(const char *, files)[i], nullptr}, output,
                    error);
     }
     fw_buffer_free(&files);
@@ -140,14 +141,14 @@ static bool obey(fw_runner *runner, fw_text name, char *const *paths, size_t cou
 
 bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error)
 {
-    glob_t matches = {0};
+    glob_t matches = {};
     bool ok = true;
     for (size_t i = 1; ok && i < words.count; i++) {
         int flags = GLOB_NOCHECK | GLOB_BRACE | (i > 1 ? GLOB_APPEND : 0);
         ok = strstr(words.items[i], "://")
                  ? fw_fail(error, FW_BAD_USAGE, "%s is not a local path; run with -x spark",
                            words.items[i])
-                 : glob(words.items[i], flags, NULL, &matches) == 0 || fw_fail_memory(error);
+                 : glob(words.items[i], flags, nullptr, &matches) == 0 || fw_fail_memory(error);
     }
     ok = ok && obey(runner, fw_text_of(words.items[0]), matches.gl_pathv, matches.gl_pathc, error);
     globfree(&matches);

@@ -9,7 +9,7 @@
 /* A macro may call any of farrow's SQL functions, which a plan otherwise goes without. */
 static bool prepare_for_macros(fw_runner *runner, fw_error *error)
 {
-    bool ok = fw_runner_engine(runner, error) != NULL;
+    bool ok = fw_runner_engine(runner, error) != nullptr;
     for (const fw_function *const *group = fw_function_groups; ok && !runner->has_macros && *group;
          group++) {
         ok = fw_engine_register(runner->engine, *group, error);
@@ -24,14 +24,14 @@ static bool register_file(void *context, const char *path, const fw_function **t
     fw_runner *runner = context;
     if (fw_text_ends_with(fw_text_of(path), ".so")) {
         *table = fw_plugin_load(path, &runner->arena, error);
-        return *table != NULL;
+        return *table != nullptr;
     }
     if (runner->settings.remote) {
         return fw_fail(
             error, FW_BAD_INPUT,
             "SQL macros are DuckDB's, so they cannot run on Spark; use a Pig macro or a C plug-in");
     }
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     bool ok = fw_file_read(path, &sql, error) && prepare_for_macros(runner, error) &&
               fw_engine_run_script(runner->engine, path, fw_buffer_text(&sql),
                                    runner->settings.output, error);
@@ -46,7 +46,7 @@ static bool describe_macro(void *context, const char *call, bool *found, fw_colu
     if (!runner->has_macros) {
         return true;
     }
-    fw_column rows = {0};
+    fw_column rows = {};
     const char *sql = fw_arena_printf(&runner->arena, error, "SELECT %s LIMIT 0", call);
     *found = sql && fw_engine_fetch(runner->engine, sql, &rows, error) &&
              fw_column_init_like(result, rows.children, error);
@@ -65,7 +65,7 @@ static bool capture(void *context, const char *command, fw_buffer *output, fw_er
     if (file < 0) {
         return false;
     }
-    bool ok = fw_runner_shell(command, NULL, file, error);
+    bool ok = fw_runner_shell(command, nullptr, file, error);
     size_t size = (size_t)lseek(file, 0, SEEK_END);
     if (ok && size) {
         void *room = fw_buffer_extend(output, size);

@@ -30,13 +30,13 @@ bool fw_runner_score_pairs(fw_step_run *run, fw_error *error)
     fw_pair_settings settings = {.memory_limit = usual->memory_limit, .threads = usual->threads};
     fw_pairs_job job = {run->step->models.items[0], &settings, .monitor = usual->monitor,
                         .output = fw_runner_scratch_path(runner, run->step->path, error)};
-    fw_buffer files[FW_PAIR_TABLES] = {0};
-    bool ok = job.output && fw_options_parse((fw_option_group[]){{fw_pair_options, &settings}, {0}},
+    fw_buffer files[FW_PAIR_TABLES] = {};
+    bool ok = job.output && fw_options_parse((fw_option_group[]){{fw_pair_options, &settings}, {}},
                                              fw_text_of(run->step->text), &runner->arena, error);
     for (fw_pair_table table = 0; ok && table < FW_PAIR_TABLES; table++) {
         ok = find_input(run, table, job.output, &files[table], &job.inputs[table], error);
     }
-    fw_engine *engine = ok ? fw_pairs_open_engine(&settings, job.monitor, error) : NULL;
+    fw_engine *engine = ok ? fw_pairs_open_engine(&settings, job.monitor, error) : nullptr;
     fw_pairs_outcome outcome;
     ok = engine && fw_pairs_run(engine, &job, &outcome, error);
     if (ok) {

@@ -18,14 +18,14 @@ fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error)
 {
     fw_runner *runner = fw_allocate(1, sizeof *runner, error);
     if (!runner) {
-        return NULL;
+        return nullptr;
     }
     runner->settings = *settings;
     runner->settings.engine.without_functions = true; /* a plan names the few that it needs */
     runner->session = fw_session_create(settings->engine.monitor, error);
     if (!runner->session) {
         free(runner);
-        return NULL;
+        return nullptr;
     }
     fw_session_limit_threads(runner->session, (size_t)settings->engine.threads);
     return runner;
@@ -62,7 +62,7 @@ fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
     runner->engine = fw_engine_open(&settings, error);
     bool ok = runner->engine &&
               fw_engine_execute(runner->engine, "SET max_expression_depth = 5000", error);
-    return ok ? runner->engine : NULL;
+    return ok ? runner->engine : nullptr;
 }
 
 bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error)
@@ -79,7 +79,7 @@ const char *fw_runner_scratch_path(fw_runner *runner, const char *name, fw_error
     return fw_runner_engine(runner, error)
                ? fw_arena_printf(&runner->arena, error, "%s/%s",
                                  fw_engine_scratch_folder(runner->engine), name)
-               : NULL;
+               : nullptr;
 }
 
 /* Defines what the step's SQL reads and calls. */
@@ -112,7 +112,7 @@ static bool lacks_memory(const fw_error *error)
 static bool add_partition(fw_runner *runner, const char *insert, size_t first, size_t count,
                           fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_printf(&sql, "SET VARIABLE first_slice = %zu; SET VARIABLE last_slice = %zu;\n%s",
                      first, first + count - 1, insert);
     if (fw_runner_execute(runner, &sql, error)) {
@@ -137,7 +137,7 @@ static bool run_sql(fw_step_run *run, fw_error *error)
     if (!step->spill_sql || !lacks_memory(error)) {
         return false;
     }
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_printf(&sql, "SET VARIABLE slices = %d;\n%s", SLICES, step->spill_sql);
     bool ok = fw_runner_execute(run->runner, &sql, error);
     for (size_t first = 0; ok && first < SLICES; first += SLICES / FIRST_PARTITIONS) {
@@ -173,7 +173,7 @@ static bool perform(fw_step_run *run, const fw_plan *plan, fw_error *error)
                             error);
     case FW_STEP_SHELL:
         return fw_runner_shell(step->text,
-                               runner->engine ? fw_engine_scratch_folder(runner->engine) : NULL,
+                               runner->engine ? fw_engine_scratch_folder(runner->engine) : nullptr,
                                runner->settings.output, error);
     case FW_STEP_COMMAND:
         return fw_runner_file_command(runner, step->words, error);
@@ -257,11 +257,11 @@ static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step
     if (!ok) {
         blame(step, plan, error);
     }
-    fw_buffer warnings = {0};
+    fw_buffer warnings = {};
     gather_warnings(&run, scan_count, &warnings);
     runner->settings.report(
         runner->settings.context,
-        &(fw_step_report){step, ok ? NULL : error, !ok && can_go_on_without(runner, step, error),
+        &(fw_step_report){step, ok ? nullptr : error, !ok && can_go_on_without(runner, step, error),
                           now() - start, run.outcome.rows, (const uint64_t *)run.rows_read,
                           fw_buffer_text(&run.outcome.notes), fw_buffer_text(&warnings)});
     fw_buffer_free(&warnings);

@@ -25,40 +25,40 @@ typedef struct {
 } fw_step_run;
 
 /* Starts the engine if need be. */
-FW_MUST_USE fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error);
+[[nodiscard]] fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error);
 
 /* Runs the statements in `sql`, and frees it. */
-FW_MUST_USE bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error);
+[[nodiscard]] bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error);
 
 /* A path in the scratch folder. */
-FW_MUST_USE const char *fw_runner_scratch_path(fw_runner *runner, const char *name,
-                                               fw_error *error);
+[[nodiscard]] const char *fw_runner_scratch_path(fw_runner *runner, const char *name,
+                                                 fw_error *error);
 
 /* ---- plan_scan.c ---- */
 
 /* How to read the step's scan of this number, which is a loader's, as rows with the given names. */
-FW_MUST_USE fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *names,
-                                          fw_error *error);
+[[nodiscard]] fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *names,
+                                            fw_error *error);
 
 /* Makes the step's scan of this number readable in SQL. */
-FW_MUST_USE bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error);
-FW_MUST_USE bool fw_runner_describe_parquet(void *runner, const fw_plan_scan *scan,
-                                            fw_column *shape, fw_error *error);
+[[nodiscard]] bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error);
+[[nodiscard]] bool fw_runner_describe_parquet(void *runner, const fw_plan_scan *scan,
+                                              fw_column *shape, fw_error *error);
 
 /* ---- plan_store.c ---- */
 
-FW_MUST_USE bool fw_runner_check_output(const fw_step *step, fw_error *error);
-FW_MUST_USE bool fw_runner_store(fw_step_run *run, fw_error *error);
-FW_MUST_USE bool fw_runner_dump(fw_step_run *run, fw_error *error);
+[[nodiscard]] bool fw_runner_check_output(const fw_step *step, fw_error *error);
+[[nodiscard]] bool fw_runner_store(fw_step_run *run, fw_error *error);
+[[nodiscard]] bool fw_runner_dump(fw_step_run *run, fw_error *error);
 
 /* ---- plan_pairs.c ---- */
 
-FW_MUST_USE bool fw_runner_score_pairs(fw_step_run *run, fw_error *error);
+[[nodiscard]] bool fw_runner_score_pairs(fw_step_run *run, fw_error *error);
 
 /* ---- plan_commands.c ---- */
 
-FW_MUST_USE bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error);
+[[nodiscard]] bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error);
 
 /* Runs a bash program, whose output goes to the descriptor. `argument` may be NULL. */
-FW_MUST_USE bool fw_runner_shell(const char *program, const char *argument, int output,
-                                 fw_error *error);
+[[nodiscard]] bool fw_runner_shell(const char *program, const char *argument, int output,
+                                   fw_error *error);

@@ -35,7 +35,7 @@ fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *n
     fw_reading *reading = fw_arena_allocate(&runner->arena, 1, sizeof *reading, error);
     const char **path = fw_arena_allocate(&runner->arena, 1, sizeof *path, error);
     if (!reading || !path) {
-        return NULL;
+        return nullptr;
     }
     *reading = (fw_reading){*scan, names, runner->session, &run->rows_read[index]};
     reading->scan.settings.report = &run->input_reports[index];
@@ -44,7 +44,7 @@ fw_reading *fw_runner_reading(fw_step_run *run, size_t index, const fw_column *n
         *path = fw_runner_scratch_path(runner, scan->paths.items[0], error);
         reading->scan.paths.items = path;
     }
-    return reading->scan.paths.items[0] ? reading : NULL;
+    return reading->scan.paths.items[0] ? reading : nullptr;
 }
 
 static fw_stream *open_scan(void *reading, fw_error *error)
@@ -52,7 +52,7 @@ static fw_stream *open_scan(void *reading, fw_error *error)
     fw_stream *stream = fw_reading_stream(reading, error);
     if (stream && !name_by_position(&stream->schema, 'c', error)) {
         fw_stream_destroy(stream);
-        return NULL;
+        return nullptr;
     }
     return stream;
 }
@@ -60,8 +60,8 @@ static fw_stream *open_scan(void *reading, fw_error *error)
 static bool define_loader(fw_step_run *run, size_t index, fw_error *error)
 {
     const fw_plan_scan *scan = run->step->scans.items[index];
-    fw_scan table = {fw_runner_reading(run, index, NULL, error), open_scan,
-                     .position = scan->with_identity ? FW_PLAN_IDENTITY : NULL};
+    fw_scan table = {fw_runner_reading(run, index, nullptr, error), open_scan,
+                     .position = scan->with_identity ? FW_PLAN_IDENTITY : nullptr};
     return table.context && fw_engine_define_scan(run->runner->engine, scan->name, &table, error);
 }
 
@@ -82,7 +82,7 @@ static bool list_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *f
 static bool append_parquet(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
                            fw_error *error)
 {
-    fw_buffer files = {0};
+    fw_buffer files = {};
     bool ok = list_files(runner, scan, &files, error);
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
         fw_buffer_append_string(sql, i ? ", " : "read_parquet([");
@@ -99,7 +99,7 @@ static bool append_csv(fw_step_run *run, size_t index, fw_buffer *sql, fw_error 
     const fw_plan_scan *scan = run->step->scans.items[index];
     fw_input_settings settings = scan->settings;
     settings.report = &run->input_reports[index];
-    fw_buffer files = {0};
+    fw_buffer files = {};
     fw_csv_copy copy = {.descriptor = -1};
     const char *path = fw_runner_scratch_path(run->runner, scan->name, error);
     bool ok = path && list_files(run->runner, scan, &files, error) &&
@@ -129,7 +129,7 @@ bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
     }
     run->rows_read[index] = UINT64_MAX;
     bool is_csv = scan->format == FW_SCAN_CSV;
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_printf(&sql, "CREATE TEMPORARY MACRO %s() AS TABLE SELECT ", scan->name);
     for (size_t i = 0; i < scan->shape->child_count; i++) {
         fw_buffer_printf(&sql, "%s#%zu AS c%zu", i ? ", " : "", i + 1, i);
@@ -152,7 +152,7 @@ bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_colu
                                 fw_error *error)
 {
     fw_runner *runner = context;
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "FROM ");
     bool found = append_parquet(runner, scan, &sql, error);
     fw_buffer_append_string(&sql, " LIMIT 0");

@@ -19,7 +19,7 @@ bool fw_runner_check_output(const fw_step *step, fw_error *error)
     }
     fw_store_job job = fw_step_job(step);
     bool replaces = step->store && step->store->overwrites && step->store->overwrites(&job);
-    return replaces || lstat(step->path, &(struct stat){0}) != 0 ||
+    return replaces || lstat(step->path, &(struct stat){}) != 0 ||
            fw_fail(error, FW_BAD_USAGE, "%s: %s already exists; remove it first, as with `rmf %s`",
                    step->place, step->path, step->path);
 }
@@ -27,7 +27,7 @@ bool fw_runner_check_output(const fw_step *step, fw_error *error)
 static bool take_names(fw_column *column, const fw_column *named, fw_error *error)
 {
     free(column->name);
-    column->name = named->name ? fw_copy_text(fw_text_of(named->name), error) : NULL;
+    column->name = named->name ? fw_copy_text(fw_text_of(named->name), error) : nullptr;
     bool ok = column->name || !named->name;
     for (size_t i = 0; ok && i < FW_MIN(column->child_count, named->child_count); i++) {
         ok = take_names(&column->children[i], &named->children[i], error);
@@ -39,12 +39,12 @@ static fw_stream *open_rows(fw_step_run *run, fw_error *error)
 {
     if (!run->step->sql) {
         const fw_reading *reading = fw_runner_reading(run, 0, run->step->shape, error);
-        return reading ? fw_reading_stream(reading, error) : NULL;
+        return reading ? fw_reading_stream(reading, error) : nullptr;
     }
     fw_stream *rows = fw_engine_query(run->runner->engine, run->step->sql, error);
     if (rows && !take_names(&rows->schema, run->step->shape, error)) {
         fw_stream_destroy(rows);
-        return NULL;
+        return nullptr;
     }
     return rows;
 }
@@ -71,8 +71,8 @@ static bool print_rows(fw_step_run *run, const fw_column *rows, fw_buffer *lines
 bool fw_runner_dump(fw_step_run *run, fw_error *error)
 {
     fw_stream *rows = open_rows(run, error);
-    fw_batch batch = {0};
-    fw_buffer lines = {0};
+    fw_batch batch = {};
+    fw_buffer lines = {};
     bool finished = false;
     bool ok = rows && fw_batch_init(&batch, &rows->schema, error);
     while (ok && (ok = rows->take(rows, &batch, &finished, error)) && !finished) {
@@ -99,7 +99,7 @@ static void append_field_name(fw_buffer *sql, const fw_column *tuple, size_t ind
  * and a datetime without its zone. */
 static void append_portable(fw_buffer *sql, const fw_column *shape, const char *value, size_t depth)
 {
-    fw_buffer inner = {0};
+    fw_buffer inner = {};
     if (shape->type == FW_STRUCT && !fw_shape_is_big_number(shape)) {
         fw_buffer_printf(sql, "CASE WHEN %s IS NOT NULL THEN struct_pack(", value);
         for (size_t i = 0; i < shape->child_count; i++) {
@@ -135,11 +135,11 @@ static bool copy_to_parquet(fw_step_run *run, const char *folder, fw_error *erro
     const fw_column *shape = run->step->shape;
     fw_arena *arena = &run->runner->arena;
     const char *file = fw_arena_printf(arena, error, "%s/part-m-00000.parquet", folder);
-    fw_buffer sql = {0};
-    bool ok = file != NULL;
+    fw_buffer sql = {};
+    bool ok = file != nullptr;
     for (size_t i = 0; ok && i < shape->child_count; i++) {
         const char *column = fw_arena_printf(arena, error, "stored.c%zu", i);
-        ok = column != NULL;
+        ok = column != nullptr;
         fw_buffer_append_string(&sql, i ? ", " : "COPY (SELECT ");
         append_portable(&sql, &shape->children[i], ok ? column : "", 0);
         fw_buffer_append_string(&sql, " AS ");
@@ -149,7 +149,7 @@ static bool copy_to_parquet(fw_step_run *run, const char *folder, fw_error *erro
     fw_sql_append_literal(&sql, FW_DIALECT_DUCKDB, fw_text_of(ok ? file : ""));
     fw_buffer_append_string(&sql, " (FORMAT parquet)");
     const char *copy = fw_buffer_string(&sql);
-    fw_column count = {0};
+    fw_column count = {};
     ok = ok && fw_buffer_check(&sql, error) &&
          fw_engine_fetch(run->runner->engine, copy, &count, error);
     run->outcome.rows = ok && count.length ? (uint64_t)fw_column_integer(count.children, 0) : 0;
@@ -160,7 +160,7 @@ static bool copy_to_parquet(fw_step_run *run, const char *folder, fw_error *erro
 
 static bool store_parquet(fw_step_run *run, fw_error *error)
 {
-    fw_folder folder = {0};
+    fw_folder folder = {};
     const fw_step *step = run->step;
     const char *path =
         step->in_scratch ? fw_runner_scratch_path(run->runner, step->path, error) : step->path;
@@ -208,7 +208,7 @@ bool fw_runner_store(fw_step_run *run, fw_error *error)
     if (step->store->builds_model && !step->sql) {
         return train_on_scan(run, job, error);
     }
-    job.stream = job.path ? open_rows(run, error) : NULL;
+    job.stream = job.path ? open_rows(run, error) : nullptr;
     bool ok = job.stream && fw_store(step->store, &job, &run->outcome, error);
     fw_stream_destroy(job.stream);
     return ok;

@@ -53,7 +53,7 @@ static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_err
     for (size_t i = 0; positions && i < rows->length; i++) {
         positions[i] = self->rows_taken++;
     }
-    return positions != NULL;
+    return positions != nullptr;
 }
 
 static bool decode_nothing(fw_stream *stream, fw_batch *batch, fw_error *error)
@@ -77,7 +77,7 @@ static void destroy_query(fw_stream *stream)
 
 static bool read_schema(duckdb_result *result, fw_column *schema, fw_error *error)
 {
-    bool ok = fw_column_init(schema, FW_STRUCT, NULL, error);
+    bool ok = fw_column_init(schema, FW_STRUCT, nullptr, error);
     for (size_t i = 0; ok && i < duckdb_column_count(result); i++) {
         fw_column *column =
             fw_column_add_child(schema, FW_NULL, duckdb_column_name(result, i), error);
@@ -93,7 +93,7 @@ fw_stream *fw_statement_rows(fw_engine *engine, duckdb_result *result, fw_error 
     query_stream *self = fw_allocate(1, sizeof *self, error);
     if (!self) {
         duckdb_destroy_result(result);
-        return NULL;
+        return nullptr;
     }
     *self = (query_stream){
         .stream = {.take = take_rows,
@@ -103,10 +103,10 @@ fw_stream *fw_statement_rows(fw_engine *engine, duckdb_result *result, fw_error 
         .engine = engine,
         .result = *result,
     };
-    *result = (duckdb_result){0};
+    *result = (duckdb_result){};
     if (!read_schema(&self->result, &self->stream.schema, error)) {
         destroy_query(&self->stream);
-        return NULL;
+        return nullptr;
     }
     return &self->stream;
 }
@@ -116,14 +116,14 @@ fw_stream *fw_engine_query(fw_engine *engine, const char *sql, fw_error *error)
     duckdb_result result;
     if (!fw_statement_run(engine, sql, true, &result, error)) {
         duckdb_destroy_result(&result);
-        return NULL;
+        return nullptr;
     }
     return fw_statement_rows(engine, &result, error);
 }
 
 bool fw_engine_fetch(fw_engine *engine, const char *sql, fw_column *rows, fw_error *error)
 {
-    *rows = (fw_column){0};
+    *rows = (fw_column){};
     query_stream *self = (query_stream *)fw_engine_query(engine, sql, error);
     bool ok = self && fw_column_init_like(rows, &self->stream.schema, error);
     while (ok && !self->finished) {

@@ -22,9 +22,9 @@ static bool register_scalars(duckdb_connection connection, fw_session *session,
     bool ok = true;
     for (const fw_function *row = first; ok && row->help; row++) {
         if (is_named(row, name)) {
-            fw_binding *binding = fw_binding_create(row, session, NULL, name, error);
+            fw_binding *binding = fw_binding_create(row, session, nullptr, name, error);
             duckdb_scalar_function scalar =
-                binding ? fw_duckdb_scalar(binding, name, false, error) : NULL;
+                binding ? fw_duckdb_scalar(binding, name, false, error) : nullptr;
             ok = scalar && (duckdb_add_scalar_function_to_set(set, scalar) == DuckDBSuccess ||
                             refused(name, error));
             duckdb_destroy_scalar_function(&scalar);
@@ -44,9 +44,9 @@ static bool register_aggregates(duckdb_connection connection, fw_session *sessio
     bool ok = true;
     for (const fw_function *row = first; ok && row->help; row++) {
         if (is_named(row, name)) {
-            fw_binding *binding = fw_binding_create(row, session, NULL, name, error);
+            fw_binding *binding = fw_binding_create(row, session, nullptr, name, error);
             duckdb_aggregate_function aggregate =
-                binding ? fw_duckdb_aggregate(binding, name, error) : NULL;
+                binding ? fw_duckdb_aggregate(binding, name, error) : nullptr;
             ok = aggregate &&
                  (duckdb_add_aggregate_function_to_set(set, aggregate) == DuckDBSuccess ||
                   refused(name, error));
@@ -83,7 +83,7 @@ bool fw_duckdb_register_table(duckdb_connection connection, fw_session *session,
 
 bool fw_duckdb_register_all(duckdb_connection connection, fw_session *session, fw_error *error)
 {
-    fw_function_cursor cursor = {0};
+    fw_function_cursor cursor = {};
     for (const fw_function *row; (row = fw_function_next(&cursor));) {
         if (cursor.row == 1 && !fw_duckdb_register_table(connection, session, row, error)) {
             return false;

@@ -5,16 +5,16 @@
 #include "udf/function.h"
 
 /* Every function and loader that has a SQL name. */
-FW_MUST_USE bool fw_duckdb_register_all(duckdb_connection connection, fw_session *session,
-                                        fw_error *error);
+[[nodiscard]] bool fw_duckdb_register_all(duckdb_connection connection, fw_session *session,
+                                          fw_error *error);
 
 /* The rows of one table that have a SQL name. */
-FW_MUST_USE bool fw_duckdb_register_table(duckdb_connection connection, fw_session *session,
-                                          const fw_function *table, fw_error *error);
+[[nodiscard]] bool fw_duckdb_register_table(duckdb_connection connection, fw_session *session,
+                                            const fw_function *table, fw_error *error);
 
-FW_MUST_USE bool fw_duckdb_register_loaders(duckdb_connection connection, fw_session *session,
-                                            fw_error *error);
+[[nodiscard]] bool fw_duckdb_register_loaders(duckdb_connection connection, fw_session *session,
+                                              fw_error *error);
 
 /* A function whose result is a list of structs, as a table function of one constant. */
-FW_MUST_USE bool fw_duckdb_register_listing(duckdb_connection connection, fw_session *session,
-                                            const fw_function *function, fw_error *error);
+[[nodiscard]] bool fw_duckdb_register_listing(duckdb_connection connection, fw_session *session,
+                                              const fw_function *function, fw_error *error);

@@ -68,7 +68,7 @@ static void append_header(fw_buffer *out, const fw_column *schema)
 
 bool fw_write_result(fw_stream *stream, fw_result_style style, int output, fw_error *error)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     fw_batch batch;
     bool ok = fw_batch_init(&batch, &stream->schema, error);
     for (bool finished = false, first = true; ok && !finished; first = false) {

@@ -9,5 +9,5 @@ typedef enum {
     FW_RESULT_PLAN,         /* each value as it is, on lines of its own */
 } fw_result_style;
 
-FW_MUST_USE bool fw_write_result(fw_stream *stream, fw_result_style style, int output,
-                                 fw_error *error);
+[[nodiscard]] bool fw_write_result(fw_stream *stream, fw_result_style style, int output,
+                                   fw_error *error);

@@ -109,7 +109,7 @@ static void destroy_run(void *data)
 static bool open_run(scan_run *run, fw_error *error)
 {
     bound_scan *bound = run->bound;
-    run->stream = atomic_exchange(&bound->unused_stream, NULL);
+    run->stream = atomic_exchange(&bound->unused_stream, nullptr);
     if (!run->stream) {
         run->stream = bound->scan.open(bound->scan.context, error);
     }
@@ -124,7 +124,7 @@ static bool project_run(duckdb_init_info info, scan_run *run, fw_error *error)
     run->column_count = duckdb_init_get_column_count(info);
     run->columns = fw_allocate(run->column_count + 1, sizeof *run->columns, error);
     size_t available = run->bound->schema.child_count;
-    bool *wanted = run->columns ? fw_allocate(available + 1, sizeof *wanted, error) : NULL;
+    bool *wanted = run->columns ? fw_allocate(available + 1, sizeof *wanted, error) : nullptr;
     if (!wanted) {
         return false;
     }
@@ -146,7 +146,7 @@ static void start_run(duckdb_init_info info)
     if (run) {
         run->bound = duckdb_init_get_bind_data(info);
         run->bound->owners++;
-        pthread_mutex_init(&run->lock, NULL);
+        pthread_mutex_init(&run->lock, nullptr);
         duckdb_init_set_init_data(info, run, destroy_run);
         duckdb_init_set_max_threads(info, fw_cpu_count());
     }
@@ -201,7 +201,7 @@ static bool refill(scan_run *run, scan_task *task, fw_error *error)
         run->task_count += is_new;
         bool ok = run->finished || take_batch(run, batch, error);
         bool finished = run->finished |= !ok;
-        bool decoded = run->ahead != NULL;
+        bool decoded = run->ahead != nullptr;
         pthread_mutex_unlock(&run->lock);
         if (finished) {
             task->next_row = batch->rows.length;

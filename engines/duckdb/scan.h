@@ -29,5 +29,5 @@ duckdb_table_function fw_scan_function(const char *name, duckdb_table_function_b
 void fw_scan_bind(duckdb_bind_info info, const fw_scan *scan);
 
 /* Registers the function and destroys it. */
-FW_MUST_USE bool fw_scan_register(duckdb_connection connection, duckdb_table_function function,
-                                  const char *name, fw_error *error);
+[[nodiscard]] bool fw_scan_register(duckdb_connection connection, duckdb_table_function function,
+                                    const char *name, fw_error *error);

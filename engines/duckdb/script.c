@@ -17,7 +17,7 @@ static bool names_our_aggregate(fw_text token)
     if (token.size < sizeof "farrow" || !is_word((fw_text){token.data, 6}, "farrow")) {
         return false;
     }
-    fw_function_cursor cursor = {0};
+    fw_function_cursor cursor = {};
     for (const fw_function *row; (row = fw_function_next(&cursor));) {
         if (row->aggregate && row->sql_name && is_word(token, row->sql_name)) {
             return true;
@@ -100,7 +100,7 @@ static bool is_query(fw_text statement)
 static bool run_as_text(fw_engine *engine, fw_text statement, duckdb_result *result,
                         fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "SELECT COLUMNS(*)::VARCHAR FROM (");
     size_t start = sql.size;
     fw_buffer_append_text(&sql, statement);
@@ -119,7 +119,7 @@ static bool run_as_text(fw_engine *engine, fw_text statement, duckdb_result *res
 
 static bool run_statement(fw_engine *engine, fw_text statement, int output, fw_error *error)
 {
-    duckdb_result result = {0};
+    duckdb_result result = {};
     bool ok = run_as_text(engine, statement, &result, error);
     if (ok && duckdb_result_return_type(result) == DUCKDB_RESULT_TYPE_QUERY_RESULT) {
         fw_result_style style =
@@ -152,7 +152,7 @@ bool fw_engine_run_script(fw_engine *engine, const char *name, fw_text script, i
 bool fw_engine_check_script(fw_engine *engine, const char *name, fw_text script, fw_error *error)
 {
     script = fw_without_byte_order_mark(script);
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     bool ok = script.size == 0 || check_script(name, script, error);
     for (fw_text rest = script, statement; ok && fw_sql_next_statement(&rest, &statement);) {
         fw_buffer_clear(&sql);

@@ -19,14 +19,14 @@ static const char *skip_block_comment(const char *at, const char *end)
         depth += (size_t)change;
         at += change ? 2 : 1;
     } while (depth && at < end);
-    return depth ? NULL : at;
+    return depth ? nullptr : at;
 }
 
 /* Stops at a comment that is never closed, which is then DuckDB's to report. */
 static const char *skip_blanks(const char *at, const char *end)
 {
     while (at < end) {
-        const char *after = fw_is_space(*at) ? at + 1 : NULL;
+        const char *after = fw_is_space(*at) ? at + 1 : nullptr;
         if (starts(at, end, "--")) {
             for (after = at; after < end && *after != '\n' && *after != '\r';) {
                 after++;

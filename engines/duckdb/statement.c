@@ -82,7 +82,7 @@ static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error
             return false;
         }
         if (state == DUCKDB_PENDING_NO_TASKS_AVAILABLE) {
-            nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = pause}, nullptr);
             pause = FW_MIN(pause + pause / 4, LONGEST_PAUSE);
         } else {
             pause = FIRST_PAUSE;
@@ -93,8 +93,8 @@ static bool run_tasks(fw_engine *engine, duckdb_pending_result pending, fw_error
 static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement, bool streaming,
                          duckdb_result *result, fw_error *error)
 {
-    *result = (duckdb_result){0};
-    duckdb_pending_result pending = NULL;
+    *result = (duckdb_result){};
+    duckdb_pending_result pending = nullptr;
     duckdb_state state = streaming ? fw_duckdb_start_streaming(statement, &pending)
                                    : duckdb_pending_prepared(statement, &pending);
     bool ok = (state == DuckDBSuccess ||
@@ -110,10 +110,10 @@ static bool run_prepared(fw_engine *engine, duckdb_prepared_statement statement,
 bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb_result *result,
                       fw_error *error)
 {
-    *result = (duckdb_result){0};
-    duckdb_extracted_statements statements = NULL;
+    *result = (duckdb_result){};
+    duckdb_extracted_statements statements = nullptr;
     size_t count = duckdb_extract_statements(engine->connection, sql, &statements);
-    const char *problem = count ? NULL : duckdb_extract_statements_error(statements);
+    const char *problem = count ? nullptr : duckdb_extract_statements_error(statements);
     fw_error earlier;
     fw_session_take_failure(engine->session, &earlier);
     if (streaming) {
@@ -124,7 +124,7 @@ bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb
     bool ok = !problem || fw_statement_fail(engine, problem, error);
     for (size_t i = 0; ok && i < count; i++) {
         duckdb_destroy_result(result);
-        duckdb_prepared_statement statement = NULL;
+        duckdb_prepared_statement statement = nullptr;
         ok = (duckdb_prepare_extracted_statement(engine->connection, statements, i, &statement) ==
                   DuckDBSuccess ||
               fw_statement_fail(engine, duckdb_prepare_error(statement), error)) &&
@@ -137,7 +137,7 @@ bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming, duckdb
 
 bool fw_statement_parses(fw_engine *engine, const char *sql)
 {
-    duckdb_extracted_statements statements = NULL;
+    duckdb_extracted_statements statements = nullptr;
     size_t count = duckdb_extract_statements(engine->connection, sql, &statements);
     duckdb_destroy_extracted(&statements);
     return count > 0;

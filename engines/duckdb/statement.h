@@ -14,20 +14,21 @@ struct fw_engine {
 };
 
 /* Sets the error from DuckDB's message, without its echo of the SQL. */
-FW_MUST_USE bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error);
+[[nodiscard]] bool fw_statement_fail(fw_engine *engine, const char *message, fw_error *error);
 
 /* The same for a failure while rows were being fetched. */
-FW_MUST_USE bool fw_statement_fail_fetch(fw_engine *engine, const char *message, fw_error *error);
+[[nodiscard]] bool fw_statement_fail_fetch(fw_engine *engine, const char *message, fw_error *error);
 
 /* Runs the last statement of `sql` as far as its first rows, and all before it to their ends.
  * Either way, release `result` with duckdb_destroy_result. */
-FW_MUST_USE bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming,
-                                  duckdb_result *result, fw_error *error);
+[[nodiscard]] bool fw_statement_run(fw_engine *engine, const char *sql, bool streaming,
+                                    duckdb_result *result, fw_error *error);
 
 bool fw_statement_parses(fw_engine *engine, const char *sql);
 
 /* Tells the monitor how far the running statement is. */
-FW_MUST_USE bool fw_statement_report(fw_engine *engine, fw_error *error);
+[[nodiscard]] bool fw_statement_report(fw_engine *engine, fw_error *error);
 
 /* A stream that takes over the result, even if this fails. */
-FW_MUST_USE fw_stream *fw_statement_rows(fw_engine *engine, duckdb_result *result, fw_error *error);
+[[nodiscard]] fw_stream *fw_statement_rows(fw_engine *engine, duckdb_result *result,
+                                           fw_error *error);

@@ -12,7 +12,7 @@ enum { ROW_BITS = 40 };
 
 void fw_duckdb_append_path(fw_buffer *sql, const char *path)
 {
-    fw_buffer pattern = {0};
+    fw_buffer pattern = {};
     fw_buffer_append_string(&pattern, *path == '/' ? "" : "./");
     for (const char *at = path; *at; at++) {
         if (strchr("*?[", *at)) {
@@ -38,11 +38,11 @@ void fw_table_append_paths(const fw_table_reader *reader, fw_buffer *sql)
 bool fw_table_describe(fw_table_reader *reader, fw_buffer *call, fw_column *columns,
                        fw_error *error)
 {
-    *columns = (fw_column){0};
+    *columns = (fw_column){};
     const char *text = fw_buffer_string(call);
     const char *sql = fw_buffer_check(call, error)
                           ? fw_arena_printf(&reader->files->arena, error, "DESCRIBE FROM %s", text)
-                          : NULL;
+                          : nullptr;
     fw_buffer_free(call);
     return sql && fw_engine_fetch(reader->engine, sql, columns, error);
 }
@@ -52,7 +52,7 @@ bool fw_table_type_is_among(fw_text type, const char *const *names)
     while (*names && !fw_text_is(type, *names)) {
         names++;
     }
-    return *names != NULL;
+    return *names != nullptr;
 }
 
 /* Puts the user's name for a file in place of the path that DuckDB was given. Always false. */
@@ -82,7 +82,7 @@ static bool fail_in_part(const fw_table_reader *reader, fw_error *error)
 
 static bool start_part(fw_table_reader *reader, fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     reader->part = reader->next_part;
     reader->next_part = reader->file_count;
     bool planned = reader->format->plan(reader, &sql, error);
@@ -101,8 +101,8 @@ static bool count_skipped(fw_table_reader *reader, fw_error *error)
         !reader->settings.report) {
         return true;
     }
-    fw_buffer sql = {0};
-    fw_column counts = {0};
+    fw_buffer sql = {};
+    fw_column counts = {};
     reader->format->count_all_rows(reader, &sql);
     const char *text = fw_buffer_string(&sql);
     bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &counts, error);
@@ -118,7 +118,7 @@ static bool count_skipped(fw_table_reader *reader, fw_error *error)
 static bool next_part(fw_table_reader *reader, fw_error *error)
 {
     fw_stream_destroy(reader->query);
-    reader->query = NULL;
+    reader->query = nullptr;
     return reader->next_part < reader->file_count ? start_part(reader, error)
                                                   : count_skipped(reader, error);
 }
@@ -206,7 +206,7 @@ static const char *copy_feed(fw_table_reader *reader, fw_feed *feed, fw_error *e
     const char *path =
         fw_arena_printf(&reader->files->arena, error, "%s/%zu",
                         fw_engine_scratch_folder(reader->engine), reader->file_count);
-    return path && reader->format->copy(reader, feed, path, error) ? path : NULL;
+    return path && reader->format->copy(reader, feed, path, error) ? path : nullptr;
 }
 
 static bool list_files(fw_table_reader *reader, fw_error *error)
@@ -224,7 +224,7 @@ static bool list_files(fw_table_reader *reader, fw_error *error)
             const char *path = is_plain ? files->files[i].path : copy_feed(reader, &feed, error);
             reader->names[reader->file_count] = fw_path_name(files->files[i].path);
             reader->paths[reader->file_count++] = path;
-            ok = path != NULL;
+            ok = path != nullptr;
         }
         fw_feed_close(&feed);
     }
@@ -250,7 +250,7 @@ fw_stream *fw_duckdb_open_table(fw_files *files, fw_error *error)
     fw_table_reader *reader = fw_allocate(1, sizeof *reader, error);
     if (!reader) {
         fw_files_close(files);
-        return NULL;
+        return nullptr;
     }
     fw_format format = files->settings.format;
     *reader = (fw_table_reader){
@@ -265,7 +265,7 @@ fw_stream *fw_duckdb_open_table(fw_files *files, fw_error *error)
     };
     if (!start(reader, error)) {
         destroy_reader(&reader->stream);
-        return NULL;
+        return nullptr;
     }
     return &reader->stream;
 }

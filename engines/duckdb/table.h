@@ -7,7 +7,7 @@
 #include "loaders/files.h"
 
 /* Takes over `files`, whose format is settled, even when it fails. The stream owns an engine. */
-FW_MUST_USE fw_stream *fw_duckdb_open_table(fw_files *files, fw_error *error);
+[[nodiscard]] fw_stream *fw_duckdb_open_table(fw_files *files, fw_error *error);
 
 /* A SQL literal that names just this file, whatever its name holds: no glob, no URL, no "~". */
 void fw_duckdb_append_path(fw_buffer *sql, const char *path);

@@ -46,7 +46,7 @@ static bool read_names(csv_file *file, fw_error *error)
         return fw_fail(error, FW_BAD_INPUT, "%s needs a header, or --columns, of at most %d names",
                        records->name, FW_MOST_COLUMNS);
     }
-    fw_buffer field = {0};
+    fw_buffer field = {};
     fw_text rest = records->text;
     ok = ok && fw_csv_check_row(records, records->field_count, error);
     for (size_t i = 0; ok && i < records->field_count; i++) {
@@ -110,7 +110,7 @@ static bool settle_csv(fw_files *files, fw_error *error)
     fw_text head = fw_skip_top(fw_files_sample(files), (size_t)settings->skip_lines);
     fw_layout layout = fw_layout_judge(head, delimiter, true, settings);
     fw_column schema = {.type = FW_STRUCT};
-    fw_buffer names = {0};
+    fw_buffer names = {};
     bool ok = fw_layout_add_columns(&layout, true, settings, &schema, error) ||
               fw_fail_within(error, "%s", fw_files_sample_name(files));
     for (size_t i = 0; ok && i < schema.child_count; i++) {
@@ -131,7 +131,8 @@ static bool settle_csv(fw_files *files, fw_error *error)
             layout.has_decimal_commas && !settings->decimal_comma;
     }
     settings->decimal_comma |= layout.has_decimal_commas;
-    settings->delimiter = ok ? fw_arena_copy(&files->arena, (fw_text){&delimiter, 1}, error) : NULL;
+    settings->delimiter =
+        ok ? fw_arena_copy(&files->arena, (fw_text){&delimiter, 1}, error) : nullptr;
     return settings->delimiter;
 }
 
@@ -187,13 +188,13 @@ static const char *copy_tidily(fw_table_reader *reader, csv_file *file, fw_csv_s
                                 error) &&
               copy_followers(reader, file, &copy, error);
     *survey = copy.survey;
-    return fw_csv_copy_finish(&copy, ok, error) ? path : NULL;
+    return fw_csv_copy_finish(&copy, ok, error) ? path : nullptr;
 }
 
 static bool plan_csv(fw_table_reader *reader, fw_buffer *sql, fw_error *error)
 {
     csv_file file;
-    fw_csv_survey survey = {0};
+    fw_csv_survey survey = {};
     const char *path = reader->paths[reader->part];
     reader->next_part = reader->part + 1;
     bool header = has_header(reader);
@@ -204,7 +205,7 @@ static bool plan_csv(fw_table_reader *reader, fw_buffer *sql, fw_error *error)
     ok = ok && (needs_copy || fw_csv_look_over(path, &file.records, &survey, error));
     if (ok && (needs_copy || survey.untidy)) {
         path = copy_tidily(reader, &file, &survey, error);
-        ok = path != NULL;
+        ok = path != nullptr;
         header = false;
     }
     if (ok) {

@@ -11,12 +11,12 @@ static const fw_type_guess guesses[] = {
     {"BOOLEAN", "(?i)true|false"},
     {"DATE", "\\d{4}-\\d\\d-\\d\\d"},
     {"TIMESTAMPTZ", "\\d{4}-\\d\\d-\\d\\d([T ].*)?"},
-    {0},
+    {},
 };
 
 static bool copy_rows(fw_engine *engine, const char *table, fw_stream *rows, fw_error *error)
 {
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_printf(&sql, "CREATE TABLE %s AS FROM %s()", table, table);
     const char *text = fw_buffer_string(&sql);
     bool ok = fw_buffer_check(&sql, error) && fw_engine_attach_stream(engine, table, rows, error) &&

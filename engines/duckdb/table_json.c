@@ -25,7 +25,7 @@ static bool describe_examples(fw_table_reader *reader, fw_text rows, const char 
     if (!path || !fw_file_write(path, rows, error)) {
         return false;
     }
-    fw_buffer call = {0};
+    fw_buffer call = {};
     fw_buffer_append_string(&call, "read_json(");
     fw_duckdb_append_path(&call, path);
     fw_buffer_printf(&call, ", hive_partitioning = false%s", options);
@@ -39,7 +39,7 @@ static bool describe(fw_table_reader *reader, fw_column *columns, fw_error *erro
     static const char options[] = ", records = true, sample_size = -1, union_by_name = true, "
                                   "maximum_depth = 3, map_inference_threshold = -1, "
                                   "field_appearance_threshold = 0)";
-    *columns = (fw_column){0};
+    *columns = (fw_column){};
     fw_json_examples examples = {.by_line = reader->settings.skip_bad_rows};
     bool ok = true;
     for (size_t i = 0; ok && i < reader->file_count; i++) {
@@ -53,7 +53,7 @@ static bool describe(fw_table_reader *reader, fw_column *columns, fw_error *erro
         return ok;
     }
     fw_column_free(columns);
-    fw_buffer call = {0};
+    fw_buffer call = {};
     begin_json_call(reader, "read_json", &call);
     fw_buffer_append_string(&call, options);
     return fw_table_describe(reader, &call, columns, error);
@@ -63,7 +63,7 @@ static bool describe(fw_table_reader *reader, fw_column *columns, fw_error *erro
 static fw_text json_type(fw_text detected)
 {
     static const char *const exact[] = {"BOOLEAN",  "BIGINT",   "UBIGINT", "DOUBLE",
-                                        "BIGINT[]", "DOUBLE[]", NULL};
+                                        "BIGINT[]", "DOUBLE[]", nullptr};
     if (fw_table_type_is_among(detected, exact)) {
         return detected;
     }
@@ -93,8 +93,8 @@ static bool looks_renamed(const fw_column *names, fw_text name)
 /* Of two keys that differ only in case, DuckDB renames the second, which then has no values. */
 static bool check_key(fw_table_reader *reader, fw_text name, fw_error *error)
 {
-    fw_buffer sql = {0};
-    fw_column found = {0};
+    fw_buffer sql = {};
+    fw_column found = {};
     begin_json_call(reader, "FROM read_json", &sql);
     fw_buffer_append_string(&sql, ", records = true, columns = {");
     fw_sql_append_name(&sql, FW_DIALECT_DUCKDB, name);
@@ -147,8 +147,8 @@ static void append_json_count(fw_table_reader *reader, fw_buffer *sql)
 static fw_text between(const char *text, const char *opening, const char *closing)
 {
     const char *start = strstr(text, opening);
-    const char *end = start ? strstr(start + strlen(opening), closing) : NULL;
-    return end ? fw_text_between(start + strlen(opening), end) : (fw_text){0};
+    const char *end = start ? strstr(start + strlen(opening), closing) : nullptr;
+    return end ? fw_text_between(start + strlen(opening), end) : (fw_text){};
 }
 
 static void reword_json(const fw_table_reader *reader, size_t part, fw_error *error)
@@ -182,7 +182,7 @@ static void reword_json(const fw_table_reader *reader, size_t part, fw_error *er
 /* Known where each row starts a line, as in JSON lines. */
 static uint64_t line_of_json(const fw_table_reader *reader, size_t *index, uint64_t row)
 {
-    FILE *file = reader->file_count == 1 ? fopen(reader->paths[*index], "re") : NULL;
+    FILE *file = reader->file_count == 1 ? fopen(reader->paths[*index], "re") : nullptr;
     if (!file) {
         return 0;
     }

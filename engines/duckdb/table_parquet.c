@@ -17,17 +17,17 @@ static bool is_read_as_text(fw_text type)
     static const char *const names[] = {"TIME",     "TIME_NS", "TIME WITH TIME ZONE",
                                         "INTERVAL", "BIT",     "HUGEINT",
                                         "UHUGEINT", "VARIANT", "GEOMETRY",
-                                        NULL};
+                                        nullptr};
     enum { DIGITS_IN_A_DOUBLE = 15 };
     return fw_table_type_is_among(type, names) ||
            (fw_text_starts_with(type, "DECIMAL(") && fw_text_ends_with(type, ")") &&
-            strtol(type.data + strlen("DECIMAL("), NULL, 10) > DIGITS_IN_A_DOUBLE);
+            strtol(type.data + strlen("DECIMAL("), nullptr, 10) > DIGITS_IN_A_DOUBLE);
 }
 
 static bool plan_parquet(fw_table_reader *reader, fw_buffer *sql, fw_error *error)
 {
     fw_column columns;
-    fw_buffer call = {0};
+    fw_buffer call = {};
     append_parquet_call(reader, &call);
     bool ok = fw_table_describe(reader, &call, &columns, error);
     for (size_t row = 0; ok && row < columns.length; row++) {

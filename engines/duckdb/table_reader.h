@@ -53,8 +53,8 @@ bool fw_table_copy_bytes(const fw_table_reader *reader, fw_feed *feed, const cha
 
 /* Rows of name and type for the table that `call` reads. Frees `call`. Either way, release
  * `columns` with fw_column_free. */
-FW_MUST_USE bool fw_table_describe(fw_table_reader *reader, fw_buffer *call, fw_column *columns,
-                                   fw_error *error);
+[[nodiscard]] bool fw_table_describe(fw_table_reader *reader, fw_buffer *call, fw_column *columns,
+                                     fw_error *error);
 
 /* `names` ends with NULL. */
 bool fw_table_type_is_among(fw_text type, const char *const *names);

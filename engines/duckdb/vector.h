@@ -14,21 +14,21 @@
 #include "core/column.h"
 #include "engines/duckdb/api.h"
 
-/* Gives `column`, which is `{0}` or has any shape, the shape of `type` and no rows. It keeps its
+/* Gives `column`, which is `{}` or has any shape, the shape of `type` and no rows. It keeps its
  * name, and its memory where the shape is the same. */
-FW_MUST_USE bool fw_duckdb_shape(fw_column *column, duckdb_logical_type type, fw_error *error);
+[[nodiscard]] bool fw_duckdb_shape(fw_column *column, duckdb_logical_type type, fw_error *error);
 
 /* The caller destroys it. */
-FW_MUST_USE duckdb_logical_type fw_duckdb_type(const fw_column *shape, fw_error *error);
+[[nodiscard]] duckdb_logical_type fw_duckdb_type(const fw_column *shape, fw_error *error);
 
 /* Appends the vector's first `count` rows to a column that has its shape. With `borrow`, the
  * column may point into the vector, and must be cleared before the vector goes. */
-FW_MUST_USE bool fw_duckdb_read(fw_column *column, duckdb_vector vector, size_t count, bool borrow,
-                                fw_error *error);
+[[nodiscard]] bool fw_duckdb_read(fw_column *column, duckdb_vector vector, size_t count,
+                                  bool borrow, fw_error *error);
 
 /* Writes `count` rows, from `first` on, at row `place` of a vector that has the column's type. */
-FW_MUST_USE bool fw_duckdb_write(duckdb_vector vector, size_t place, const fw_column *column,
-                                 size_t first, size_t count, fw_error *error);
+[[nodiscard]] bool fw_duckdb_write(duckdb_vector vector, size_t place, const fw_column *column,
+                                   size_t first, size_t count, fw_error *error);
 
 static inline bool fw_duckdb_is_valid(const uint64_t *validity, size_t row)
 {

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdio.h>
 
 typedef struct view {
@@ -57,7 +58,7 @@ static bool open_view(view *self, duckdb_vector vector, const fw_column *shape, 
         return true;
     }
     self->children = fw_arena_allocate(arena, shape->child_count, sizeof *self, error);
-    bool ok = self->children != NULL;
+    bool ok = self->children != nullptr;
     for (size_t i = 0; ok && i < shape->child_count; i++) {
         view *child = &self->children[self->child_count++];
         child->borrow = self->borrow;
@@ -119,9 +120,7 @@ static int64_t microseconds_at(const view *self, size_t row)
                    : self->type == DUCKDB_TYPE_TIMESTAMP_S ? 1000000
                                                            : 1000;
     int64_t product;
-    return !__builtin_mul_overflow(value, unit, &product) ? product
-           : value < 0                                    ? -INT64_MAX
-                                                          : INT64_MAX;
+    return !ckd_mul(&product, value, unit) ? product : value < 0 ? -INT64_MAX : INT64_MAX;
 }
 
 /* DuckDB flips a UUID's top bit, so that it sorts as its text does. */
@@ -175,7 +174,7 @@ static void append_strings(fw_column *column, const view *self, size_t first, si
         total += fw_duckdb_is_valid(self->validity, row) ? strings[row].value.inlined.length : 0;
     }
     size_t end = column->values.size;
-    char *bytes = fw_buffer_extend(&column->values, total) ? column->values.data : NULL;
+    char *bytes = fw_buffer_extend(&column->values, total) ? column->values.data : nullptr;
     int32_t *ends = fw_buffer_extend(&column->offsets, count * sizeof *ends);
     column->offsets.failed |= column->values.size > INT32_MAX;
     for (size_t i = 0; bytes && ends && i < count; i++) {
@@ -206,9 +205,9 @@ static void append_lists(fw_column *column, const view *self, size_t first, size
 {
     int32_t *ends = fw_buffer_extend(&column->offsets, count * sizeof *ends);
     size_t end = column->children[0].length;
-    duckdb_list_entry run = {0};
+    duckdb_list_entry run = {};
     for (size_t row = first; ends && row < first + count && end <= INT32_MAX; row++) {
-        duckdb_list_entry list = {0};
+        duckdb_list_entry list = {};
         if (fw_duckdb_is_valid(self->validity, row)) {
             list = self->data ? ((const duckdb_list_entry *)self->data)[row]
                               : (duckdb_list_entry){row * self->array_size, self->array_size};
@@ -276,7 +275,7 @@ static void append_range(fw_column *column, const view *self, size_t first, size
 bool fw_duckdb_read(fw_column *column, duckdb_vector vector, size_t count, bool borrow,
                     fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     view root = {.borrow = borrow};
     bool ok = open_view(&root, vector, column, &arena, error);
     if (ok) {

@@ -78,7 +78,7 @@ static bool name_field(fw_column *field, duckdb_logical_type parent, size_t inde
     if (ok && strcmp(name, fw_column_name(field)) != 0) {
         free(field->name);
         field->name = fw_copy_text(fw_text_of(name), error);
-        ok = field->name != NULL;
+        ok = field->name != nullptr;
     }
     duckdb_free(name);
     return ok;
@@ -87,12 +87,12 @@ static bool name_field(fw_column *field, duckdb_logical_type parent, size_t inde
 static bool reshape(fw_column *column, fw_type type, size_t child_count, fw_error *error)
 {
     char *name = column->name;
-    column->name = NULL;
+    column->name = nullptr;
     fw_column_free(column);
-    bool ok = fw_column_init(column, type, NULL, error);
+    bool ok = fw_column_init(column, type, nullptr, error);
     column->name = name;
     for (size_t i = 0; ok && i < child_count; i++) {
-        ok = fw_column_add_child(column, FW_NULL, NULL, error) != NULL;
+        ok = fw_column_add_child(column, FW_NULL, nullptr, error) != nullptr;
     }
     return ok;
 }
@@ -127,7 +127,7 @@ bool fw_duckdb_shape(fw_column *column, duckdb_logical_type type, fw_error *erro
 static duckdb_logical_type nested_type(const fw_column *shape, fw_error *error)
 {
     size_t count = shape->child_count;
-    fw_arena arena = {0};
+    fw_arena arena = {};
     duckdb_logical_type *types = fw_arena_allocate(&arena, count, sizeof(void *), error);
     const char **names = fw_arena_allocate(&arena, count, sizeof *names, error);
     bool ok = types && names &&
@@ -135,10 +135,10 @@ static duckdb_logical_type nested_type(const fw_column *shape, fw_error *error)
     for (size_t i = 0; ok && i < count; i++) {
         const char *name = fw_column_name(&shape->children[i]);
         names[i] = *name ? name : fw_arena_printf(&arena, error, "_%zu", i);
-        types[i] = names[i] ? fw_duckdb_type(&shape->children[i], error) : NULL;
-        ok = types[i] != NULL;
+        types[i] = names[i] ? fw_duckdb_type(&shape->children[i], error) : nullptr;
+        ok = types[i] != nullptr;
     }
-    duckdb_logical_type type = NULL;
+    duckdb_logical_type type = nullptr;
     if (ok) {
         type = shape->type == FW_LIST  ? duckdb_create_list_type(types[0])
                : shape->type == FW_MAP ? duckdb_create_map_type(types[0], types[1])

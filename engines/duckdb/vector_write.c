@@ -19,7 +19,7 @@ static uint64_t null_bits(const fw_column *column, size_t first, size_t count)
 static void write_nulls(duckdb_vector vector, size_t place, const fw_column *shape,
                         const fw_column *nulls, size_t first, size_t count)
 {
-    uint64_t *validity = NULL;
+    uint64_t *validity = nullptr;
     for (size_t i = 0, step; i < count; i += step) {
         step = FW_MIN(count - i, 32 - (place + i) % 32);
         uint64_t bits = null_bits(nulls, first + i, step);
@@ -44,7 +44,7 @@ static inline void write_string(duckdb_string_t *string, const char *text, size_
 {
     enum { PREFIX = 4, INLINED = 12 };
     static const unsigned char masks[2 * INLINED] = {[0 ... INLINED - 1] = 0xff};
-    char last[INLINED] = {0};
+    char last[INLINED] = {};
     const char *bytes = readable >= INLINED ? text : memcpy(last, text, readable);
     const unsigned char *mask = masks + INLINED - FW_MIN(size, INLINED);
     uint32_t prefix, prefix_mask;

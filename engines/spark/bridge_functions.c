@@ -22,14 +22,14 @@ farrow_spark_session *farrow_spark_open(farrow_error *error)
     fw_error failure;
     farrow_spark_session *session = fw_allocate(1, sizeof *session, &failure);
     if (session) {
-        fw_function_cursor cursor = {0};
+        fw_function_cursor cursor = {};
         for (const fw_function *function; (function = fw_function_next(&cursor));) {
-            FW_PUSH(entry, &session->entries, {function, NULL});
+            FW_PUSH(entry, &session->entries, {function, nullptr});
         }
-        session->shared = fw_session_create(NULL, &failure);
+        session->shared = fw_session_create(nullptr, &failure);
         if (!session->shared || !fw_buffer_check(&session->entries, &failure)) {
             farrow_spark_close(session);
-            session = NULL;
+            session = nullptr;
         }
     }
     return fw_api_deliver(session, &failure, error);
@@ -54,7 +54,7 @@ bool farrow_spark_add_plugin(farrow_spark_session *session, const char *path, fa
     fw_error failure;
     const fw_function *table = fw_plugin_load(path, &session->plugins, &failure);
     for (const fw_function *function = table; function && function->help; function++) {
-        FW_PUSH(entry, &session->entries, {function, NULL});
+        FW_PUSH(entry, &session->entries, {function, nullptr});
     }
     return fw_api_report(table && fw_buffer_check(&session->entries, &failure), &failure, error);
 }
@@ -65,25 +65,25 @@ static json_t *describe(const fw_function *function)
     for (size_t i = 0; i < fw_function_arity(function); i++) {
         if (json_array_append_new(arguments, json_string(function->arguments[i])) != 0) {
             json_decref(arguments);
-            return NULL;
+            return nullptr;
         }
     }
-    const char *name = function->kernel || function->aggregate ? function->sql_name : NULL;
+    const char *name = function->kernel || function->aggregate ? function->sql_name : nullptr;
     return json_pack("{ss? so sb ss? sb ss?}", "name", name, "arguments", arguments, "variadic",
                      function->variadic, "result", function->result, "aggregate",
-                     function->aggregate != NULL, "usage", function->usage);
+                     function->aggregate != nullptr, "usage", function->usage);
 }
 
 char *farrow_spark_functions(const farrow_spark_session *session, farrow_error *error)
 {
     fw_error failure;
     json_t *list = json_array();
-    bool ok = list != NULL;
+    bool ok = list != nullptr;
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(entry, session->entries); i++) {
         const fw_function *function = FW_ITEMS(const entry, session->entries)[i].function;
         ok = json_array_append_new(list, describe(function)) == 0;
     }
-    char *text = ok ? fw_json_text(list, 0) : NULL;
+    char *text = ok ? fw_json_text(list, 0) : nullptr;
     json_decref(list);
     if (!text) {
         fw_fail_memory(&failure);
@@ -107,7 +107,7 @@ static bool apply(const fw_call *call, fw_column *result, fw_error *error)
     if (!aggregate) {
         return call->function->kernel(call, result, error);
     }
-    void *state = NULL;
+    void *state = nullptr;
     bool ok = aggregate->add(&state, call, 0, call->rows, error) &&
               aggregate->finish(state, result, error);
     if (state) {
@@ -124,7 +124,7 @@ bool farrow_spark_call(farrow_spark_session *session, size_t index,
     fw_error failure;
     entry *callee = &FW_ITEMS(entry, session->entries)[index];
     fw_column fields;
-    fw_column answer = {0};
+    fw_column answer = {};
     bool ok = fw_arrow_import(schema, arguments, &fields, &failure) &&
               fw_column_init_like(&answer, &fields.children[0], &failure) &&
               apply(&(fw_call){.session = session->shared,
@@ -146,10 +146,10 @@ bool farrow_spark_call(farrow_spark_session *session, size_t index,
 char *farrow_spark_warnings(farrow_spark_session *session, farrow_error *error)
 {
     fw_error failure;
-    fw_buffer lines = {0};
+    fw_buffer lines = {};
     fw_session_take_warnings(session->shared, &lines);
-    char *text =
-        fw_buffer_check(&lines, &failure) ? fw_copy_text(fw_buffer_text(&lines), &failure) : NULL;
+    char *text = fw_buffer_check(&lines, &failure) ? fw_copy_text(fw_buffer_text(&lines), &failure)
+                                                   : nullptr;
     fw_buffer_free(&lines);
     return fw_api_deliver(text, &failure, error);
 }

@@ -29,7 +29,7 @@ static bool set_up(farrow_spark_reader *reader, const fw_loader *loader, const c
     if (reader->parser) {
         fw_parser_project(reader->parser, reader->wanted);
     }
-    return reader->parser != NULL;
+    return reader->parser != nullptr;
 }
 
 farrow_spark_reader *farrow_spark_reader_create(const char *loader, const char *const *options,
@@ -40,7 +40,7 @@ farrow_spark_reader *farrow_spark_reader_create(const char *loader, const char *
     fw_error failure;
     farrow_spark_reader *reader = fw_allocate(1, sizeof *reader, &failure);
     if (reader) {
-        reader->settings = (fw_input_settings){.declared = declared ? &reader->declared : NULL,
+        reader->settings = (fw_input_settings){.declared = declared ? &reader->declared : nullptr,
                                                .threads = 1,
                                                .report = &reader->report};
         reader->wanted = wanted;
@@ -48,7 +48,7 @@ farrow_spark_reader *farrow_spark_reader_create(const char *loader, const char *
              !fw_arrow_import(declared_schema, declared, &reader->declared, &failure)) ||
             !set_up(reader, fw_loader_find(fw_text_of(loader)), options, &failure)) {
             farrow_spark_reader_destroy(reader);
-            reader = NULL;
+            reader = nullptr;
         }
     }
     return fw_api_deliver(reader, &failure, error);
@@ -69,13 +69,13 @@ void farrow_spark_reader_destroy(farrow_spark_reader *reader)
 static bool export_batch(fw_batch *batch, struct ArrowSchema *schema, struct ArrowArray *rows,
                          fw_error *error)
 {
-    fw_column *positions = fw_column_add_child(&batch->rows, FW_INT64, NULL, error);
+    fw_column *positions = fw_column_add_child(&batch->rows, FW_INT64, nullptr, error);
     if (!positions) {
         return false;
     }
     positions->length = batch->rows.length;
     positions->values = batch->positions;
-    batch->positions = (fw_buffer){0};
+    batch->positions = (fw_buffer){};
     return fw_arrow_export(&batch->rows, schema, rows, error);
 }
 
@@ -99,11 +99,12 @@ bool farrow_spark_open_file(farrow_spark_reader *reader, const char *path, farro
     const char *kept = fw_arena_copy(&reader->arena, fw_text_of(path), &failure);
     fw_stream_destroy(reader->file);
     reader->file =
-        kept ? fw_load_stream(reader->parser->loader, &kept, 1, &reader->settings, &failure) : NULL;
+        kept ? fw_load_stream(reader->parser->loader, &kept, 1, &reader->settings, &failure)
+             : nullptr;
     if (reader->file) {
         fw_load_project(reader->file, reader->wanted);
     }
-    return fw_api_report(reader->file != NULL, &failure, error);
+    return fw_api_report(reader->file != nullptr, &failure, error);
 }
 
 bool farrow_spark_read(farrow_spark_reader *reader, bool *finished, struct ArrowSchema *schema,
@@ -129,7 +130,7 @@ uint64_t farrow_spark_skipped_rows(const farrow_spark_reader *reader)
 char *farrow_spark_schema_files(const char *schema, size_t *size, farrow_error *error)
 {
     fw_error failure;
-    fw_buffer paths = {0};
+    fw_buffer paths = {};
     fw_buffer_reserve(&paths, 0); /* so that no paths are not NULL */
     if (!fw_wire_schema_files(schema, &paths, &failure)) {
         fw_buffer_free(&paths);

@@ -28,7 +28,7 @@ static bool parse_settings(const char *options, fw_pair_settings *settings, fw_a
                            fw_error *error)
 {
     *settings = (fw_pair_settings){.memory_limit = USUAL_TASK_MEMORY};
-    return fw_options_parse((fw_option_group[]){{fw_pair_options, settings}, {0}},
+    return fw_options_parse((fw_option_group[]){{fw_pair_options, settings}, {}},
                             fw_api_options(options), arena, error);
 }
 
@@ -37,15 +37,15 @@ static char *json_text(json_t *object, fw_error *error)
 {
     char *text = fw_json_text(object, 0);
     json_decref(object);
-    return text || fw_fail_memory(error) ? text : NULL;
+    return text || fw_fail_memory(error) ? text : nullptr;
 }
 
 char *farrow_spark_pairs_settings(const char *options, farrow_error *error)
 {
     fw_error failure;
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_pair_settings settings;
-    char *text = NULL;
+    char *text = nullptr;
     if (parse_settings(options, &settings, &arena, &failure)) {
         text = json_text(json_pack("{sI ss? ss?}", "top", (json_int_t)settings.top, "times",
                                    settings.times, "keep_cells", settings.keep_cells),
@@ -59,7 +59,7 @@ static bool add_model(farrow_spark_pairs *self, fw_text bytes, fw_error *error)
 {
     size_t number = self->recipe.model_count++;
     self->recipe.models[number] = self->models[number] = fw_model_decode(bytes, error);
-    return self->models[number] != NULL;
+    return self->models[number] != nullptr;
 }
 
 farrow_spark_pairs *farrow_spark_pairs_open(const char *options, const char *model, size_t size,
@@ -68,7 +68,7 @@ farrow_spark_pairs *farrow_spark_pairs_open(const char *options, const char *mod
                                             const struct ArrowArray *tables, farrow_error *error)
 {
     fw_error failure;
-    fw_column shapes = {0};
+    fw_column shapes = {};
     farrow_spark_pairs *self = fw_allocate(1, sizeof *self, &failure);
     bool ok = self && parse_settings(options, &self->settings, &self->arena, &failure) &&
               add_model(self, (fw_text){model, size}, &failure) &&
@@ -79,7 +79,7 @@ farrow_spark_pairs *farrow_spark_pairs_open(const char *options, const char *mod
     if (!ok) {
         farrow_spark_pairs_close(self);
     }
-    return fw_api_deliver(ok ? self : NULL, &failure, error);
+    return fw_api_deliver(ok ? self : nullptr, &failure, error);
 }
 
 void farrow_spark_pairs_close(farrow_spark_pairs *pairs)
@@ -108,7 +108,7 @@ bool farrow_spark_pairs_read(const farrow_spark_pairs *pairs, size_t table,
 
 static char *describe_strategy(const fw_pair_strategy *strategy, fw_error *error)
 {
-    fw_buffer words = {0};
+    fw_buffer words = {};
     fw_pair_strategy_describe(strategy, &words);
     json_t *object = json_pack(
         "{ss si si sb ss}", "plan", fw_pair_plan_names[strategy->plan], "viewer_slices",
@@ -122,7 +122,7 @@ char *farrow_spark_pairs_choose(const farrow_spark_pairs *pairs, const double si
                                 const char *stored, farrow_error *error)
 {
     fw_error failure;
-    fw_pair_sizes known = {0};
+    fw_pair_sizes known = {};
     for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
         known.rows[table] = (uint64_t)sizes[table][0];
         known.key_bytes[table] = sizes[table][1];
@@ -133,20 +133,20 @@ char *farrow_spark_pairs_choose(const farrow_spark_pairs *pairs, const double si
     bool ok = (!stored || fw_pair_grid_parse(fw_text_of(stored), &known.cells, &failure)) &&
               fw_pair_strategy_choose(&pairs->recipe, &known, &pairs->settings, budget.slices,
                                       &strategy, &failure);
-    return fw_api_deliver(ok ? describe_strategy(&strategy, &failure) : NULL, &failure, error);
+    return fw_api_deliver(ok ? describe_strategy(&strategy, &failure) : nullptr, &failure, error);
 }
 
 bool farrow_spark_pairs_start(farrow_spark_pairs *pairs, const char *plan, const char *grid,
                               size_t cell, size_t viewers, size_t entities, farrow_error *error)
 {
     fw_error failure;
-    bool ok = fw_options_set((fw_option_group[]){{fw_pair_options, &pairs->settings}, {0}},
+    bool ok = fw_options_set((fw_option_group[]){{fw_pair_options, &pairs->settings}, {}},
                              FW_TEXT_LITERAL("plan"), fw_text_of(plan), &pairs->arena, &failure) &&
               fw_pair_grid_parse(fw_text_of(grid), &pairs->grid, &failure);
     pairs->plan = pairs->settings.plan;
     pairs->cell = cell;
-    pairs->kernel = ok ? fw_pair_kernel_create(&pairs->recipe, pairs->plan, &failure) : NULL;
-    ok = pairs->kernel != NULL;
+    pairs->kernel = ok ? fw_pair_kernel_create(&pairs->recipe, pairs->plan, &failure) : nullptr;
+    ok = pairs->kernel != nullptr;
     for (fw_pair_table table = FW_VIEWERS; ok && table < FW_PAIR_TABLES; table++) {
         pairs->slices[table] = fw_pair_slice_create(&pairs->recipe, pairs->plan, table, &failure);
         ok = pairs->slices[table] &&
@@ -174,7 +174,7 @@ bool farrow_spark_pairs_add(farrow_spark_pairs *pairs, size_t table,
                             farrow_error *error)
 {
     fw_error failure;
-    fw_column given, terms = {0};
+    fw_column given, terms = {};
     bool is_partial = pairs->plan == FW_PLAN_PARTIAL;
     bool ok = fw_arrow_import(schema, rows, &given, &failure) &&
               check_rows(&given, &pairs->recipe.reads[table], &(size_t){0}, &failure) &&
@@ -201,7 +201,7 @@ bool farrow_spark_pairs_score(farrow_spark_pairs *pairs, const struct ArrowSchem
                               farrow_error *error)
 {
     fw_error failure;
-    fw_column given, scored = {0};
+    fw_column given, scored = {};
     bool ok = fw_arrow_import(schema, rows, &given, &failure);
     size_t tables = pairs->plan == FW_PLAN_JOIN ? FW_PAIR_TABLES : 1;
     for (size_t table = 0, next = 0; ok && table < tables; table++) {

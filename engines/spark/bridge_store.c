@@ -53,11 +53,11 @@ static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
 bool farrow_spark_check_labels(const char *const *labels, farrow_error *error)
 {
     fw_error failure;
-    fw_dictionary classes = {0};
+    fw_dictionary classes = {};
     bool ok = true;
     for (; ok && *labels; labels++) {
         char room[FW_NUMBER_SIZE];
-        ok = fw_dictionary_add(&classes, fw_label_canonical(fw_text_of(*labels), room), NULL,
+        ok = fw_dictionary_add(&classes, fw_label_canonical(fw_text_of(*labels), room), nullptr,
                                &failure);
     }
     ok = ok && fw_check_label_spellings(&classes, &failure);
@@ -70,7 +70,7 @@ bool farrow_spark_store(const farrow_spark_job *job, uint64_t *rows, farrow_erro
     fw_error failure;
     const fw_storefunc *function = fw_storefunc_find(fw_text_of(job->function));
     task_stream stream = {{.take = take, .decode = decode, .locate = locate}, .job = job};
-    fw_store_outcome outcome = {0};
+    fw_store_outcome outcome = {};
     fw_store_job store = {
         .path = job->folder,
         .arguments = job->arguments,
@@ -79,7 +79,7 @@ bool farrow_spark_store(const farrow_spark_job *job, uint64_t *rows, farrow_erro
         .order = job->sorted ? FW_ORDER_SORTED : FW_ORDER_ARBITRARY,
         .seed = job->seed,
         .threads = job->threads,
-        .session = fw_session_create(NULL, &failure),
+        .session = fw_session_create(nullptr, &failure),
     };
     bool ok = store.session &&
               fw_arrow_import(job->schema, job->no_rows, &stream.base.schema, &failure) &&
@@ -96,7 +96,7 @@ char *farrow_spark_dump(const struct ArrowSchema *schema, const struct ArrowArra
 {
     fw_error failure;
     fw_column rows;
-    fw_buffer lines = {0};
+    fw_buffer lines = {};
     bool ok = fw_arrow_import(schema, array, &rows, &failure);
     for (size_t row = 0; ok && row < rows.length; row++) {
         fw_pig_append_row(&rows, row, &lines);

@@ -42,7 +42,7 @@ static int spawn(pid_t *process, int socket, const char *program)
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions); /* these two only clear memory */
     posix_spawnattr_init(&attributes);
-    const char *words[] = {python(), "-c", bootstrap, program, NULL};
+    const char *words[] = {python(), "-c", bootstrap, program, nullptr};
     int problem = posix_spawn_file_actions_adddup2(&actions, socket, DRIVER_SOCKET);
     problem = problem ? problem : posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     problem = problem
@@ -56,7 +56,7 @@ static int spawn(pid_t *process, int socket, const char *program)
 bool fw_channel_start(fw_channel *channel, fw_error *error)
 {
     int ends[2];
-    char *program = realpath("/proc/self/exe", NULL);
+    char *program = realpath("/proc/self/exe", nullptr);
     if (!program || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         fw_fail_errno(error, "cannot start Spark's driver");
         free(program);
@@ -87,7 +87,7 @@ static bool fail_gone(fw_error *error)
 
 static bool send_line(const fw_channel *channel, const json_t *request, fw_error *error)
 {
-    char *line = request ? fw_json_text(request, JSON_COMPACT) : NULL;
+    char *line = request ? fw_json_text(request, JSON_COMPACT) : nullptr;
     if (!line) {
         return fw_fail(error, FW_BAD_INPUT, "on Spark, the script and its paths must be UTF-8");
     }
@@ -129,9 +129,9 @@ static bool receive_line(const fw_channel *channel, fw_buffer *line, fw_error *e
 
 json_t *fw_channel_ask(fw_channel *channel, json_t *request, fw_error *error)
 {
-    fw_buffer line = {0};
+    fw_buffer line = {};
     bool answered = send_line(channel, request, error) && receive_line(channel, &line, error);
-    json_t *reply = answered ? json_loadb(line.data, line.size, JSON_ALLOW_NUL, NULL) : NULL;
+    json_t *reply = answered ? json_loadb(line.data, line.size, JSON_ALLOW_NUL, nullptr) : nullptr;
     json_decref(request);
     fw_buffer_free(&line);
     const char *problem = json_string_value(json_object_get(reply, "problem"));
@@ -140,7 +140,7 @@ json_t *fw_channel_ask(fw_channel *channel, json_t *request, fw_error *error)
                 json_is_true(json_object_get(reply, "of_files")) ? FW_IO_ERROR : FW_BAD_INPUT, "%s",
                 problem ? problem : "Spark's driver gave an answer that is not JSON");
         json_decref(reply);
-        return NULL;
+        return nullptr;
     }
     return reply;
 }
@@ -149,7 +149,7 @@ void fw_channel_close(fw_channel *channel)
 {
     if (channel->process) {
         close(channel->socket);
-        while (waitpid(channel->process, NULL, 0) < 0 && errno == EINTR) {
+        while (waitpid(channel->process, nullptr, 0) < 0 && errno == EINTR) {
         }
     }
 }

@@ -6,16 +6,16 @@
 #include <jansson.h>
 #include <sys/types.h>
 
-/* `{0}` has not been started. */
+/* `{}` has not been started. */
 typedef struct {
     pid_t process;
     int socket;
     const fw_monitor *monitor;
 } fw_channel;
 
-FW_MUST_USE bool fw_channel_start(fw_channel *channel, fw_error *error);
+[[nodiscard]] bool fw_channel_start(fw_channel *channel, fw_error *error);
 
 /* Takes the request, which is NULL if making it failed. The caller releases the reply. */
-FW_MUST_USE json_t *fw_channel_ask(fw_channel *channel, json_t *request, fw_error *error);
+[[nodiscard]] json_t *fw_channel_ask(fw_channel *channel, json_t *request, fw_error *error);
 
 void fw_channel_close(fw_channel *channel);

@@ -13,7 +13,7 @@ typedef struct {
 static bool discard(json_t *reply)
 {
     json_decref(reply);
-    return reply != NULL;
+    return reply != nullptr;
 }
 
 static bool start(spark_engine *engine, fw_error *error)
@@ -33,7 +33,7 @@ json_t *fw_spark_call(fw_remote_engine *engine, const char *method, json_t *argu
     spark_engine *spark = (spark_engine *)engine;
     if (!spark->channel.process && !start(spark, error)) {
         json_decref(argument);
-        return NULL;
+        return nullptr;
     }
     return fw_channel_ask(&spark->channel, json_pack("[so]", method, argument), error);
 }
@@ -75,7 +75,7 @@ static bool check_output(fw_remote_engine *base, const fw_step *step, fw_error *
 {
     return step->in_scratch ||
            discard(
-               fw_spark_call(base, "check_output", fw_json_of_step(&(fw_plan){0}, step), error)) ||
+               fw_spark_call(base, "check_output", fw_json_of_step(&(fw_plan){}, step), error)) ||
            fw_fail_within(error, "%s", step->place);
 }
 
@@ -107,7 +107,7 @@ fw_remote_engine *fw_spark_open(const fw_spark_settings *settings, fw_error *err
 {
     spark_engine *engine = fw_allocate(1, sizeof *engine, error);
     if (!engine) {
-        return NULL;
+        return nullptr;
     }
     *engine = (spark_engine){.base = {admit, check_output, perform, describe_parquet},
                              .settings = *settings,

@@ -4,11 +4,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - openjdk=21
-  - python=3.12
-  - pyspark=4
-  - numpy
-  - pandas
-  - pyarrow
-  - pytest
-  - pytest-xdist
+  - openjdk=25
+  - python=3.15
+  - pip
+  - pip:
+      - pyspark>=4.3
+      - numpy
+      - pandas
+      - pyarrow
+      - pytest
+      - pytest-xdist

@@ -9,7 +9,7 @@ static json_t *append(json_t *list, json_t *item)
 {
     if (json_array_append_new(list, item) != 0) {
         json_decref(list);
-        return NULL;
+        return nullptr;
     }
     return list;
 }
@@ -41,9 +41,9 @@ bool fw_shape_of_json(const json_t *json, fw_column *shape, fw_error *error)
     const char *name = json_string_value(json_array_get(json, 0));
     const json_t *children = json_array_get(json, 2);
     bool ok = fw_column_init(shape, (fw_type)json_integer_value(json_array_get(json, 1)),
-                             name && *name ? name : NULL, error);
+                             name && *name ? name : nullptr, error);
     for (size_t i = 0; ok && i < json_array_size(children); i++) {
-        fw_column *child = fw_column_add_child(shape, FW_NULL, NULL, error);
+        fw_column *child = fw_column_add_child(shape, FW_NULL, nullptr, error);
         ok = child && fw_shape_of_json(json_array_get(children, i), child, error);
     }
     return ok;
@@ -59,7 +59,7 @@ json_t *fw_json_of_scan(const fw_plan_scan *scan)
     }
     return json_pack(
         "{ss? ss ss ss? sb so so so so so sb ss? sb sb}", "name", scan->name, "place", scan->place,
-        "format", formats[scan->format], "loader", scan->loader ? scan->loader->name : NULL,
+        "format", formats[scan->format], "loader", scan->loader ? scan->loader->name : nullptr,
         "binary", scan->loader && scan->loader->binary, "options", fw_json_of_words(scan->options),
         "paths", fw_json_of_words(scan->paths), "shape", json_of_shape(scan->shape), "declared",
         json_of_shape(scan->settings.declared), "wanted", wanted, "with_identity",
@@ -70,14 +70,14 @@ json_t *fw_json_of_scan(const fw_plan_scan *scan)
 /* A row of the table goes by its number. A plug-in's goes by its library, name and arguments. */
 static json_t *json_of_function(const fw_function *function)
 {
-    fw_function_cursor cursor = {0};
+    fw_function_cursor cursor = {};
     json_int_t number = 0;
     for (const fw_function *row; (row = fw_function_next(&cursor)); number++) {
         if (row == function) {
             return json_integer(number);
         }
     }
-    Dl_info plugin = {0};
+    Dl_info plugin = {};
     dladdr(function->detail, &plugin);
     fw_words arguments = {(const char **)function->arguments, fw_function_arity(function)};
     return json_pack("[sso]", plugin.dli_fname, function->sql_name, fw_json_of_words(arguments));
@@ -123,7 +123,7 @@ static json_t *json_of_training(const fw_step *step)
     for (size_t i = 0; ok && i < step->words.count; i++) {
         ok = fw_recipe_parse(&recipe, fw_text_of(step->words.items[i]), &error);
     }
-    const char *combine = settings->combine ? fw_combine_names[settings->combine] : NULL;
+    const char *combine = settings->combine ? fw_combine_names[settings->combine] : nullptr;
     json_t *json = json_pack(
         "{sI ss? sI sb sI ss? ss?}", "ensemble", (json_int_t)settings->ensemble, "combine", combine,
         "passes", (json_int_t)settings->passes, "bagging", settings->bagging, "seed",
@@ -143,13 +143,13 @@ json_t *fw_json_of_step(const fw_plan *plan, const fw_step *step)
         scans = append(scans, fw_json_of_scan(step->scans.items[i]));
     }
     fw_store_job job = fw_step_job(step);
-    return json_pack("{ss ss ss? so so so so so ss? ss? sb sb so sb ss?}", "kind",
-                     kinds[step->kind], "place", step->place, "sql", step->sql, "scans", scans,
-                     "kernels", json_of_kernels(plan, step->sql), "models",
-                     fw_json_of_words(step->models), "words", fw_json_of_words(step->words),
-                     "shape", json_of_shape(step->shape), "store",
-                     step->store ? step->store->pig_name : NULL, "path", step->path, "overwrites",
-                     step->store && step->store->overwrites && step->store->overwrites(&job),
-                     "sorted", step->order == FW_ORDER_SORTED, "training", json_of_training(step),
-                     "in_scratch", step->in_scratch, "text", step->text);
+    return json_pack(
+        "{ss ss ss? so so so so so ss? ss? sb sb so sb ss?}", "kind", kinds[step->kind], "place",
+        step->place, "sql", step->sql, "scans", scans, "kernels", json_of_kernels(plan, step->sql),
+        "models", fw_json_of_words(step->models), "words", fw_json_of_words(step->words), "shape",
+        json_of_shape(step->shape), "store", step->store ? step->store->pig_name : nullptr, "path",
+        step->path, "overwrites",
+        step->store && step->store->overwrites && step->store->overwrites(&job), "sorted",
+        step->order == FW_ORDER_SORTED, "training", json_of_training(step), "in_scratch",
+        step->in_scratch, "text", step->text);
 }

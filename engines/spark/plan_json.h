@@ -12,4 +12,4 @@ json_t *fw_json_of_scan(const fw_plan_scan *scan);
 json_t *fw_json_of_step(const fw_plan *plan, const fw_step *step);
 
 /* The reverse, for a shape. Either way, release it with fw_column_free. */
-FW_MUST_USE bool fw_shape_of_json(const json_t *json, fw_column *shape, fw_error *error);
+[[nodiscard]] bool fw_shape_of_json(const json_t *json, fw_column *shape, fw_error *error);

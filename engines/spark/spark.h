@@ -17,12 +17,12 @@ typedef struct {
     const fw_monitor *monitor; /* can interrupt; may be NULL */
 } fw_spark_settings;
 
-FW_MUST_USE fw_remote_engine *fw_spark_open(const fw_spark_settings *settings, fw_error *error);
+[[nodiscard]] fw_remote_engine *fw_spark_open(const fw_spark_settings *settings, fw_error *error);
 
 /* Calls a method of the Runner in python/farrow/spark/pig.py. Takes the argument, and gives an
  * object that the caller releases. */
-FW_MUST_USE json_t *fw_spark_call(fw_remote_engine *engine, const char *method, json_t *argument,
-                                  fw_error *error);
+[[nodiscard]] json_t *fw_spark_call(fw_remote_engine *engine, const char *method, json_t *argument,
+                                    fw_error *error);
 
 /* Waits for the driver to stop. Accepts NULL. */
 void fw_spark_close(fw_remote_engine *engine);

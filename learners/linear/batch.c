@@ -27,19 +27,19 @@ enum { CACHE_BUDGET = 1 << 30 };
 
 /* Of the gradient's first norm. LIBLINEAR's own rule is looser, but its last step lands far inside.
  */
-static const double TOLERANCE = 1e-4;
-static const double TUNING_TOLERANCE = 1e-3;
-static const double TUNING_ENTRIES = 2e6;
+static constexpr double TOLERANCE = 1e-4;
+static constexpr double TUNING_TOLERANCE = 1e-3;
+static constexpr double TUNING_ENTRIES = 2e6;
 
 /* The curvature at zero overstates that near the solution, so the preconditioner takes a share. */
-static const double DAMPING = 0.15;
+static constexpr double DAMPING = 0.15;
 
 /* Sums are floats, and are moved to doubles this often, before they grow too coarse. */
 enum { ROWS_PER_DRAIN = 1 << 19 };
 
 typedef struct {
-    _Alignas(64) float *table; /* a slot's weights, then its sums, so that one miss brings both */
-    double *totals;            /* by variable */
+    alignas(64) float *table; /* a slot's weights, then its sums, so that one miss brings both */
+    double *totals;           /* by variable */
     fw_loss_block block;
     size_t rows_since_drain;
     double loss;
@@ -198,7 +198,7 @@ static bool find_variables(solver *self, fw_error *error)
                       .lanes = LANES,
                       .consume = add_squares,
                       .context = self};
-    fw_buffer squares = {0};
+    fw_buffer squares = {};
     bool ok = fw_supply_visit(self->supply, &visit, error);
     for (uint32_t slot = 0; ok && slot <= self->intercept_slot; slot++) {
         size_t place = slot * 2 * self->outputs;

@@ -6,7 +6,7 @@ enum { LANES = 16 };
 
 FW_KERNEL float dot(const float *values, const float *weights, size_t size)
 {
-    float sums[LANES] = {0}, rest = 0;
+    float sums[LANES] = {}, rest = 0;
     size_t done = 0;
     for (; done + LANES <= size; done += LANES) {
 #pragma GCC unroll 1

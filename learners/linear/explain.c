@@ -51,7 +51,7 @@ static void hear(void *context, uint32_t slot, size_t field, const char *format,
     explainer *self = context;
     size_t known = self->slots.count;
     size_t name;
-    if (!fw_dictionary_add(&self->slots, slot_key(&slot), NULL, &self->failure) ||
+    if (!fw_dictionary_add(&self->slots, slot_key(&slot), nullptr, &self->failure) ||
         self->slots.count == known) {
         return;
     }

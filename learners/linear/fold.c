@@ -32,8 +32,8 @@ static bool are_alike(const fw_part *a, const fw_part *b)
         memcmp(a->inputs, b->inputs, a->input_count * sizeof *a->inputs) != 0) {
         return false;
     }
-    fw_buffer first = {0};
-    fw_buffer second = {0};
+    fw_buffer first = {};
+    fw_buffer second = {};
     fw_featuriser_encode(&((const fw_linear *)a->body)->featuriser, &first);
     fw_featuriser_encode(&((const fw_linear *)b->body)->featuriser, &second);
     bool alike = !first.failed && !second.failed &&

@@ -58,7 +58,7 @@ FW_KERNEL float8 values_at(fw_vector row, size_t at)
     if (row.values) {
         return *(const float8 *)(row.values + at);
     }
-    return row.uniform - (float8){0};
+    return row.uniform - (float8){};
 }
 
 /* A row's last group overlaps the one before, as a loop over the rest would be mispredicted. */
@@ -89,7 +89,7 @@ FW_KERNEL float dot(const float *table, size_t stride, fw_vector row)
 FW_KERNEL void multiply_columns(const float *table, size_t stride, size_t vectors, fw_vector row,
                                 float *margins)
 {
-    widest sums[4] = {0};
+    widest sums[4] = {};
     for (size_t i = 0; i < row.size; i++) {
         const widest *weights = (const widest *)(table + row.indices[i] * stride);
         float value = fw_vector_value(row, i);
@@ -104,7 +104,7 @@ FW_KERNEL void multiply_columns(const float *table, size_t stride, size_t vector
 FW_KERNEL void multiply_few(const float *table, size_t stride, size_t width, fw_vector row,
                             float *margins)
 {
-    float4 sums[2] = {0};
+    float4 sums[2] = {};
     for (size_t i = 0; i < row.size; i++) {
         for (size_t v = 0; v < width / 4; v++) {
             sums[v] +=
@@ -271,7 +271,7 @@ static void scale(const fw_unit *units, uint32_t last, const uint32_t *slots,
                   float *restrict values, size_t size)
 {
     enum { CHUNK = 256 };
-    uint32_t places[CHUNK + GROUP] = {0};
+    uint32_t places[CHUNK + GROUP] = {};
     float shifts[CHUNK], factors[CHUNK];
     for (size_t i = 0; last == 0 && i < size; i++) {
         values[i] = in_units(values[i], 0, units->factor);

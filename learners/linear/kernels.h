@@ -70,7 +70,7 @@ static inline fw_prefetcher fw_prefetcher_for(const fw_vectors *vectors, size_t 
     enum { CACHED_FLOATS = 1 << 18, ENTRIES_AHEAD = 192 };
     size_t entries = FW_ITEM_COUNT(uint32_t, vectors->indices) * (1 + stride / 16);
     return (fw_prefetcher){
-        vectors, slots * stride > CACHED_FLOATS ? table : NULL, stride,
+        vectors, slots * stride > CACHED_FLOATS ? table : nullptr, stride,
         step * (1 + ENTRIES_AHEAD * vectors->count / (entries + vectors->count + 1))};
 }
 

@@ -47,7 +47,7 @@ static bool read_labels(fw_text *rest, file_header *header, fw_error *error)
         if (!fw_parse_integer(next_word(rest), &label)) {
             return malformed("its labels", error);
         }
-        if (!fw_dictionary_add(&header->labels, fw_format_integer(label, room), NULL, error)) {
+        if (!fw_dictionary_add(&header->labels, fw_format_integer(label, room), nullptr, error)) {
             return false;
         }
     }
@@ -130,9 +130,9 @@ static bool build(fw_text rest, const file_header *header, fw_model *model, fw_e
     model->positive_named = true;
     fw_model_add_note(model, "imported", "from LIBLINEAR");
     bool ok = fw_dictionary_add_all(&model->classes, &header->labels, error) &&
-              fw_order_classes(&model->classes, NULL, error) &&
-              fw_dictionary_add(&model->inputs, FW_TEXT_LITERAL(""), NULL, error);
-    fw_linear *linear = ok ? fw_linear_add_part(model, link, 1, error) : NULL;
+              fw_order_classes(&model->classes, nullptr, error) &&
+              fw_dictionary_add(&model->inputs, FW_TEXT_LITERAL(""), nullptr, error);
+    fw_linear *linear = ok ? fw_linear_add_part(model, link, 1, error) : nullptr;
     fw_field field = {.kind = FW_KIND_MAP, .direct = true, .closed = true, .spread = 1};
     fw_featuriser featuriser = {
         .bits = FW_MIN_BITS, .cpu = fw_cpu_detect(), .field_count = 1, .fields = &field};
@@ -148,10 +148,10 @@ bool fw_liblinear_recognise(fw_text bytes) { return fw_text_starts_with(bytes, "
 fw_model *fw_liblinear_import(fw_text bytes, fw_error *error)
 {
     file_header header = {.solver = FW_TEXT_LITERAL(""), .feature_count = -1, .bias = -1};
-    fw_model *model = read_header(&bytes, &header, error) ? fw_model_create(error) : NULL;
+    fw_model *model = read_header(&bytes, &header, error) ? fw_model_create(error) : nullptr;
     if (model && !build(bytes, &header, model, error)) {
         fw_model_destroy(model);
-        model = NULL;
+        model = nullptr;
     }
     fw_dictionary_free(&header.labels);
     return model;

@@ -6,7 +6,7 @@
 #include "learners/linear/packed_table.h"
 #include "learners/linear/tabular.h"
 
-static const size_t MOST_WEIGHTS = (size_t)1 << 31;
+static constexpr size_t MOST_WEIGHTS = (size_t)1 << 31;
 
 typedef struct {
     const fw_kernels *kernels;
@@ -139,8 +139,8 @@ const fw_family fw_linear_family = {
 
 fw_linear *fw_linear_add_part(fw_model *model, fw_link link, size_t member_count, fw_error *error)
 {
-    fw_part *part = fw_model_add_part(model, &fw_linear_family, NULL, link, member_count, error);
-    return part ? create_body(part, error) : NULL;
+    fw_part *part = fw_model_add_part(model, &fw_linear_family, nullptr, link, member_count, error);
+    return part ? create_body(part, error) : nullptr;
 }
 
 static size_t weight_count(const fw_linear *linear)
@@ -162,8 +162,8 @@ bool fw_linear_allocate(fw_linear *linear, fw_error *error)
     linear->weights =
         fw_linear_check_size(linear, error)
             ? fw_allocate_table(weight_count(linear) + FW_KERNEL_PADDING, sizeof(float), error)
-            : NULL;
-    return linear->weights != NULL;
+            : nullptr;
+    return linear->weights != nullptr;
 }
 
 double fw_linear_mean_weight(const fw_part *part, size_t slot, size_t output)
@@ -230,7 +230,7 @@ const fw_part *fw_linear_sole_part(const fw_model *model, const char *purpose, f
                      "only a single linear model can be %s; `farrow merge --combine average` folds "
                      "an ensemble into one",
                      purpose);
-        return NULL;
+        return nullptr;
     }
     return model->parts;
 }

@@ -15,14 +15,14 @@ typedef struct {
 extern const fw_family fw_linear_family;
 
 /* Adds a part with no featuriser or weights yet, and returns its body. */
-FW_MUST_USE fw_linear *fw_linear_add_part(fw_model *model, fw_link link, size_t member_count,
-                                          fw_error *error);
+[[nodiscard]] fw_linear *fw_linear_add_part(fw_model *model, fw_link link, size_t member_count,
+                                            fw_error *error);
 
 /* Fails if the weights would pass the limit. */
-FW_MUST_USE bool fw_linear_check_size(const fw_linear *linear, fw_error *error);
+[[nodiscard]] bool fw_linear_check_size(const fw_linear *linear, fw_error *error);
 
 /* Zeroed weights for the featuriser's slots. */
-FW_MUST_USE bool fw_linear_allocate(fw_linear *linear, fw_error *error);
+[[nodiscard]] bool fw_linear_allocate(fw_linear *linear, fw_error *error);
 
 static inline float *fw_linear_intercepts(const fw_linear *linear)
 {
@@ -39,12 +39,12 @@ double fw_linear_model_weight(const fw_model *model, const fw_part *part, size_t
 bool fw_linear_uses_slot(const fw_linear *linear, size_t slot);
 
 /* Fails unless every part of the model is linear. */
-FW_MUST_USE bool fw_linear_check_family(const fw_model *model, fw_error *error);
+[[nodiscard]] bool fw_linear_check_family(const fw_model *model, fw_error *error);
 
 /* Replaces the members of the model's last part with their mean, and folds that into the part
  * before it if the two have the same features and classes. Leaves other families alone. */
-FW_MUST_USE bool fw_linear_fold(fw_model *model, fw_error *error);
+[[nodiscard]] bool fw_linear_fold(fw_model *model, fw_error *error);
 
 /* The model's only part, if that is one linear member. `purpose` completes "only ... can be". */
-FW_MUST_USE const fw_part *fw_linear_sole_part(const fw_model *model, const char *purpose,
-                                               fw_error *error);
+[[nodiscard]] const fw_part *fw_linear_sole_part(const fw_model *model, const char *purpose,
+                                                 fw_error *error);

@@ -54,7 +54,7 @@ static void binary_losses(fw_loss_block *restrict block, float *restrict gradien
 
 static float sum_of(const float *values, size_t count)
 {
-    float sums[4] = {0}; /* so that each addition need not wait for the last */
+    float sums[4] = {}; /* so that each addition need not wait for the last */
     size_t k = 0;
     for (; k + 4 <= count; k += 4) {
         for (size_t lane = 0; lane < 4; lane++) {

@@ -6,8 +6,8 @@
 #include <math.h>
 
 /* The intercept is a common feature of value 1, and needs no tuning or penalty. */
-static const float INTERCEPT_RATE = 0.1F;
-static const float INTERCEPT_FLOOR = 1;
+static constexpr float INTERCEPT_RATE = 0.1F;
+static constexpr float INTERCEPT_FLOOR = 1;
 
 bool fw_member_init(fw_member *member, const fw_regimen *regimen, fw_error *error)
 {
@@ -33,7 +33,7 @@ void fw_member_free(fw_member *member)
 {
     free(member->table);
     free(member->intercepts);
-    *member = (fw_member){0};
+    *member = (fw_member){};
 }
 
 /* Adds a row to the member's block. */

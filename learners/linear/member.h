@@ -58,7 +58,7 @@ typedef struct {
 
 /* Aligned, so that members on different threads share no cache line. */
 struct fw_member {
-    _Alignas(64) const fw_regimen *regimen;
+    alignas(64) const fw_regimen *regimen;
     fw_share share;
     double rows_per_pass;
     float rate; /* for the row in hand */
@@ -76,7 +76,7 @@ struct fw_member {
 };
 
 /* All zeros. Whether or not this succeeds, release with fw_member_free. */
-FW_MUST_USE bool fw_member_init(fw_member *member, const fw_regimen *regimen, fw_error *error);
+[[nodiscard]] bool fw_member_init(fw_member *member, const fw_regimen *regimen, fw_error *error);
 void fw_member_free(fw_member *member);
 
 static inline float fw_member_scale(const fw_member *member)

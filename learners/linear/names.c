@@ -100,7 +100,7 @@ static candidate *find(naming *self, uint32_t slot)
 {
     return self->filter[slot % FILTER_SIZE] ? bsearch(&(candidate){.slot = slot}, self->candidates,
                                                       self->count, sizeof(candidate), compare_slots)
-                                            : NULL;
+                                            : nullptr;
 }
 
 static void hear(void *context, uint32_t slot, size_t field, const char *format, fw_text detail)
@@ -126,7 +126,7 @@ static bool listen_to_sample(naming *self, const fw_problem *problem,
                              const fw_featuriser *featuriser, fw_error *error)
 {
     fw_feature_workspace workspace = {.listener = &(fw_feature_listener){hear, self}};
-    fw_vectors vectors = {0};
+    fw_vectors vectors = {};
     size_t rows = problem->sample.rows.length;
     size_t blocks = (rows + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
     /* Listening is slow, and strong features are seldom rare, so a quick job hears less. */

@@ -6,7 +6,7 @@
 #include "learners/problem.h"
 
 /* Fills the part's `names`. */
-FW_MUST_USE bool fw_name_strongest(const fw_problem *problem, fw_part *part, fw_error *error);
+[[nodiscard]] bool fw_name_strongest(const fw_problem *problem, fw_part *part, fw_error *error);
 
 /* Where slots are a sparse vector's own indices, appends the slot's name and returns true. */
 bool fw_name_direct_slot(const fw_model *model, const fw_part *part, uint32_t slot,

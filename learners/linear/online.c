@@ -38,7 +38,7 @@ static bool open_supply(fw_run *self, bool shuffle, fw_error *error)
     self->supply = fw_supply_open((fw_supply_request){self->problem, &self->linear->featuriser,
                                                       &self->scaling, shuffle, CACHE_BUDGET},
                                   error);
-    return self->supply != NULL;
+    return self->supply != nullptr;
 }
 
 /* Settles the regimen. Tuning always sees shuffled rows, since a prefix of others may mislead. */
@@ -135,7 +135,7 @@ static bool store_members(fw_run *self, fw_member *members, size_t count, fw_err
     double mean_weight = fw_supply_profile_of(self->supply)->mean_weight;
     uint64_t key_bits = fw_supply_key_bits(self->supply);
     fw_linear_end_supply(self->problem, self->linear, self->supply);
-    self->supply = NULL;
+    self->supply = nullptr;
     trim_table(self, key_bits);
     for (size_t i = 0; i < count; i++) {
         self->problem->model->parts[0].member_weights[i] =

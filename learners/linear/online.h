@@ -4,5 +4,5 @@
 
 #include "learners/linear/member.h"
 
-FW_MUST_USE bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser,
-                                 fw_error *error);
+[[nodiscard]] bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser,
+                                   fw_error *error);

@@ -78,7 +78,7 @@ fw_linear *fw_linear_begin(fw_problem *problem, fw_link link, size_t member_coun
               ? adopt_featuriser(problem, linear, link, floats_per_slot, error)
               : plan_featuriser(problem, &linear->featuriser, floats_per_slot, error)) ||
         !fw_linear_check_size(linear, error)) {
-        return NULL;
+        return nullptr;
     }
     if (member_count > 1) {
         fw_model_add_note(model, "ensemble", "%zu, combined by %s", member_count,

@@ -19,7 +19,7 @@ static inline bool is_used(const float *row, size_t width)
 /* A bit for each of up to 64 rows that is not all zeros, with no branch: they come at random. */
 static inline uint64_t mark_used_rows(const float *cells, size_t rows, size_t stride, size_t width)
 {
-    uint64_t flags[8] = {0};
+    uint64_t flags[8] = {};
     for (size_t row = 0; row < rows; row++) {
         ((unsigned char *)flags)[row] = is_used(cells + row * stride, width);
     }
@@ -117,7 +117,7 @@ static const char *get_rows(fw_decoder *in, size_t count, size_t width)
         unsound |= !(fabsf(value) <= FLT_MAX);
     }
     in->failed |= unsound;
-    return in->failed ? NULL : cells;
+    return in->failed ? nullptr : cells;
 }
 
 static void get_dense(fw_decoder *in, fw_table_view table)

@@ -85,7 +85,7 @@ bool fw_store_weights(fw_member *members, size_t count, const fw_scaling *scalin
         float *shrunk =
             realloc(weights, ((slots + 1) * outputs + FW_KERNEL_PADDING) * sizeof *weights);
         linear->weights = shrunk ? shrunk : weights;
-        members->table = NULL;
+        members->table = nullptr;
     }
     return true;
 }
@@ -124,7 +124,7 @@ static fw_table_view table_state(const fw_member *member, size_t slots)
 void fw_store_state(const fw_member *member, const fw_scaling *scaling, fw_buffer *state)
 {
     const fw_regimen *regimen = member->regimen;
-    fw_buffer section = {0};
+    fw_buffer section = {};
     fw_put_f64(&section, regimen->rate);
     fw_put_f64(&section, regimen->floor);
     fw_put_f64(&section, regimen->square_per_row);

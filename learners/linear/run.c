@@ -14,7 +14,7 @@ void fw_run_learn(void *context, const fw_examples *examples, fw_step step)
 static void guess_intercepts(const fw_problem *problem, fw_member *member)
 {
     size_t classes = problem->model->classes.count;
-    float pair[2] = {0};
+    float pair[2] = {};
     float *shares = classes == 2 ? pair : member->intercepts;
     if (problem->settings->loss != FW_LOSS_LOGISTIC) {
         return;

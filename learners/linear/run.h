@@ -20,8 +20,8 @@ typedef struct {
 } fw_run;
 
 /* A member that starts from the initial model, or else from the classes' odds. */
-FW_MUST_USE bool fw_start_member(const fw_run *self, const fw_regimen *regimen, fw_member *member,
-                                 fw_share share, double rows, fw_error *error);
+[[nodiscard]] bool fw_start_member(const fw_run *self, const fw_regimen *regimen, fw_member *member,
+                                   fw_share share, double rows, fw_error *error);
 
 /* The consumer of a visit whose context is the run, with a lane for each of its members. */
 void fw_run_learn(void *context, const fw_examples *examples, fw_step step);
@@ -29,4 +29,4 @@ void fw_run_learn(void *context, const fw_examples *examples, fw_step step);
 uint64_t fw_choose_passes(const fw_run *self);
 
 /* Sets the regimen's rate and floor by trials on a sample. */
-FW_MUST_USE bool fw_tune_regimen(fw_run *self, fw_error *error);
+[[nodiscard]] bool fw_tune_regimen(fw_run *self, fw_error *error);

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static const double COMMON_SHARE = 0.2; /* of the rows, for a feature to count as common */
+static constexpr double COMMON_SHARE = 0.2; /* of the rows, for a feature to count as common */
 
 /* How many times larger or smaller than typical a feature must be to get units of its own. */
-static const double FAR_FOR_COMMON = 1.5;
-static const double FAR_FOR_RARE = 16;
+static constexpr double FAR_FOR_COMMON = 1.5;
+static constexpr double FAR_FOR_RARE = 16;
 
 typedef struct {
     uint32_t slot;
@@ -32,7 +32,7 @@ static bool gather_moments(const fw_vectors *vectors, size_t slot_count, moment_
         mask = 2 * mask + 1;
     }
     uint32_t *places = fw_allocate(mask + 1, sizeof *places, error); /* hashed; 0 where free */
-    table->entries = places ? fw_allocate(most, sizeof *table->entries, error) : NULL;
+    table->entries = places ? fw_allocate(most, sizeof *table->entries, error) : nullptr;
     for (size_t i = 0; table->entries && i < vectors->count; i++) {
         fw_vector row = fw_vectors_row(vectors, i);
         for (size_t j = 0; j < row.size; j++) {
@@ -52,7 +52,7 @@ static bool gather_moments(const fw_vectors *vectors, size_t slot_count, moment_
         }
     }
     free(places);
-    return table->entries != NULL;
+    return table->entries != nullptr;
 }
 
 static double size_of(const moments *entry)
@@ -65,7 +65,7 @@ static double size_of(const moments *entry)
 static double typical_size(moment_table table)
 {
     enum { ZERO = 128 };
-    size_t by_exponent[2 * ZERO] = {0};
+    size_t by_exponent[2 * ZERO] = {};
     for (const moments *entry = table.entries; entry < table.entries + table.size; entry++) {
         by_exponent[ZERO + ilogb(size_of(entry) * M_SQRT2)]++;
     }
@@ -98,7 +98,7 @@ static bool allocate_units(fw_scaling *scaling, size_t count, fw_error *error)
     for (size_t slot = 0; scaling->units && slot <= count; slot++) {
         scaling->units[slot].factor = scaling->common_factor;
     }
-    return scaling->units != NULL;
+    return scaling->units != nullptr;
 }
 
 static bool choose_units(fw_scaling *scaling, moment_table table, size_t rows, bool alone,
@@ -129,7 +129,7 @@ static bool featurise_maps(const fw_featuriser *featuriser, const fw_column *con
                            fw_vectors *vectors, fw_error *error)
 {
     fw_featuriser maps;
-    fw_feature_workspace workspace = {0};
+    fw_feature_workspace workspace = {};
     const fw_column **columns = fw_allocate(featuriser->field_count, sizeof *columns, error);
     bool ok = fw_featuriser_copy(&maps, featuriser, error) && columns;
     maps.field_count = maps.cross_count = 0;
@@ -159,8 +159,8 @@ static bool is_all_ones(const fw_vectors *vectors)
 bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
                     const fw_column *const *sample, fw_error *error)
 {
-    fw_vectors vectors = {0};
-    moment_table table = {0};
+    fw_vectors vectors = {};
+    moment_table table = {};
     bool ok = !fw_featuriser_has(featuriser, FW_KIND_MAP) ||
               featurise_maps(featuriser, sample, &vectors, error);
     if (ok && !is_all_ones(&vectors)) {
@@ -191,7 +191,7 @@ static bool spell_out_values(fw_vectors *vectors, fw_vector_extent *extent)
         values[i] = extent->uniform;
     }
     extent->uniform = 0;
-    return values != NULL;
+    return values != nullptr;
 }
 
 static void scale_values(const fw_scaling *scaling, const fw_kernels *kernels, fw_vectors *vectors,

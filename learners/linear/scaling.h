@@ -20,18 +20,18 @@ typedef struct {
 #define FW_NO_SCALING ((fw_scaling){.common_factor = 1, .target_spread = 1})
 
 /* Sets the features' units from sample rows: a column for each of the featuriser's fields. */
-FW_MUST_USE bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
-                                const fw_column *const *sample, fw_error *error);
+[[nodiscard]] bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
+                                  const fw_column *const *sample, fw_error *error);
 
 static inline fw_unit fw_scaling_unit(const fw_scaling *scaling, size_t slot)
 {
     return slot < scaling->count ? scaling->units[slot] : (fw_unit){0, scaling->common_factor};
 }
 
-FW_MUST_USE bool fw_scaling_apply(const fw_scaling *scaling, const fw_kernels *kernels,
-                                  fw_vectors *vectors, fw_error *error);
+[[nodiscard]] bool fw_scaling_apply(const fw_scaling *scaling, const fw_kernels *kernels,
+                                    fw_vectors *vectors, fw_error *error);
 
 void fw_scaling_encode(const fw_scaling *scaling, fw_buffer *out);
-FW_MUST_USE bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in,
-                                   fw_error *error);
+[[nodiscard]] bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in,
+                                     fw_error *error);
 void fw_scaling_free(fw_scaling *scaling);

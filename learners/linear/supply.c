@@ -199,7 +199,7 @@ static bool fetch(void *context, fw_step step, fw_error *error)
         window =
             (window + fw_hash_pair(supply->windows.seed, ~pass) % visit->windows) % visit->windows;
     }
-    self->examples = window < MOST_CACHED_WINDOWS ? supply->cached[window] : NULL;
+    self->examples = window < MOST_CACHED_WINDOWS ? supply->cached[window] : nullptr;
     if (self->examples) {
         return true;
     }
@@ -318,14 +318,14 @@ static bool open_slots(fw_supply *supply, fw_error *error)
             return false;
         }
     }
-    return supply->slots != NULL;
+    return supply->slots != nullptr;
 }
 
 fw_supply *fw_supply_open(fw_supply_request request, fw_error *error)
 {
     fw_supply *supply = fw_allocate(1, sizeof *supply, error);
     if (!supply) {
-        return NULL;
+        return nullptr;
     }
     supply->request = request;
     supply->cache = fw_reserve_table(supply->request.cache_budget, 1, error);
@@ -333,7 +333,7 @@ fw_supply *fw_supply_open(fw_supply_request request, fw_error *error)
         !measure_weights(supply, error) ||
         !fw_plan_validation(&supply->validation, request.problem, error)) {
         fw_supply_close(supply);
-        return NULL;
+        return nullptr;
     }
     plan_windows(supply);
     return supply;

@@ -33,7 +33,7 @@ typedef struct {
 } fw_supply_request;
 
 /* What the request points to must outlive the supply. */
-FW_MUST_USE fw_supply *fw_supply_open(fw_supply_request request, fw_error *error);
+[[nodiscard]] fw_supply *fw_supply_open(fw_supply_request request, fw_error *error);
 void fw_supply_close(fw_supply *supply);
 
 const fw_supply_profile *fw_supply_profile_of(const fw_supply *supply);
@@ -56,4 +56,4 @@ typedef struct {
     void *context;
 } fw_visit;
 
-FW_MUST_USE bool fw_supply_visit(fw_supply *supply, const fw_visit *visit, fw_error *error);
+[[nodiscard]] bool fw_supply_visit(fw_supply *supply, const fw_visit *visit, fw_error *error);

@@ -82,7 +82,7 @@ void fw_tabular_free(fw_tabular *tabular)
     free(tabular->rest_columns);
     free(tabular->is_tabled);
     free(tabular->tables);
-    *tabular = (fw_tabular){0};
+    *tabular = (fw_tabular){};
 }
 
 fw_selection fw_tabular_rest(fw_tabular *tabular, fw_inputs inputs)

@@ -23,17 +23,17 @@ typedef struct {
     float *tables;   /* for each tabled field, [bin, then missing, then the score][width] */
 } fw_tabular;
 
-/* A failure leaves `{0}`, on which fw_tabular_free is harmless. */
-FW_MUST_USE bool fw_tabular_init(fw_tabular *tabular, const fw_linear *linear, fw_error *error);
+/* A failure leaves `{}`, on which fw_tabular_free is harmless. */
+[[nodiscard]] bool fw_tabular_init(fw_tabular *tabular, const fw_linear *linear, fw_error *error);
 void fw_tabular_free(fw_tabular *tabular);
 
 /* What `rest` is to featurise. Valid until the next call. */
 fw_selection fw_tabular_rest(fw_tabular *tabular, fw_inputs inputs);
 
 /* Adds the tabled fields' share to margins[row][width]. */
-FW_MUST_USE bool fw_tabular_add(const fw_tabular *tabular, fw_inputs inputs, float *margins,
-                                fw_error *error);
+[[nodiscard]] bool fw_tabular_add(const fw_tabular *tabular, fw_inputs inputs, float *margins,
+                                  fw_error *error);
 
 /* The whole margins, where `rest` has no fields. */
-FW_MUST_USE bool fw_tabular_margins(const fw_tabular *tabular, fw_inputs inputs, float *margins,
-                                    fw_error *error);
+[[nodiscard]] bool fw_tabular_margins(const fw_tabular *tabular, fw_inputs inputs, float *margins,
+                                      fw_error *error);

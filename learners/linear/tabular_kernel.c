@@ -12,7 +12,7 @@ enum { LANES = FW_VECTOR_SIZE / sizeof(double), GROUP = 4 };
 
 FW_KERNEL doubles choose(integers condition, double yes, doubles no)
 {
-    return (doubles)(((integers)((doubles){0} + yes) & condition) | ((integers)no & ~condition));
+    return (doubles)(((integers)((doubles){} + yes) & condition) | ((integers)no & ~condition));
 }
 
 /* Each value's row of the table, and its fw_standard_score, which is 0 if it is missing. */
@@ -20,7 +20,7 @@ FW_KERNEL void measure(const fw_field *field, const doubles *values, size_t coun
                        integers *restrict rows, floats *restrict scores)
 {
     for (size_t first = 0; first * LANES < count; first += GROUP) {
-        integers bins[GROUP] = {0};
+        integers bins[GROUP] = {};
         for (size_t edge = 0; edge < field->edge_count; edge++) {
             for (size_t i = 0; i < GROUP; i++) {
                 bins[i] -= values[first + i] >= field->edges[edge];

@@ -13,9 +13,9 @@ enum {
 };
 
 /* In the units of work_per_pass. */
-static const double THREE_PASS_WORK = 2e7;
-static const double TUNING_WORK = 6e6;
-static const double CHEAP_WORK = 1e6; /* about a millisecond */
+static constexpr double THREE_PASS_WORK = 2e7;
+static constexpr double TUNING_WORK = 6e6;
+static constexpr double CHEAP_WORK = 1e6; /* about a millisecond */
 
 static void validate(void *context, const fw_examples *examples, fw_step step)
 {
@@ -27,7 +27,7 @@ static void validate(void *context, const fw_examples *examples, fw_step step)
 static bool run_trials(fw_run *self, size_t fold, const fw_regimen *regimens, size_t count,
                        double *losses, fw_error *error)
 {
-    fw_member members[2] = {0};
+    fw_member members[2] = {};
     double rows =
         self->problem->total_rows * self->scope.share * (FW_FOLD_COUNT - 1) / FW_FOLD_COUNT;
     bool ok = true;
@@ -48,7 +48,7 @@ static bool run_trials(fw_run *self, size_t fold, const fw_regimen *regimens, si
         losses[i] += members[i].loss;
         fw_member_free(&members[i]);
     }
-    self->members = NULL;
+    self->members = nullptr;
     return ok;
 }
 

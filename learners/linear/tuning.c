@@ -8,7 +8,7 @@
 enum { REACH = 6 };
 
 /* A gain smaller than this share of the loss is not worth another step. */
-static const double NEGLIGIBLE = 1e-4;
+static constexpr double NEGLIGIBLE = 1e-4;
 
 fw_tuning_scope fw_scope_tuning(const fw_problem *problem, const fw_supply *supply, double share,
                                 double most_folds)

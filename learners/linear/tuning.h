@@ -23,5 +23,5 @@ typedef bool fw_trial(void *context, const double values[2], double losses[2], f
 /* Walks from *value by steps of `factor` until the loss rises on both sides, and sets *value to the
  * low point of the parabola through those three, and *loss to the least that it met. It stays put
  * where the loss tells nothing. */
-FW_MUST_USE bool fw_tune(double *value, double *loss, double factor, fw_trial *trial, void *context,
-                         fw_error *error);
+[[nodiscard]] bool fw_tune(double *value, double *loss, double factor, fw_trial *trial,
+                           void *context, fw_error *error);

@@ -11,7 +11,7 @@ static bool find_cutoff(fw_validation *validation, const fw_problem *problem, fw
 {
     const fw_column *times = &problem->sample.rows.children[validation->time_place];
     double *moments = fw_allocate(times->length, sizeof *moments, error);
-    bool ok = moments != NULL;
+    bool ok = moments != nullptr;
     for (size_t row = 0; ok && row < times->length; row++) {
         ok = fw_row_moment(times, row, &moments[row], error) ||
              fw_source_blame(problem->source, &problem->sample, error);

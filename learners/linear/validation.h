@@ -12,10 +12,10 @@ typedef struct {
     uint64_t seed;
 } fw_validation;
 
-FW_MUST_USE bool fw_plan_validation(fw_validation *validation, const fw_problem *problem,
-                                    fw_error *error);
+[[nodiscard]] bool fw_plan_validation(fw_validation *validation, const fw_problem *problem,
+                                      fw_error *error);
 
 /* Writes the fold of each of a window's rows, as they are taken in `order`. */
-FW_MUST_USE bool fw_assign_folds(const fw_validation *validation, const fw_column *rows,
-                                 const uint32_t *order, uint64_t window, uint8_t *folds,
-                                 fw_error *error);
+[[nodiscard]] bool fw_assign_folds(const fw_validation *validation, const fw_column *rows,
+                                   const uint32_t *order, uint64_t window, uint8_t *folds,
+                                   fw_error *error);

@@ -26,7 +26,7 @@ static void append_weight(const fw_model *model, int64_t slot, fw_text name, siz
     append_optional(&out->children[1], name);
     append_optional(&out->children[2],
                     classes ? fw_dictionary_text(&model->classes, classes == 2 ? 1 : output)
-                            : (fw_text){0});
+                            : (fw_text){});
     fw_column_append_number(&out->children[3], weight);
     fw_column_end_row(out);
 }
@@ -56,7 +56,7 @@ static void list_part(const fw_model *model, const fw_part *part, bool named_onl
 {
     const fw_linear *linear = part->body;
     fw_decoder names = {.rest = fw_buffer_text(&linear->names)};
-    fw_buffer spelled = {0};
+    fw_buffer spelled = {};
     uint32_t named_slot;
     fw_text name;
     bool has_name = fw_next_name(&names, &named_slot, &name);
@@ -68,7 +68,7 @@ static void list_part(const fw_model *model, const fw_part *part, bool named_onl
             fw_buffer_clear(&spelled);
             list_slot(model, part, slot,
                       fw_name_direct_slot(model, part, slot, &spelled) ? fw_buffer_text(&spelled)
-                                                                       : (fw_text){0},
+                                                                       : (fw_text){},
                       out);
             out->values.failed |= spelled.failed;
         }

@@ -128,7 +128,7 @@ static json_t *parse_binary(fw_text bytes, fw_error *error)
     if (in.failed) {
         json_decref(document);
         fw_error_set(error, FW_BAD_INPUT, "the UBJSON is cut short or damaged");
-        return NULL;
+        return nullptr;
     }
     return document;
 }
@@ -160,9 +160,9 @@ static void replace_special_numbers(fw_text text, fw_buffer *out)
 
 static json_t *parse_text(fw_text bytes, fw_error *error)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     replace_special_numbers(bytes, &text);
-    json_t *document = NULL;
+    json_t *document = nullptr;
     if (fw_buffer_check(&text, error)) {
         json_error_t problem;
         document = json_loadb(text.data, text.size, 0, &problem);

@@ -42,7 +42,7 @@ static void sum_trees(const fw_forest *forest, const workspace *space, size_t co
     for (size_t i = 0; i < fw_forest_tree_count(forest); i++) {
         const fw_tree *tree = &FW_ITEMS(const fw_tree, forest->trees)[i];
         float *sums = space->sums + (size_t)tree->output * FW_TREE_BLOCK;
-        fw_tree_walk(forest, tree, space->features, NULL, count, sums);
+        fw_tree_walk(forest, tree, space->features, nullptr, count, sums);
     }
 }
 
@@ -102,7 +102,7 @@ static bool compute_margins(const fw_part *part, fw_inputs inputs, void **scratc
 /* ---- The file ---- */
 
 /* A node's second word is its bit-fields, which every little-endian ABI packs from the low end. */
-_Static_assert(sizeof(fw_node) == 16 && sizeof(fw_tree) == 12, "they are stored as they lie");
+static_assert(sizeof(fw_node) == 16 && sizeof(fw_tree) == 12, "they are stored as they lie");
 
 static void encode_forest(const fw_part *part, fw_buffer *out)
 {
@@ -134,7 +134,7 @@ static bool decode_input(fw_tree_input *input, fw_decoder *in, fw_error *error)
     size_t count = fw_get_bounded(in, FW_CATEGORY_END);
     for (size_t i = 0; i < count && !in->failed; i++) {
         fw_text key = fw_get_text(in);
-        if (!in->failed && !fw_dictionary_add(&input->keys, key, NULL, error)) {
+        if (!in->failed && !fw_dictionary_add(&input->keys, key, nullptr, error)) {
             return false;
         }
     }
@@ -168,7 +168,7 @@ static bool decode_forest(fw_part *part, fw_decoder *in, fw_error *error)
 bool fw_trees_read_by_position(const fw_model *model)
 {
     for (const fw_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        const fw_forest *forest = part->family == &fw_tree_family ? part->body : NULL;
+        const fw_forest *forest = part->family == &fw_tree_family ? part->body : nullptr;
         if (!forest || forest->inputs[0].width == 0) {
             return false;
         }

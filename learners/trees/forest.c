@@ -7,12 +7,12 @@ fw_forest *fw_forest_create(size_t input_count, fw_error *error)
 {
     fw_forest *forest = fw_allocate(1, sizeof *forest, error);
     if (!forest) {
-        return NULL;
+        return nullptr;
     }
     forest->inputs = fw_allocate(input_count + 1, sizeof(fw_tree_input), error);
     if (!forest->inputs) {
         free(forest);
-        return NULL;
+        return nullptr;
     }
     forest->input_count = input_count;
     return forest;
@@ -116,7 +116,7 @@ bool fw_forest_finish(fw_forest *forest, fw_error *error)
         return false;
     }
     forest->sweep = fw_sweep_compile(forest, error);
-    return forest->sweep != NULL;
+    return forest->sweep != nullptr;
 }
 
 /* ---- Dropping keys ---- */
@@ -124,15 +124,15 @@ bool fw_forest_finish(fw_forest *forest, fw_error *error)
 /* `numbers` marks the input's features that are used, and receives their new numbers. */
 static bool keep_used_keys(fw_tree_input *input, uint32_t *numbers, uint32_t *next, fw_error *error)
 {
-    fw_dictionary kept = {0};
+    fw_dictionary kept = {};
     bool is_keyed = fw_tree_input_is_keyed(input), copied = true;
     for (size_t i = 0; copied && i < fw_tree_input_feature_count(input); i++) {
         if (is_keyed && !numbers[i]) {
             continue;
         }
         numbers[i] = (*next)++;
-        copied =
-            !is_keyed || fw_dictionary_add(&kept, fw_dictionary_text(&input->keys, i), NULL, error);
+        copied = !is_keyed ||
+                 fw_dictionary_add(&kept, fw_dictionary_text(&input->keys, i), nullptr, error);
     }
     if (is_keyed) {
         fw_dictionary_free(&input->keys);
@@ -210,7 +210,7 @@ void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *fea
     if (tree->node_count > 1 && forest->sets.size) {
         descend(nodes, FW_ITEMS(const uint32_t, forest->sets), features, count, at);
     } else if (tree->node_count > 1) {
-        descend(nodes, NULL, features, count, at);
+        descend(nodes, nullptr, features, count, at);
     }
     for (size_t row = 0; row < count; row++) {
         sums[row] += nodes[at[row]].value;

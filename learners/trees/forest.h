@@ -83,16 +83,16 @@ static inline bool fw_set_has(const uint32_t *set, uint32_t category)
 }
 
 /* A forest with no trees, whose inputs are all numbers. */
-FW_MUST_USE fw_forest *fw_forest_create(size_t input_count, fw_error *error);
+[[nodiscard]] fw_forest *fw_forest_create(size_t input_count, fw_error *error);
 
 /* Numbers the inputs' features. */
-FW_MUST_USE bool fw_forest_number_features(fw_forest *forest, fw_error *error);
+[[nodiscard]] bool fw_forest_number_features(fw_forest *forest, fw_error *error);
 
 /* Checks everything that scoring relies on, and prepares for it. */
-FW_MUST_USE bool fw_forest_finish(fw_forest *forest, fw_error *error);
+[[nodiscard]] bool fw_forest_finish(fw_forest *forest, fw_error *error);
 
 /* Forgets the words and entries that no tree splits on. Call it before fw_forest_finish. */
-FW_MUST_USE bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error);
+[[nodiscard]] bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error);
 
 void fw_forest_destroy(fw_forest *forest);
 

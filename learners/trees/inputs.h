@@ -43,12 +43,13 @@ static inline bool fw_tree_input_is_keyed(const fw_tree_input *input)
 size_t fw_tree_input_feature_count(const fw_tree_input *input);
 
 /* Call it once the keys are final. */
-FW_MUST_USE bool fw_tree_input_prepare(fw_tree_input *input, size_t first_feature, fw_error *error);
+[[nodiscard]] bool fw_tree_input_prepare(fw_tree_input *input, size_t first_feature,
+                                         fw_error *error);
 void fw_tree_input_free(fw_tree_input *input);
 
 /* Writes the input's features for at most a block of rows, starting with its own first feature. */
-FW_MUST_USE bool fw_tree_input_read(const fw_tree_input *input, const fw_column *column,
-                                    size_t first, size_t count, float *features, fw_error *error);
+[[nodiscard]] bool fw_tree_input_read(const fw_tree_input *input, const fw_column *column,
+                                      size_t first, size_t count, float *features, fw_error *error);
 
 /* Hears a word or an entry. A key may come twice in a row, and the later value counts. */
 typedef struct {
@@ -57,5 +58,5 @@ typedef struct {
 } fw_entry_listener;
 
 /* Goes through one row of a column that is read as words or entries. */
-FW_MUST_USE bool fw_tree_visit_entries(fw_tree_reading reading, const fw_column *column, size_t row,
-                                       fw_entry_listener listener, fw_error *error);
+[[nodiscard]] bool fw_tree_visit_entries(fw_tree_reading reading, const fw_column *column,
+                                         size_t row, fw_entry_listener listener, fw_error *error);

@@ -180,11 +180,11 @@ static bool choose_rounds(trainer *t, fw_error *error)
         t->rounds = ROUNDS_FOR_FEW_ROWS;
         return true;
     }
-    fw_buffer numbers[2] = {0};
+    fw_buffer numbers[2] = {};
     for (size_t row = 0; row < t->row_count; row += share) {
         FW_PUSH(int, &numbers[draw(t, 0, row) % 5 == 0], (int)row);
     }
-    session s = {0};
+    session s = {};
     bool chosen = slice(t, &numbers[0], &s.matrices[0], error) &&
                   slice(t, &numbers[1], &s.matrices[1], error) && start_booster(t, &s, 0, error) &&
                   find_best_round(t, &s, error);
@@ -203,7 +203,7 @@ static bool deal_rows(const trainer *t, size_t member, void **matrix, fw_error *
         *matrix = t->matrix;
         return true;
     }
-    fw_buffer numbers = {0};
+    fw_buffer numbers = {};
     for (size_t row = bagging ? 0 : member; row < t->row_count;
          row += bagging ? 1 : t->member_count) {
         FW_PUSH(int, &numbers, (int)(bagging ? draw(t, member + 1, row) % t->row_count : row));
@@ -247,7 +247,7 @@ static bool copy_trees(const trainer *t, void *booster, fw_forest *forest, fw_er
 
 static bool add_member(const trainer *t, size_t member, fw_error *error)
 {
-    session s = {0};
+    session s = {};
     fw_forest *forest = fw_forest_plan(t->problem, error);
     bool grown = forest && deal_rows(t, member, &s.matrices[0], error) &&
                  start_booster(t, &s, member, error) && grow_trees(t, &s, member, error) &&
@@ -258,7 +258,7 @@ static bool add_member(const trainer *t, size_t member, fw_error *error)
         return false;
     }
     fw_link link = t->class_count ? FW_LINK_LOGISTIC : FW_LINK_IDENTITY;
-    return fw_model_add_part(t->problem->model, &fw_tree_family, forest, link, 1, error) != NULL;
+    return fw_model_add_part(t->problem->model, &fw_tree_family, forest, link, 1, error) != nullptr;
 }
 
 /* ---- The learners ---- */
@@ -276,7 +276,7 @@ static double positive_share(const fw_target *targets, size_t count)
 
 static bool load_rows(trainer *t, fw_error *error)
 {
-    fw_tree_matrix rows = {0};
+    fw_tree_matrix rows = {};
     fw_forest *layout = fw_forest_plan(t->problem, error);
     bool loaded = layout && fw_tree_matrix_fill(&rows, t->problem, layout, error);
     t->row_count = FW_ITEM_COUNT(fw_target, rows.targets);

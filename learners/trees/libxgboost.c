@@ -19,7 +19,7 @@ static const fw_symbol symbols[] = {
     FW_SYMBOL(fw_libxgboost, XGBoosterEvalOneIter),
     FW_SYMBOL(fw_libxgboost, XGBoosterSaveModelToBuffer),
     FW_SYMBOL(fw_libxgboost, XGBoosterFree),
-    {0},
+    {},
 };
 
 static const fw_library description = {

@@ -23,13 +23,13 @@ typedef struct {
     int (*XGBoosterFree)(void *booster);
 } fw_libxgboost;
 
-FW_MUST_USE bool fw_libxgboost_load(fw_libxgboost *library, fw_error *error);
+[[nodiscard]] bool fw_libxgboost_load(fw_libxgboost *library, fw_error *error);
 
 /* Turns a call's result into farrow's. */
-FW_MUST_USE bool fw_libxgboost_check(const fw_libxgboost *library, int status, fw_error *error);
+[[nodiscard]] bool fw_libxgboost_check(const fw_libxgboost *library, int status, fw_error *error);
 
 /* Copies the rows to a new DMatrix, which the caller frees even if this fails. With `indicators`
  * above 0, a row's class becomes that many labels, of which its own is 1. */
-FW_MUST_USE bool fw_libxgboost_matrix(const fw_libxgboost *library, const fw_tree_matrix *rows,
-                                      const fw_forest *forest, size_t indicators, size_t threads,
-                                      void **matrix, fw_error *error);
+[[nodiscard]] bool fw_libxgboost_matrix(const fw_libxgboost *library, const fw_tree_matrix *rows,
+                                        const fw_forest *forest, size_t indicators, size_t threads,
+                                        void **matrix, fw_error *error);

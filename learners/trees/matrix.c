@@ -37,8 +37,8 @@ static bool check_matrix(const fw_tree_matrix *matrix, fw_error *error)
 static void compress_block(const float *features, size_t feature_count, size_t count,
                            fw_tree_matrix *rows)
 {
-    static const float largest = 1e38F; /* XGBoost refuses an infinity */
-    uint32_t sizes[FW_TREE_BLOCK] = {0}, next[FW_TREE_BLOCK], total = 0;
+    static constexpr float largest = 1e38F; /* XGBoost refuses an infinity */
+    uint32_t sizes[FW_TREE_BLOCK] = {}, next[FW_TREE_BLOCK], total = 0;
     for (size_t feature = 0; feature < feature_count; feature++) {
         for (size_t row = 0; row < count; row++) {
             sizes[row] += !isnan(features[feature * FW_TREE_BLOCK + row]);
@@ -49,8 +49,8 @@ static void compress_block(const float *features, size_t feature_count, size_t c
         next[row] = total;
         total += sizes[row];
     }
-    uint32_t *indices = total ? fw_buffer_extend(&rows->indices, total * sizeof *indices) : NULL;
-    float *values = total ? fw_buffer_extend(&rows->values, total * sizeof *values) : NULL;
+    uint32_t *indices = total ? fw_buffer_extend(&rows->indices, total * sizeof *indices) : nullptr;
+    float *values = total ? fw_buffer_extend(&rows->values, total * sizeof *values) : nullptr;
     for (uint32_t feature = 0; indices && values && feature < feature_count; feature++) {
         for (size_t row = 0; row < count; row++) {
             float value = features[(size_t)feature * FW_TREE_BLOCK + row];
@@ -131,7 +131,7 @@ bool fw_tree_matrix_fill(fw_tree_matrix *matrix, fw_problem *problem, const fw_f
         .slots = fw_allocate(slot_count, sizeof(slot), error),
         .range_count = (problem->source->size + RANGE_SIZE - 1) / RANGE_SIZE,
     };
-    bool filled = job.slots != NULL;
+    bool filled = job.slots != nullptr;
     for (size_t i = 0; filled && i < slot_count; i++) {
         filled = fw_batch_init(&job.slots[i].batch, &problem->source->schema, error);
     }

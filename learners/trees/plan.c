@@ -75,7 +75,7 @@ static bool choose_keys(fw_tree_input *input, const fw_column *column, fw_error 
     }
     for (size_t i = 0; chosen && i < FW_MIN(seen.keys.count, most); i++) {
         fw_text key = fw_dictionary_text(&seen.keys, frequencies[i].number);
-        chosen = fw_dictionary_add(&input->keys, key, NULL, error);
+        chosen = fw_dictionary_add(&input->keys, key, nullptr, error);
     }
     bool is_dense =
         seen.keys.count <= ALWAYS_DENSE || 4 * seen.entries >= seen.keys.count * column->length;
@@ -126,7 +126,7 @@ fw_forest *fw_forest_plan(const fw_problem *problem, fw_error *error)
     fw_forest *forest = fw_forest_create(problem->model->inputs.count, error);
     if (forest && !plan_inputs(problem, forest, error)) {
         fw_forest_destroy(forest);
-        return NULL;
+        return nullptr;
     }
     return forest;
 }

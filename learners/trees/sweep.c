@@ -30,7 +30,7 @@ static void answer(const fw_sweep_set *set, int8_t *planes)
     }
 }
 
-static void add_leaves(const fw_leaf_group *groups, __attribute__((unused)) size_t leaf_count,
+static void add_leaves(const fw_leaf_group *groups, [[maybe_unused]] size_t leaf_count,
                        const uint8_t *places, size_t count, float *restrict sums)
 {
     for (size_t row = 0; row < count; row++) {
@@ -67,7 +67,7 @@ static void sweep_tree(const fw_sweep *sweep, const fw_sweep_tree *tree, int8_t 
     for (size_t i = 0; i < tree->set_count; i++) {
         kernels->answer(&FW_ITEMS(const fw_sweep_set, sweep->sets)[tree->first_set + i], planes);
     }
-    _Alignas(64) uint8_t places[FW_TREE_BLOCK];
+    alignas(64) uint8_t places[FW_TREE_BLOCK];
     const fw_sweep_patch *patches = (const void *)fw_buffer_text(&sweep->patches).data;
     kernels->descend(patches + tree->first_patch, tree->patch_count, planes, places);
     kernels->add_leaves(FW_ITEMS(const fw_leaf_group, sweep->groups) + tree->first_group,
@@ -96,7 +96,7 @@ void fw_sweep_run(const fw_forest *forest, const float *features, size_t count, 
             sweep_tree(sweep, tree, planes, count, tree_sums);
             continue;
         }
-        _Alignas(64) float starts[FW_TREE_BLOCK] = {0};
+        alignas(64) float starts[FW_TREE_BLOCK] = {};
         if (tree->leaf_count) {
             sweep_tree(sweep, tree, planes, count, starts);
         }

@@ -94,7 +94,7 @@ typedef struct fw_sweep {
     size_t plane_bytes;
 } fw_sweep;
 
-FW_MUST_USE fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error);
+[[nodiscard]] fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error);
 void fw_sweep_destroy(fw_sweep *sweep);
 
 /* Adds every tree's leaves to sums[output][FW_TREE_BLOCK]. It reads and writes whole blocks,

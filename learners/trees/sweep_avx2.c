@@ -37,7 +37,7 @@ KERNEL __m256i narrow(const __m256i four[4])
 /* Rounds each rank down to a multiple of 8: all rows meet every eighth threshold. */
 KERNEL void rank_coarsely(const fw_scale *scale, const float *values, uint32_t *ranks)
 {
-    __m256i passed[4] = {0};
+    __m256i passed[4] = {};
     for (size_t t = 7; t < scale->threshold_count; t += 8) {
         __m256 threshold = _mm256_broadcast_ss(&scale->thresholds[t]);
         for (size_t i = 0; i < 4; i++) {
@@ -69,7 +69,7 @@ KERNEL __m256i rank_finely(const fw_scale *scale, const float *values, const uin
 FW_TARGET_AVX2 static void rank(const fw_scale *scale, const float *values, size_t count,
                                 int8_t *planes)
 {
-    _Alignas(32) uint32_t coarse[FW_TREE_BLOCK];
+    alignas(32) uint32_t coarse[FW_TREE_BLOCK];
     for (size_t row = 0; row < count; row += 32) {
         rank_coarsely(scale, values + row, coarse + row);
     }
@@ -118,7 +118,7 @@ KERNEL void add_values(const fw_leaf_group *groups, size_t leaf_count, __m256i l
 {
     /* This order undoes that of the unpacking below. */
     leaves = _mm256_permutevar8x32_epi32(leaves, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
-    __m256i bytes[4] = {0};
+    __m256i bytes[4] = {};
     for (size_t first = 0; first < leaf_count; first += 16) {
         /* An index outside these sixteen gets its top bit set, and so looks up zero. */
         __m256i index = _mm256_adds_epu8(leaves, _mm256_set1_epi8(0x70));

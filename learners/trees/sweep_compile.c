@@ -58,7 +58,7 @@ static size_t swept_nodes(const fw_forest *forest, const fw_tree *tree)
     const fw_node *nodes = fw_forest_root(forest, tree);
     size_t count = tree->node_count < 2 * FW_SWEEP_LEAVES ? tree->node_count : TOP_NODES;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t *set = nodes[i].has_set ? set_of(forest, &nodes[i]) : NULL;
+        const uint32_t *set = nodes[i].has_set ? set_of(forest, &nodes[i]) : nullptr;
         if (set && (set[0] > 256 / 32 || fw_set_has(set, FW_SWEEP_OTHER_CODE) ||
                     fw_set_has(set, FW_SWEEP_MISSING_CODE))) {
             return 0;
@@ -128,7 +128,7 @@ static uint32_t add_set(compiler *c, const fw_node *node, uint32_t codes)
 {
     size_t plane = 2 * FW_ITEM_COUNT(fw_scale, c->sweep->scales) + c->set_count++;
     c->sweep->plane_bytes = FW_MAX(c->sweep->plane_bytes, (plane + 1) * FW_TREE_BLOCK);
-    fw_sweep_set laid_out = {codes, (uint32_t)(plane * FW_TREE_BLOCK), {0}};
+    fw_sweep_set laid_out = {codes, (uint32_t)(plane * FW_TREE_BLOCK), {}};
     const uint32_t *set = set_of(c->forest, node);
     memcpy(laid_out.bits, set + 1, set[0] * sizeof *set);
     laid_out.bits[FW_SWEEP_MISSING_CODE / 8] |= node->missing_goes_right ? 0x80 : 0;
@@ -194,7 +194,7 @@ static void add_patches(compiler *c, uint32_t top)
 static void add_leaves(compiler *c)
 {
     for (size_t first = 0; first < c->leaf_count; first += 32) {
-        fw_leaf_group group = {0};
+        fw_leaf_group group = {};
         for (size_t i = 0; i < 32 && first + i < c->leaf_count; i++) {
             group.values[i] = c->leaves[first + i];
             for (size_t byte = 0; byte < 4; byte++) {
@@ -232,7 +232,7 @@ fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
 {
     fw_sweep *sweep = fw_allocate(1, sizeof *sweep, error);
     if (!sweep) {
-        return NULL;
+        return nullptr;
     }
     sweep->level = fw_cpu_detect();
     compiler c = {.forest = forest, .sweep = sweep};
@@ -248,7 +248,7 @@ fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
     if (failed) {
         fw_sweep_destroy(sweep);
         (void)fw_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     return sweep;
 }

@@ -7,7 +7,7 @@ typedef int8_t bytes __attribute__((vector_size(FW_VECTOR_SIZE), may_alias));
 #include <immintrin.h>
 #endif
 
-FW_KERNEL bytes repeat(int byte) { return (bytes){0} + (int8_t)byte; }
+FW_KERNEL bytes repeat(int byte) { return (bytes){} + (int8_t)byte; }
 
 FW_KERNEL bytes choose(bytes condition, bytes yes, bytes no)
 {

@@ -11,4 +11,4 @@ bool fw_trees_read_by_position(const fw_model *model);
 /* Whether the bytes begin as a model that XGBoost saved as JSON or UBJSON. */
 bool fw_xgboost_recognise(fw_text bytes);
 
-FW_MUST_USE fw_model *fw_xgboost_import(fw_text bytes, fw_error *error);
+[[nodiscard]] fw_model *fw_xgboost_import(fw_text bytes, fw_error *error);

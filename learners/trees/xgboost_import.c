@@ -14,7 +14,7 @@ bool fw_xgboost_recognise(fw_text bytes)
 static bool add_distinct(fw_dictionary *names, fw_text name, fw_error *error)
 {
     size_t count = names->count;
-    return fw_dictionary_add(names, name, NULL, error) &&
+    return fw_dictionary_add(names, name, nullptr, error) &&
            (names->count > count ||
             fw_fail(error, FW_BAD_INPUT, "the XGBoost model lists \"%.*s\" twice", FW_SHOW(name)));
 }
@@ -28,7 +28,7 @@ static bool add_integer(fw_dictionary *names, int64_t integer, fw_error *error)
 static bool read_text_categories(const json_t *offsets, const json_t *values, fw_dictionary *keys,
                                  fw_error *error)
 {
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     for (size_t i = 0; i < json_array_size(values); i++) {
         fw_buffer_append_char(&bytes, (char)json_integer_value(json_array_get(values, i)));
     }
@@ -136,16 +136,16 @@ static bool add_forest(const json_t *learner, fw_model *model, fw_error *error)
         fw_forest_destroy(forest);
         return false;
     }
-    return fw_model_add_part(model, &fw_tree_family, forest, summary.link, 1, error) != NULL;
+    return fw_model_add_part(model, &fw_tree_family, forest, summary.link, 1, error) != nullptr;
 }
 
 fw_model *fw_xgboost_import(fw_text bytes, fw_error *error)
 {
     json_t *document = fw_document_parse(bytes, error);
-    fw_model *model = document ? fw_model_create(error) : NULL;
+    fw_model *model = document ? fw_model_create(error) : nullptr;
     if (model && !add_forest(json_object_get(document, "learner"), model, error)) {
         fw_model_destroy(model);
-        model = NULL;
+        model = nullptr;
     }
     json_decref(document);
     return model;

@@ -205,7 +205,7 @@ static const objective *find_objective(const json_t *learner, fw_error *error)
                  "XGBoost's objective \"%.*s\" is not supported; farrow scores the binary, multi, "
                  "rank and count objectives and the usual reg ones",
                  FW_SHOW(name));
-    return NULL;
+    return nullptr;
 }
 
 static float to_sum(float base_score, base_scale scale)

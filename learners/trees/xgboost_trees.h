@@ -15,5 +15,5 @@ typedef struct {
 
 /* Sets the forest's trees, starts and transform from the document's "learner". Features keep
  * XGBoost's numbers, which are all below summary->feature_count. */
-FW_MUST_USE bool fw_xgboost_read_trees(const json_t *learner, fw_forest *forest,
-                                       fw_xgboost_summary *summary, fw_error *error);
+[[nodiscard]] bool fw_xgboost_read_trees(const json_t *learner, fw_forest *forest,
+                                         fw_xgboost_summary *summary, fw_error *error);

@@ -9,8 +9,8 @@
 
 static void *allocate(fw_catalogue *catalogue, size_t size)
 {
-    void *room =
-        catalogue->failed ? NULL : fw_arena_allocate(catalogue->arena, 1, size, catalogue->error);
+    void *room = catalogue->failed ? nullptr
+                                   : fw_arena_allocate(catalogue->arena, 1, size, catalogue->error);
     catalogue->failed = !room;
     return room;
 }
@@ -27,7 +27,7 @@ static fw_text keep(fw_catalogue *catalogue, fw_buffer *text)
 
 const char *fw_catalogue_printf(fw_catalogue *catalogue, const char *format, ...)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     va_list arguments;
     va_start(arguments, format);
     fw_buffer_vprintf(&text, format, arguments);
@@ -56,11 +56,11 @@ static char read_code(fw_text *rest, size_t most, unsigned base)
 fw_text fw_catalogue_unescape(fw_catalogue *catalogue, fw_text spelling)
 {
     static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
-    fw_buffer text = {0};
+    fw_buffer text = {};
     while (spelling.size) {
         bool is_escape = spelling.data[0] == '\\' && spelling.size > 1;
         char c = spelling.data[is_escape];
-        const char *letter = is_escape ? memchr(letters, c, sizeof letters - 1) : NULL;
+        const char *letter = is_escape ? memchr(letters, c, sizeof letters - 1) : nullptr;
         bool is_octal = is_escape && c >= '0' && c <= '7';
         spelling = fw_text_after(spelling, is_octal ? 1 : 1 + (size_t)is_escape);
         if (is_octal || (is_escape && c == 'x')) {
@@ -102,7 +102,7 @@ void fw_catalogue_declare(fw_catalogue *catalogue, fw_wire_type *type)
     if (!catalogue->failed && fw_dictionary_find(&catalogue->names, name) == FW_NOT_FOUND) {
         FW_PUSH(fw_wire_type *, &catalogue->types, type);
         catalogue->failed = !fw_buffer_check(&catalogue->types, catalogue->error) ||
-                            !fw_dictionary_add(&catalogue->names, name, NULL, catalogue->error);
+                            !fw_dictionary_add(&catalogue->names, name, nullptr, catalogue->error);
     }
 }
 
@@ -119,12 +119,12 @@ bool fw_catalogue_descend(fw_catalogue *catalogue)
 
 void fw_catalogue_read(fw_catalogue *catalogue, const char *path)
 {
-    char *resolved = realpath(path, NULL);
+    char *resolved = realpath(path, nullptr);
     size_t known = catalogue->files.count;
-    fw_buffer content = {0};
+    fw_buffer content = {};
     catalogue->failed =
         !fw_catalogue_descend(catalogue) ||
-        !fw_dictionary_add(&catalogue->files, fw_text_of(resolved ? resolved : path), NULL,
+        !fw_dictionary_add(&catalogue->files, fw_text_of(resolved ? resolved : path), nullptr,
                            catalogue->error) ||
         !fw_file_read(path, &content, catalogue->error);
     free(resolved);
@@ -168,7 +168,7 @@ void fw_catalogue_free(fw_catalogue *catalogue)
 static bool read_all(fw_catalogue *catalogue, const char *path)
 {
     fw_error *error = catalogue->error;
-    fw_buffer files = {0};
+    fw_buffer files = {};
     catalogue->failed =
         !fw_expand_path(path ? path : "*.{desc,proto,thrift}", &files, catalogue->arena, error);
     if (catalogue->failed && !path && error->status == FW_IO_ERROR) {
@@ -188,14 +188,14 @@ const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *
 {
     fw_catalogue catalogue = {.arena = arena, .error = error};
     const fw_wire_type *type =
-        read_all(&catalogue, path) ? fw_catalogue_expand(&catalogue, name) : NULL;
+        read_all(&catalogue, path) ? fw_catalogue_expand(&catalogue, name) : nullptr;
     fw_catalogue_free(&catalogue);
     return type;
 }
 
 bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error)
 {
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_catalogue catalogue = {.arena = &arena, .error = error, .paths = paths};
     bool ok = read_all(&catalogue, path) && fw_buffer_check(paths, error);
     fw_catalogue_free(&catalogue);

@@ -35,7 +35,7 @@ static bool add_column(const shaping *self, const fw_wire_type *type, const char
 static bool add_suffixed(const shaping *self, const fw_wire_type *type, const char *suffix,
                          fw_column *parent)
 {
-    fw_buffer name = {0};
+    fw_buffer name = {};
     fw_buffer_printf(&name, "%s%s", self->field_name, suffix);
     bool ok = fw_buffer_check(&name, self->error) && add_column(self, type, name.data, parent);
     fw_buffer_free(&name);
@@ -53,13 +53,13 @@ static bool add_column(const shaping *self, const fw_wire_type *type, const char
     if (type->kind == FW_WIRE_MESSAGE) {
         return fw_wire_add_columns(type, self->for_pig, column, self->error);
     }
-    if (type->kind == FW_WIRE_MAP && !fw_column_add_child(column, FW_TEXT, NULL, self->error)) {
+    if (type->kind == FW_WIRE_MAP && !fw_column_add_child(column, FW_TEXT, nullptr, self->error)) {
         return false;
     }
     if (type->kind == FW_WIRE_MAP || !self->for_pig || type->item->kind == FW_WIRE_MESSAGE) {
-        return add_column(self, type->item, NULL, column);
+        return add_column(self, type->item, nullptr, column);
     }
-    fw_column *tuple = fw_column_add_child(column, FW_STRUCT, NULL, self->error);
+    fw_column *tuple = fw_column_add_child(column, FW_STRUCT, nullptr, self->error);
     return tuple && add_suffixed(self, type->item, self->is_thrift ? "_tuple" : "", tuple);
 }
 

@@ -9,8 +9,8 @@
 #include "loaders/records/schema.h"
 
 /* Adds a column for each field of `message`. */
-FW_MUST_USE bool fw_wire_add_columns(const fw_wire_type *message, bool for_pig, fw_column *parent,
-                                     fw_error *error);
+[[nodiscard]] bool fw_wire_add_columns(const fw_wire_type *message, bool for_pig, fw_column *parent,
+                                       fw_error *error);
 
 /* Where a list's items go: its child, or the one field of that. */
 static inline fw_column *fw_wire_item_column(const fw_wire_type *list, fw_column *column)

@@ -23,7 +23,7 @@ static const fw_wire_type *look_up(fw_catalogue *catalogue, const fw_wire_type *
 {
     bool is_absolute = named->reference[0] == '.';
     fw_text scope = fw_text_of(is_absolute ? "" : named->scope);
-    fw_buffer name = {0};
+    fw_buffer name = {};
     size_t index = FW_NOT_FOUND;
     for (bool more = true; more && index == FW_NOT_FOUND;) {
         fw_buffer_clear(&name);
@@ -42,14 +42,14 @@ static const fw_wire_type *look_up(fw_catalogue *catalogue, const fw_wire_type *
                                   "--include_imports",
                                   named->reference, named->scope));
     fw_buffer_free(&name);
-    return catalogue->failed ? NULL : type_at(catalogue, index);
+    return catalogue->failed ? nullptr : type_at(catalogue, index);
 }
 
 static void settle_enum_default(fw_wire_field *field, bool is_thrift)
 {
     const fw_wire_type *type = field->type;
-    const fw_wire_field *value = is_thrift || !type->field_count ? NULL : type->fields;
-    const char *dot = field->fallback.data ? strrchr(field->fallback.data, '.') : NULL;
+    const fw_wire_field *value = is_thrift || !type->field_count ? nullptr : type->fields;
+    const char *dot = field->fallback.data ? strrchr(field->fallback.data, '.') : nullptr;
     for (size_t i = 0; field->fallback.data && i < type->field_count; i++) {
         int64_t number;
         if (strcmp(dot ? dot + 1 : field->fallback.data, type->fields[i].name) == 0 ||
@@ -58,7 +58,7 @@ static void settle_enum_default(fw_wire_field *field, bool is_thrift)
             value = &type->fields[i];
         }
     }
-    field->fallback = value ? fw_text_of(value->name) : (fw_text){0};
+    field->fallback = value ? fw_text_of(value->name) : (fw_text){};
     field->integer = value ? value->number : 0;
 }
 
@@ -74,7 +74,7 @@ static void read_numeric_default(fw_wire_field *field)
                                                 : INFINITY;
     } else if (kind >= FW_WIRE_FLOAT ? !fw_parse_double(spelling, &field->real)
                                      : !fw_parse_schema_integer(spelling, &field->integer)) {
-        field->fallback = (fw_text){0};
+        field->fallback = (fw_text){};
     }
 }
 
@@ -86,7 +86,7 @@ static void settle_default(fw_wire_field *field, bool is_thrift)
     if (kind == FW_WIRE_ENUM) {
         settle_enum_default(field, is_thrift);
     } else if (kind > FW_WIRE_BYTES) {
-        field->fallback = (fw_text){0};
+        field->fallback = (fw_text){};
     } else if (!spelling.data) {
         field->fallback = is_thrift ? spelling : FW_TEXT_LITERAL("");
     } else if (kind < FW_WIRE_STRING) {
@@ -112,7 +112,7 @@ static void expand_fields(expansion *self, const fw_wire_type *declared, fw_wire
     for (const fw_wire_field *field = declared->fields; field && !catalogue->failed;
          field = field->next, copy++) {
         *copy = *field;
-        copy->type = field->type ? expand(self, field->type) : NULL;
+        copy->type = field->type ? expand(self, field->type) : nullptr;
         made->required_count += field->required;
         if (copy->type && !catalogue->failed) {
             settle_default(copy, made->is_thrift);
@@ -138,7 +138,7 @@ static const fw_wire_type *expand_declared(expansion *self, const fw_wire_type *
 {
     fw_catalogue *catalogue = self->catalogue;
     fw_wire_type *made = fw_catalogue_new_type(catalogue, *type);
-    made->fields = NULL;
+    made->fields = nullptr;
     if (type->kind == FW_WIRE_MESSAGE && (!type->fields || is_open(self, type))) {
         made->kind = FW_WIRE_OPAQUE;
     } else if (type->kind == FW_WIRE_MESSAGE || type->kind == FW_WIRE_ENUM) {
@@ -146,7 +146,7 @@ static const fw_wire_type *expand_declared(expansion *self, const fw_wire_type *
         expand_fields(self, type, made);
         self->open_count--;
     } else if (type->item) {
-        made->key = type->key ? expand(self, type->key) : NULL;
+        made->key = type->key ? expand(self, type->key) : nullptr;
         made->item = expand(self, type->item);
     }
     if (!catalogue->failed && made->key && made->key->kind > FW_WIRE_BYTES) {
@@ -174,7 +174,7 @@ static const fw_wire_type *expand(expansion *self, const fw_wire_type *type)
                      "the record has more than the limit of %d fields, counting nested ones",
                      FW_MOST_COLUMNS);
     }
-    type = fw_catalogue_descend(catalogue) ? expand_declared(self, type) : NULL;
+    type = fw_catalogue_descend(catalogue) ? expand_declared(self, type) : nullptr;
     catalogue->depth--;
     return type;
 }
@@ -208,10 +208,10 @@ static int closeness(const fw_wire_type *type, fw_text name)
 
 static const fw_wire_type *find_message(fw_catalogue *catalogue, fw_text name)
 {
-    const fw_wire_type *best = NULL;
+    const fw_wire_type *best = nullptr;
     int best_closeness = 0;
     size_t ties = 0;
-    fw_buffer choices = {0};
+    fw_buffer choices = {};
     for (size_t i = 0; i < catalogue->names.count; i++) {
         const fw_wire_type *type = type_at(catalogue, i);
         if (type->kind != FW_WIRE_MESSAGE || !type->fields) {
@@ -231,7 +231,7 @@ static const fw_wire_type *find_message(fw_catalogue *catalogue, fw_text name)
                      fw_buffer_string(&choices));
     }
     fw_buffer_free(&choices);
-    return ties == 1 ? best : NULL;
+    return ties == 1 ? best : nullptr;
 }
 
 const fw_wire_type *fw_catalogue_expand(fw_catalogue *catalogue, fw_text name)
@@ -240,8 +240,8 @@ const fw_wire_type *fw_catalogue_expand(fw_catalogue *catalogue, fw_text name)
     for (char *at = dotted; at && (at = strchr(at, '$'));) {
         *at = '.';
     }
-    const fw_wire_type *message = dotted ? find_message(catalogue, fw_text_of(dotted)) : NULL;
+    const fw_wire_type *message = dotted ? find_message(catalogue, fw_text_of(dotted)) : nullptr;
     const fw_wire_type *tree =
-        message ? expand(&(expansion){.catalogue = catalogue}, message) : NULL;
-    return catalogue->failed ? NULL : tree;
+        message ? expand(&(expansion){.catalogue = catalogue}, message) : nullptr;
+    return catalogue->failed ? nullptr : tree;
 }

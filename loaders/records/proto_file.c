@@ -10,7 +10,7 @@ static const fw_scalar_name scalars[] = {
     {"uint64", FW_WIRE_UINT64},     {"fixed64", FW_WIRE_FIXED64},
     {"sfixed64", FW_WIRE_SFIXED64}, {"float", FW_WIRE_FLOAT},
     {"double", FW_WIRE_DOUBLE},     {"string", FW_WIRE_STRING},
-    {"bytes", FW_WIRE_BYTES},       {0},
+    {"bytes", FW_WIRE_BYTES},       {},
 };
 
 /* The types that come with protoc, rather than with the user's files. */
@@ -135,7 +135,7 @@ static void read_body(proto_file *self, const fw_wire_type *type, bool in_oneof,
             continue;
         }
         if (type->kind == FW_WIRE_ENUM) {
-            read_member(self, last, (fw_wire_field){0});
+            read_member(self, last, (fw_wire_field){});
         } else if (fw_tokens_accept(tokens, "oneof")) {
             fw_tokens_word(tokens);
             read_body(self, type, true, last);

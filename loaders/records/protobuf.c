@@ -83,7 +83,7 @@ static bool read_fields(const fw_parser *parser, const fw_wire_type *message, fw
     size_t required = 0;
     for (fw_proto_field value; fw_proto_next_field(&bytes, &value);) {
         const fw_wire_field *field = fw_wire_field_find(message, (int64_t)value.number);
-        fw_column *child = field ? &column->children[field - message->fields] : NULL;
+        fw_column *child = field ? &column->children[field - message->fields] : nullptr;
         required += field && field->required;
         if (!child || child->type == FW_NULL) {
             continue;

@@ -100,10 +100,10 @@ static bool prepare(fw_parser *parser, fw_text sample, fw_error *error)
     const fw_wire_type *message = fw_wire_type_load(settings->schema, name, &parser->arena, error);
     parser->state = (void *)message;
     return message &&
-           fw_wire_add_columns(message, settings->declared != NULL, &parser->schema, error);
+           fw_wire_add_columns(message, settings->declared != nullptr, &parser->schema, error);
 }
 
-static bool prepare_raw(fw_parser *parser, __attribute__((unused)) fw_text sample, fw_error *error)
+static bool prepare_raw(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
 {
     return fw_column_add_child(&parser->schema, FW_BYTES, "bytes", error);
 }

@@ -70,11 +70,11 @@ struct fw_wire_type {
 /* Reads the .proto files, descriptor sets and .thrift files that `path` names (NULL for those in
  * the working folder), and gives the message `name` as a finite tree in `arena`. `name` is as the
  * schema or Java has it, or empty where there is only one. */
-FW_MUST_USE const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
-                                                  fw_error *error);
+[[nodiscard]] const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
+                                                    fw_error *error);
 
 /* Appends the path of each file that this reads, imports too, with a NUL after each. */
-FW_MUST_USE bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error);
+[[nodiscard]] bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error);
 
 /* The field, or the enum's value, with this number; or NULL. */
 static inline const fw_wire_field *fw_wire_field_find(const fw_wire_type *type, int64_t number)
@@ -87,7 +87,7 @@ static inline const fw_wire_field *fw_wire_field_find(const fw_wire_type *type, 
             return &type->fields[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static inline bool fw_wire_is_sequence(const fw_wire_type *type)

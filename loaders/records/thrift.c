@@ -141,13 +141,13 @@ static bool are_distinct(fw_column *keys, size_t first)
         return true;
     }
     fw_error error; /* running out of memory is left for fw_column_check to report */
-    fw_dictionary seen = {0};
+    fw_dictionary seen = {};
     bool distinct = true;
     for (size_t i = first;
          distinct && !keys->offsets.failed && !keys->values.failed && i < keys->length; i++) {
         fw_text key = fw_column_text(keys, i);
         if (keys->length - first > FEW) {
-            keys->values.failed = !fw_dictionary_add(&seen, key, NULL, &error);
+            keys->values.failed = !fw_dictionary_add(&seen, key, nullptr, &error);
             distinct = keys->values.failed || seen.count == i + 1 - first;
             continue;
         }

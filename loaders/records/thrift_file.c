@@ -7,7 +7,7 @@ static const fw_scalar_name scalars[] = {
     {"i8", FW_WIRE_INT8},       {"i16", FW_WIRE_INT16},
     {"i32", FW_WIRE_INT32},     {"i64", FW_WIRE_INT64},
     {"double", FW_WIRE_DOUBLE}, {"string", FW_WIRE_STRING},
-    {"binary", FW_WIRE_BYTES},  {0},
+    {"binary", FW_WIRE_BYTES},  {},
 };
 
 typedef struct {
@@ -76,7 +76,7 @@ static fw_wire_field read_field(thrift_file *self, int32_t *unnumbered)
         bool is_constant = field.type->kind == FW_WIRE_STRING && fw_tokens_remain(tokens) &&
                            fw_is_letter(tokens->token.data[0]);
         fw_text value = fw_tokens_value(tokens);
-        field.fallback = is_constant ? (fw_text){0} : value;
+        field.fallback = is_constant ? (fw_text){} : value;
     }
     return field;
 }

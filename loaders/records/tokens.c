@@ -115,7 +115,7 @@ bool fw_parse_schema_integer(fw_text text, int64_t *value)
     if (text.size == 0 || text.size >= sizeof spelling) {
         return false;
     }
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     *value = (int64_t)strtoull(memcpy(spelling, text.data, text.size), &end, 0);
     return errno == 0 && end == spelling + text.size;
@@ -151,7 +151,7 @@ fw_text fw_tokens_value(fw_tokens *tokens)
     fw_text token = tokens->token;
     fw_tokens_skip(tokens);
     if (tokens->catalogue->failed || (!is_quote(token.data[0]) && !is_word_byte(token.data[0]))) {
-        return (fw_text){0};
+        return (fw_text){};
     }
     size_t quote = is_quote(token.data[0]);
     return fw_catalogue_unescape(tokens->catalogue,

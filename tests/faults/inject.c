@@ -13,7 +13,6 @@
 #include <linux/fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +73,7 @@ static bool is_own(const void *address)
 __attribute__((noinline)) static bool is_new_site(void)
 {
     static atomic_uintptr_t seen[SITE_SLOTS];
-    void *callers[CALLERS] = {0};
+    void *callers[CALLERS] = {};
     uintptr_t site = 0;
     for (int i = backtrace(callers, CALLERS); i-- > 0;) {
         site = site * 1000003 + (uintptr_t)callers[i];
@@ -88,9 +87,9 @@ __attribute__((constructor)) static void start(void)
     is_remote = getenv("FAULT_REMOTE");
     mark = getenv("FAULT_MARK");
     if (name && step && mark) {
-        dl_iterate_phdr(note_code, NULL);
+        dl_iterate_phdr(note_code, nullptr);
         is_new_site(); /* the first backtrace allocates */
-        countdown = strtol(step, NULL, 10);
+        countdown = strtol(step, nullptr, 10);
         chosen = strcmp(name, "memory") == 0 ? MEMORY : strcmp(name, "disk") == 0 ? DISK : KILL;
     }
 }
@@ -110,7 +109,7 @@ __attribute__((noinline)) static bool is_refused(const void *caller)
     return refused;
 }
 
-#define UNLESS_REFUSED(call) (is_refused(__builtin_return_address(0)) ? NULL : (call))
+#define UNLESS_REFUSED(call) (is_refused(__builtin_return_address(0)) ? nullptr : (call))
 
 void *malloc(size_t size) { return UNLESS_REFUSED(real_malloc(size)); }
 void *calloc(size_t nmemb, size_t size) { return UNLESS_REFUSED(real_calloc(nmemb, size)); }

@@ -16,7 +16,7 @@ static const struct {
 
 fw_buffer without_paths(fw_text input)
 {
-    fw_buffer copy = {0};
+    fw_buffer copy = {};
     fw_buffer_append_text(&copy, input);
     for (size_t i = 0; i + 1 < copy.size; i++) {
         if (copy.data[i] == '/' && !strchr("* \n", copy.data[i + 1])) {

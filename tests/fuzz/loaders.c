@@ -83,10 +83,10 @@ void fuzz_files(fw_text input)
     size_t choice = take_choice(&input);
     write_input("input", input);
     fw_error error;
-    fw_input_settings settings = {.encoding = choice & 1 ? "utf-16" : NULL};
+    fw_input_settings settings = {.encoding = choice & 1 ? "utf-16" : nullptr};
     const fw_loader *loader = fw_loader_find(fw_text_of(choice & 2 ? "records" : "text"));
     fw_stream *stream = fw_load_stream(loader, (const char *[]){"input"}, 1, &settings, &error);
-    fw_batch batch = {0};
+    fw_batch batch = {};
     bool finished = !stream || !fw_batch_init(&batch, &stream->schema, &error);
     for (size_t blocks = 0; !finished && blocks < 2; blocks++) {
         finished |= !stream->take(stream, &batch, &finished, &error);
@@ -95,7 +95,7 @@ void fuzz_files(fw_text input)
     fw_batch_free(&batch);
     fw_stream_destroy(stream);
 
-    fw_buffer packed = {0}, unpacked = {0};
+    fw_buffer packed = {}, unpacked = {};
     fw_lzo_compress(input, &packed);
     char *room = fw_buffer_scratch(&unpacked, input.size, &error);
     require(fw_lzo_decompress(fw_buffer_text(&packed), room, input.size));
@@ -117,13 +117,13 @@ void fuzz_records(fw_text input)
     if (!parsers[choice]) {
         fw_error error;
         fw_input_settings settings = {.message = choice & 1 ? "Status" : "Event",
-                                      .declared = choice & 2 ? &as_pig : NULL,
+                                      .declared = choice & 2 ? &as_pig : nullptr,
                                       .skip_bad_rows = true};
         parsers[choice] = fw_parser_create(fw_loader_find(FW_TEXT_LITERAL("protobuf")), &settings,
                                            FW_TEXT_LITERAL(""), &error);
         require(parsers[choice]);
     }
-    fw_buffer lines = {0};
+    fw_buffer lines = {};
     for (int i = 0; i < 2; i++) {
         fw_base64_encode(input, &lines);
         fw_buffer_append_char(&lines, '\n');

@@ -16,7 +16,7 @@
 static void score(const fw_model *model, const char *value)
 {
     fw_error error;
-    fw_column row = {.type = FW_STRUCT, .length = 1}, explanations = {0};
+    fw_column row = {.type = FW_STRUCT, .length = 1}, explanations = {};
     for (size_t i = 0; i < model->inputs.count; i++) {
         const char *name = fw_dictionary_text(&model->inputs, i).data;
         fw_column *column = fw_column_add_child(&row, FW_TEXT, name, &error);
@@ -39,8 +39,8 @@ static void score(const fw_model *model, const char *value)
 static void convert(const fw_model *model)
 {
     fw_error error;
-    fw_column weights = {0};
-    fw_buffer exported = {0}, encoded = {0};
+    fw_column weights = {};
+    fw_buffer exported = {}, encoded = {};
     require(fw_column_init_from(&weights, FW_WEIGHTS_TYPE, &error));
     require(fw_list_weights(model, true, &weights, &error) || error.message[0]);
     require(fw_liblinear_export(model, &exported, &error) || error.message[0]);
@@ -60,7 +60,7 @@ static void convert(const fw_model *model)
 void fuzz_model(fw_text input)
 {
     enum { QUICK_FOOTPRINT = 1 << 18 };
-    fw_buffer bytes = {0};
+    fw_buffer bytes = {};
     fw_buffer_append_text(&bytes, input);
     if (input.size >= sizeof(uint64_t) && fw_text_starts_with(input, "\x89")) {
         bytes.size -= sizeof(uint64_t);
@@ -139,7 +139,7 @@ void fuzz_flow(fw_text input)
         write_input(job_files[i], part);
     }
     fw_error error;
-    fw_project project = {0};
+    fw_project project = {};
     bool ok = fw_project_load(&project, folder, &error);
     for (size_t i = 0; ok && i < fw_project_flow_count(&project); i++) {
         plan_jobs(&project, fw_project_flow(&project, i));

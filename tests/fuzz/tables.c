@@ -12,7 +12,7 @@ static void copy_csv(char delimiter, size_t skipped_lines)
     fw_csv_records records;
     fw_csv_copy copy = {.descriptor = -1};
     bool ok = fw_csv_open(&records, "input", "input", delimiter, skipped_lines, &error) &&
-              fw_csv_look_over("input", &records, &(fw_csv_survey){0}, &error) &&
+              fw_csv_look_over("input", &records, &(fw_csv_survey){}, &error) &&
               fw_csv_copy_start(&copy, "copy", &error) &&
               fw_csv_copy_table(&copy, &records, COLUMNS,
                                 &(fw_input_settings){.skip_bad_rows = true}, &error);
@@ -28,7 +28,7 @@ static void rewrite_numbers(fw_text lines)
 {
     fw_error error;
     fw_column column;
-    require(fw_column_init(&column, FW_TEXT, NULL, &error));
+    require(fw_column_init(&column, FW_TEXT, nullptr, &error));
     for (fw_text line; fw_text_next_item(&lines, '\n', &line);) {
         fw_column_append_text(&column, line);
     }

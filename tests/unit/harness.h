@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define TEST(name) static void name([[maybe_unused]] void **state)
 
 /* These two expect an fw_error named `error` in scope. */
 #define assert_succeeds(call)                                                                      \

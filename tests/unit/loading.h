@@ -45,10 +45,10 @@ static inline void load_with(fw_cpu_level cpu, const char *name, const char *opt
                              fw_buffer *out)
 {
     const fw_loader *loader = fw_loader_find(fw_text_of(name));
-    fw_input_settings settings = {0};
-    fw_arena arena = {0};
+    fw_input_settings settings = {};
+    fw_arena arena = {};
     fw_error error;
-    fw_batch batch = {0};
+    fw_batch batch = {};
     assert_succeeds(
         fw_loader_parse_options(loader, &settings, fw_text_of(options), &arena, &error));
     fw_parser *parser = fw_parser_create(loader, &settings, text, &error);
@@ -70,7 +70,7 @@ static inline void load_with(fw_cpu_level cpu, const char *name, const char *opt
 /* The same, having checked that the vector kernels change nothing. */
 static inline void load(const char *name, const char *options, fw_text text, fw_buffer *out)
 {
-    fw_buffer vector = {0};
+    fw_buffer vector = {};
     fw_buffer_clear(out);
     load_with(FW_CPU_PORTABLE, name, options, text, out);
     for (fw_cpu_level level = FW_CPU_AVX2; level <= fw_cpu_detect(); level++) {
@@ -90,7 +90,7 @@ typedef struct {
 
 static inline void check_cases(const char *name, const load_case *cases, size_t count)
 {
-    fw_buffer got = {0};
+    fw_buffer got = {};
     for (const load_case *row = cases; row < cases + count; row++) {
         load(name, row->options, fw_text_of(row->text), &got);
         if (fw_text_ends_with(fw_text_of(row->outcome), "\n")) {

@@ -22,8 +22,8 @@ static farrow_batch *batch_of(const reviews *data, size_t first, size_t count)
     farrow_batch *batch = farrow_batch_create(&error);
     assert_succeeds(
         batch &&
-        farrow_batch_add_texts(batch, "label", data->labels + first, NULL, count, &error) &&
-        farrow_batch_add_texts(batch, NULL, data->texts + first, NULL, count, &error));
+        farrow_batch_add_texts(batch, "label", data->labels + first, nullptr, count, &error) &&
+        farrow_batch_add_texts(batch, nullptr, data->texts + first, nullptr, count, &error));
     return batch;
 }
 
@@ -42,7 +42,7 @@ static int set_up(void **state)
     data.model =
         farrow_train(batches, 1, &(farrow_training){.options = "passes=1 bits=12"}, &error);
     assert_succeeds(data.model &&
-                    farrow_predict(data.model, batches, 1, "threads=2", NULL,
+                    farrow_predict(data.model, batches, 1, "threads=2", nullptr,
                                    &(farrow_predictions){.scores = data.scores}, &error));
     farrow_batch_destroy(batch);
     *state = &data;
@@ -91,7 +91,7 @@ TEST(the_order_of_batches_does_not_show_through_a_spool)
     farrow_batch *halves[] = {batch_of(*state, 0, 1000), batch_of(*state, 1000, 2000)};
     farrow_model *models[2];
     farrow_spool *spool = farrow_spool_create(false, &error);
-    assert_fails_with(farrow_spool_train(spool, NULL, &error), "no rows");
+    assert_fails_with(farrow_spool_train(spool, nullptr, &error), "no rows");
     for (size_t i = 0; i < 2; i++) {
         assert_succeeds(farrow_spool_add(spool, halves[i], &error) &&
                         farrow_spool_add(spool, halves[1 - i], &error));
@@ -113,24 +113,24 @@ static void *score_one_by_one(void *argument)
     const reviews *data = argument;
     farrow_error error;
     farrow_prediction made;
-    farrow_scorer *scorer = farrow_scorer_create(data->model, NULL, &error);
-    bool ok = scorer != NULL;
+    farrow_scorer *scorer = farrow_scorer_create(data->model, nullptr, &error);
+    bool ok = scorer != nullptr;
     for (size_t row = 0; ok && row < ROWS; row++) {
         ok = farrow_score_text(scorer, data->texts[row], strlen(data->texts[row]), &made, &error) &&
              strcmp(made.label, data->labels[row]) == 0 && made.score == data->scores[row] &&
              made.probabilities[1] == made.score;
     }
-    ok =
-        ok && farrow_score_text(scorer, NULL, 0, &made, &error) && !made.label && isnan(made.score);
+    ok = ok && farrow_score_text(scorer, nullptr, 0, &made, &error) && !made.label &&
+         isnan(made.score);
     farrow_scorer_destroy(scorer);
-    return ok ? argument : NULL;
+    return ok ? argument : nullptr;
 }
 
 TEST(threads_share_a_model)
 {
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
-        assert_int_equal(pthread_create(&threads[i], NULL, score_one_by_one, *state), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, score_one_by_one, *state), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
         void *outcome;
@@ -147,10 +147,10 @@ TEST(a_sparse_row_scores_alike_alone_and_in_its_batch)
     const double labels[] = {1, 0, 1, 0};
     farrow_error error;
     farrow_batch *batch = farrow_batch_create(&error);
-    assert_succeeds(farrow_batch_add_sparse(batch, NULL, starts, indices, values, 4, &error) &&
+    assert_succeeds(farrow_batch_add_sparse(batch, nullptr, starts, indices, values, 4, &error) &&
                     farrow_batch_add_numbers(batch, "label", labels, 4, &error));
-    farrow_model *model = farrow_train((const farrow_batch *[]){batch}, 1, NULL, &error);
-    farrow_scorer *scorer = model ? farrow_scorer_create(model, NULL, &error) : NULL;
+    farrow_model *model = farrow_train((const farrow_batch *[]){batch}, 1, nullptr, &error);
+    farrow_scorer *scorer = model ? farrow_scorer_create(model, nullptr, &error) : nullptr;
     assert_succeeds(scorer);
     farrow_prediction alone, within;
     for (size_t row = 0; row < 4; row++) {
@@ -179,11 +179,12 @@ TEST(failures_are_reported_and_leave_the_batch_whole)
     farrow_error error;
     farrow_batch *batch = batch_of(data, 0, 10);
     const farrow_batch *batches[] = {batch};
-    assert_fails_with(farrow_batch_add_texts(batch, "label", data->texts, NULL, 10, &error),
+    assert_fails_with(farrow_batch_add_texts(batch, "label", data->texts, nullptr, 10, &error),
                       "two columns");
     assert_fails_with(farrow_batch_add_numbers(batch, "x", data->scores, 9, &error), "has 9 rows");
-    assert_fails_with(farrow_batch_add_sparse(batch, "x", (int32_t[]){2, 1}, NULL, NULL, 1, &error),
-                      "must rise");
+    assert_fails_with(
+        farrow_batch_add_sparse(batch, "x", (int32_t[]){2, 1}, nullptr, nullptr, 1, &error),
+        "must rise");
     assert_int_equal(farrow_batch_rows(batch), 10);
     assert_fails_with(farrow_train(batches, 1, &(farrow_training){.options = "pases=1"}, &error),
                       "unknown option 'pases'");

@@ -148,5 +148,5 @@ int main(void)
         cmocka_unit_test(agreeing_layouts_are_not_copied),
         cmocka_unit_test(ranges_that_tile_a_memory_source_give_each_row_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

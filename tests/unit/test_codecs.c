@@ -9,10 +9,10 @@
 static void append_member(fw_buffer *out, const char *text, unsigned parts)
 {
     enum { GZIP_WRAPPER = 16, ROOM = 1000 };
-    gz_header header = {.extra = parts & 1 ? (Bytef *)"BC\2\0xy" : NULL,
+    gz_header header = {.extra = parts & 1 ? (Bytef *)"BC\2\0xy" : nullptr,
                         .extra_len = 6,
-                        .name = parts & 2 ? (Bytef *)"name" : NULL,
-                        .comment = parts & 4 ? (Bytef *)"comment" : NULL,
+                        .name = parts & 2 ? (Bytef *)"name" : nullptr,
+                        .comment = parts & 4 ? (Bytef *)"comment" : nullptr,
                         .hcrc = (parts & 8) != 0};
     z_stream stream = {.next_in = (Bytef *)text,
                        .avail_in = (uInt)strlen(text),
@@ -29,7 +29,7 @@ static void append_member(fw_buffer *out, const char *text, unsigned parts)
 
 TEST(gzip_members_may_arrive_in_pieces_of_any_size)
 {
-    fw_buffer packed = {0}, expected = {0};
+    fw_buffer packed = {}, expected = {};
     for (unsigned parts = 0; parts < 32; parts++) {
         const char *text = parts % 5 ? &"row, row, row your boat\n"[parts % 7] : "";
         append_member(&packed, text, parts);
@@ -40,7 +40,7 @@ TEST(gzip_members_may_arrive_in_pieces_of_any_size)
         fw_error error;
         char out[1000];
         void *decoder = fw_allocate(1, codec->state_size, &error);
-        assert_succeeds(decoder && codec->open(decoder, NULL, &error));
+        assert_succeeds(decoder && codec->open(decoder, nullptr, &error));
         fw_transfer transfer = {{packed.data, 0}, out, sizeof out, true};
         for (size_t given = 0; given < packed.size;) {
             transfer.in.size += FW_MIN(piece, packed.size - given);
@@ -64,5 +64,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gzip_members_may_arrive_in_pieces_of_any_size),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -26,7 +26,7 @@ TEST(a_type_reads_back_from_its_notation)
 {
     fw_column column;
     fw_error error;
-    fw_buffer text = {0};
+    fw_buffer text = {};
     assert_succeeds(fw_column_init_from(&column, NOTATION, &error));
     fw_column_describe_type(&column, &text);
     assert_string_equal(fw_buffer_string(&text), NOTATION);
@@ -72,5 +72,5 @@ int main(void)
         cmocka_unit_test(a_type_reads_back_from_its_notation),
         cmocka_unit_test(a_slice_of_nested_rows_is_copied_whole),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

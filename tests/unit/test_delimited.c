@@ -60,7 +60,7 @@ TEST(fasttext_labels_are_found_anywhere)
 TEST(fields_of_any_size_survive)
 {
     fw_random random = fw_random_seeded(3, 0);
-    fw_buffer text = {0}, expected = {0}, got = {0};
+    fw_buffer text = {}, expected = {}, got = {};
     for (size_t field = 0; field < 5 * 6000; field++) {
         size_t size = fw_random_below(&random, field % 4001 ? 6 : 300);
         size *= size;
@@ -109,5 +109,5 @@ int main(void)
         cmocka_unit_test(fields_of_any_size_survive),
         cmocka_unit_test(utf8_is_judged_as_utf8proc_judges_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

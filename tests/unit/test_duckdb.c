@@ -11,7 +11,7 @@ static int open_engine(void **state)
 {
     (void)state;
     engine = fw_engine_open(&(fw_engine_settings){.threads = 2, .without_functions = true}, &error);
-    return engine == NULL;
+    return engine == nullptr;
 }
 
 static int close_engine(void **state)
@@ -82,7 +82,7 @@ TEST(values_pass_through_a_function_and_a_stream_unchanged)
         assert_succeeds(stream);
         snprintf(name, sizeof name, "echo%zu", i);
         assert_succeeds(fw_engine_define_function(engine, name, &echoing,
-                                                  &stream->schema.children[0], NULL, &error));
+                                                  &stream->schema.children[0], nullptr, &error));
         assert_succeeds(fw_engine_attach_stream(engine, name, stream, &error));
         snprintf(sql, sizeof sql,
                  "SELECT count(*) FILTER (cast_to_type(a.v, b.v) IS DISTINCT FROM b.v OR a.echoed "
@@ -100,7 +100,8 @@ TEST(values_pass_through_a_function_and_a_stream_unchanged)
 TEST(text_that_is_not_utf8_is_refused)
 {
     static const fw_function decoding = {.kernel = echo, .result = "text"};
-    assert_succeeds(fw_engine_define_function(engine, "as_text", &decoding, NULL, "here", &error));
+    assert_succeeds(
+        fw_engine_define_function(engine, "as_text", &decoding, nullptr, "here", &error));
     assert_fails_with(fw_engine_execute(engine, "SELECT as_text('\\xFF'::BLOB)", &error),
                       "here: a text is not UTF-8");
     assert_fails_with(
@@ -111,7 +112,7 @@ TEST(text_that_is_not_utf8_is_refused)
 TEST(quoted_names_and_literals_come_back_whole)
 {
     const fw_text awkward = FW_TEXT_LITERAL("a'b\"c\\ -- ;\n\0$1");
-    fw_buffer sql = {0};
+    fw_buffer sql = {};
     fw_buffer_append_string(&sql, "SELECT ");
     fw_sql_append_bytes(&sql, FW_DIALECT_DUCKDB, awkward);
     fw_buffer_append_string(&sql, ", ");
@@ -138,7 +139,8 @@ static bool refuse(const fw_call *call, fw_column *result, fw_error *failure)
 TEST(a_failure_on_another_thread_keeps_its_message)
 {
     static const fw_function refusing = {.kernel = refuse, .result = "long"};
-    assert_succeeds(fw_engine_define_function(engine, "refuse", &refusing, NULL, NULL, &error));
+    assert_succeeds(
+        fw_engine_define_function(engine, "refuse", &refusing, nullptr, nullptr, &error));
     assert_succeeds(fw_engine_execute(engine, "CREATE TABLE t AS FROM range(400000) r(i)", &error));
     const char *const queries[] = {
         "SELECT refuse(i) FROM t",

@@ -26,8 +26,8 @@ static int leave_place(void **state)
 
 static size_t unfinished_count(void)
 {
-    glob_t found = {0};
-    glob(".farrow-*", 0, NULL, &found);
+    glob_t found = {};
+    glob(".farrow-*", 0, nullptr, &found);
     size_t count = found.gl_pathc;
     globfree(&found);
     return count;
@@ -77,7 +77,7 @@ TEST(what_a_dead_writer_left_is_removed_by_the_next)
     if (fork() == 0) {
         _exit(!fw_folder_open(&folder, "lost", &error));
     }
-    wait(NULL);
+    wait(nullptr);
     assert_int_equal(unfinished_count(), 1);
     assert_succeeds(fw_folder_open(&folder, "other", &error));
     fw_folder_close(&folder);

@@ -114,5 +114,5 @@ int main(void)
         cmocka_unit_test(backs_away_from_undefined_values),
         cmocka_unit_test(reports_failures),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

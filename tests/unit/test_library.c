@@ -11,7 +11,7 @@ static const fw_library mathematics = {
     .files = {"libabsent.so", "libm.so.6"},
     .variable = "FARROW_TEST_LIBRARY",
     .remedy = "install it",
-    .symbols = (const fw_symbol[]){FW_SYMBOL(functions, cbrt), {0}},
+    .symbols = (const fw_symbol[]){FW_SYMBOL(functions, cbrt), {}},
 };
 
 TEST(loads_the_first_file_that_exists)
@@ -27,9 +27,9 @@ TEST(says_what_is_missing)
     fw_error error;
     functions table;
     fw_library library = mathematics;
-    library.symbols = (const fw_symbol[]){{"no_such_function", 0}, {0}};
+    library.symbols = (const fw_symbol[]){{"no_such_function", 0}, {}};
     assert_fails_with(fw_library_load(&library, &table, &error), "lacks the function no_such");
-    library.files[1] = NULL;
+    library.files[1] = nullptr;
     assert_fails_with(fw_library_load(&library, &table, &error), "install it, or set FARROW_TEST");
 }
 
@@ -49,5 +49,5 @@ int main(void)
         cmocka_unit_test(says_what_is_missing),
         cmocka_unit_test(a_path_from_the_environment_is_the_only_one_tried),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -76,7 +76,7 @@ static void random_value(fw_random *random, size_t style, char text[64])
 TEST(values_are_those_of_strtof)
 {
     fw_random random = fw_random_seeded(1, 0);
-    fw_buffer text = {0}, expected = {0}, got = {0};
+    fw_buffer text = {}, expected = {}, got = {};
     for (size_t row = 0; row < 12000; row++) {
         fw_buffer_append_string(&text, "1");
         fw_buffer_append_string(&expected, "1|[");
@@ -88,7 +88,7 @@ TEST(values_are_those_of_strtof)
             random_value(&random, row / 100, value);
             fw_buffer_printf(&text, " %u:%s", index, value);
             fw_buffer_printf(&expected, "%s%u:%s", i ? " " : "", index,
-                             fw_format_float(strtof(value, NULL), room).data);
+                             fw_format_float(strtof(value, nullptr), room).data);
         }
         fw_buffer_append_string(&text, row % 3 ? "\n" : row % 2 ? " \n" : "\r\n");
         fw_buffer_append_string(&expected, "]\n");
@@ -104,7 +104,7 @@ static void check_damaged(const char *clean)
 {
     static const char damage[] = "0123456789 :.-+eE#\t\r\nx,\x01\xa0\xff";
     fw_random random = fw_random_seeded(2, 0);
-    fw_buffer text = {0}, got = {0};
+    fw_buffer text = {}, got = {};
     for (size_t row = 0; row < 20000; row++) {
         fw_buffer_append_string(&text, clean);
         for (size_t i = fw_random_below(&random, 3); i; i--) {
@@ -135,5 +135,5 @@ int main(void)
         cmocka_unit_test(values_are_those_of_strtof),
         cmocka_unit_test(kernels_agree_on_damaged_text),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ static void check_kernels(size_t width, const fw_vector *row, fw_random *random)
     static float start[CELLS];
     static float tables[FW_CPU_AVX512 + 1][CELLS];
     float margins[FW_CPU_AVX512 + 1][MOST_WIDTH + FW_KERNEL_PADDING];
-    float gradient[MOST_WIDTH + FW_KERNEL_PADDING] = {0};
+    float gradient[MOST_WIDTH + FW_KERNEL_PADDING] = {};
     size_t stride = fw_adagrad_stride(width);
     fw_adagrad_step step = {0.3F, 0.01F};
     fill(start, CELLS, random, 0);
@@ -65,7 +65,7 @@ TEST(kernels_follow_their_formulas_and_agree_to_the_bit)
             fw_random_permutation(&random, slots, SLOTS);
             fill(values, SLOTS, &random, -1);
             check_kernels(widths[w], &(fw_vector){slots, values, size, 0}, &random);
-            check_kernels(widths[w], &(fw_vector){slots + 1, NULL, size, 0.25F}, &random);
+            check_kernels(widths[w], &(fw_vector){slots + 1, nullptr, size, 0.25F}, &random);
         }
     }
 }
@@ -124,7 +124,7 @@ TEST(a_block_of_logistic_losses_matches_the_formula)
 static void check_gradient(fw_loss_function *loss, size_t count, float target, fw_random *random)
 {
     const float step = 1e-2F;
-    float margins[8] = {0};
+    float margins[8] = {};
     float gradient[8];
     float above[8];
     float below[8];
@@ -169,7 +169,7 @@ TEST(a_table_survives_each_layout)
         for (size_t row = 0; row < ROWS; row += one_in[layout]) {
             fill(cells + 3 * row, 3, &random, 0.5F);
         }
-        fw_buffer bytes = {0};
+        fw_buffer bytes = {};
         fw_put_table(&bytes, (fw_table_view){cells, ROWS, 3, 2});
         fw_decoder in = {.rest = fw_buffer_text(&bytes)};
         assert_int_equal(bytes.data[0], layout);
@@ -212,5 +212,5 @@ int main(void)
         cmocka_unit_test(a_table_survives_each_layout),
         cmocka_unit_test(tuning_finds_the_low_point_on_either_side),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -36,7 +36,7 @@ static void draw_rows(row *rows, double (*draw_score)(fw_random *))
 
 static double auc_by_pairs(const row *rows)
 {
-    fw_mean wins = {0};
+    fw_mean wins = {};
     for (const row *a = rows; a < rows + ROWS; a++) {
         for (const row *b = rows; a->positive && b < rows + ROWS; b++) {
             double win = a->score == b->score ? 0.5 : a->score > b->score;
@@ -59,7 +59,7 @@ static double auc_in_parts(const row *rows, size_t limit, size_t parts)
         assert_succeeds(fw_ranking_merge(&all, &one, &error));
         fw_ranking_free(&one);
     }
-    fw_buffer curve = {0};
+    fw_buffer curve = {};
     assert_succeeds(fw_ranking_curve(&all, &curve, &error));
     assert_true(!limit || (all.capacity <= 4 * limit && FW_ITEM_COUNT(fw_cut, curve) <= limit));
     double auc = fw_curve_auc(&curve);
@@ -89,11 +89,11 @@ TEST(a_bounded_ranking_is_close_and_ignores_the_order_of_rows)
 TEST(measures_of_nothing_are_undefined)
 {
     fw_error error;
-    fw_buffer curve = {0};
-    assert_succeeds(fw_ranking_curve(&(fw_ranking){0}, &curve, &error));
+    fw_buffer curve = {};
+    assert_succeeds(fw_ranking_curve(&(fw_ranking){}, &curve, &error));
     assert_true(isnan(fw_curve_auc(&curve)) && isnan(fw_curve_average_precision(&curve)));
-    assert_true(isnan(fw_confusion_measure(&(fw_confusion){0}, NULL).accuracy));
-    assert_true(isnan(fw_regression_measure(&(fw_regression){0}).rmse));
+    assert_true(isnan(fw_confusion_measure(&(fw_confusion){}, nullptr).accuracy));
+    assert_true(isnan(fw_regression_measure(&(fw_regression){}).rmse));
     assert_true(isfinite(fw_log_loss(0)));
 }
 
@@ -111,7 +111,7 @@ static void confuse(fw_confusion *confusion, const char *actual, const char *pre
 
 TEST(confusion_is_weighted)
 {
-    fw_confusion confusion = {0};
+    fw_confusion confusion = {};
     confuse(&confusion, "cat", "cat", 3);
     confuse(&confusion, "dog", "dog", 2);
     confuse(&confusion, "dog", "cat", 2);
@@ -127,7 +127,7 @@ TEST(confusion_is_weighted)
 
 TEST(regression_keeps_its_digits_when_the_mean_is_large)
 {
-    fw_regression halves[2] = {0};
+    fw_regression halves[2] = {};
     for (int i = 0; i < 100; i++) {
         double actual = 1e12 + (i % 2 ? 2 : -2);
         fw_regression_add(&halves[i < 31], actual, actual + 1, 1);
@@ -147,5 +147,5 @@ int main(void)
         cmocka_unit_test(confusion_is_weighted),
         cmocka_unit_test(regression_keeps_its_digits_when_the_mean_is_large),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

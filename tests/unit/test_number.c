@@ -19,8 +19,8 @@ static double random_double(fw_random *random)
 
 static void check_parsing(const char *text)
 {
-    double wide = 0, true_wide = strtod(text, NULL);
-    float narrow = 0, true_narrow = strtof(text, NULL);
+    double wide = 0, true_wide = strtod(text, nullptr);
+    float narrow = 0, true_narrow = strtof(text, nullptr);
     assert_int_equal(fw_parse_double(fw_text_of(text), &wide), isfinite(true_wide));
     assert_int_equal(fw_parse_float(fw_text_of(text), &narrow), isfinite(true_narrow));
     if (wide != true_wide || narrow != true_narrow || !signbit(wide) != !signbit(true_wide)) {
@@ -70,12 +70,12 @@ static void check_spelling(double value)
     int digits = 15;
     do {
         snprintf(expected, sizeof expected, "%.*g", digits++, value);
-    } while (strtod(expected, NULL) != value);
+    } while (strtod(expected, nullptr) != value);
     assert_text_equal(fw_format_double(value, room), expected);
     digits = 6;
     do {
         snprintf(expected, sizeof expected, "%.*g", digits++, (float)value);
-    } while (strtof(expected, NULL) != (float)value);
+    } while (strtof(expected, nullptr) != (float)value);
     assert_text_equal(fw_format_float((float)value, room), expected);
 }
 
@@ -103,5 +103,5 @@ int main(void)
         cmocka_unit_test(only_a_whole_decimal_parses),
         cmocka_unit_test(spelling_is_the_shortest_of_printf),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,7 +11,7 @@ typedef struct {
     int rule;
 } settings;
 
-static const char *const rules[] = {"vote", "average", NULL};
+static const char *const rules[] = {"vote", "average", nullptr};
 
 static const fw_option table[] = {
     {"shuffle", FW_OPTION_FLAG, .offset = offsetof(settings, shuffle)},
@@ -21,19 +21,19 @@ static const fw_option table[] = {
     {"label", FW_OPTION_TEXT, .offset = offsetof(settings, label)},
     {"ignore", FW_OPTION_LIST, .offset = offsetof(settings, ignore)},
     {"rule", FW_OPTION_CHOICE, offsetof(settings, rule), .choices = rules},
-    {0},
+    {},
 };
 
 static bool parse(const char *text, settings *values, fw_arena *arena, fw_error *error)
 {
-    return fw_options_parse((fw_option_group[]){{table, values}, {0}}, fw_text_of(text), arena,
+    return fw_options_parse((fw_option_group[]){{table, values}, {}}, fw_text_of(text), arena,
                             error);
 }
 
 TEST(a_string_sets_every_kind)
 {
     settings values = {.shuffle = true};
-    fw_arena arena = {0};
+    fw_arena arena = {};
     fw_error error;
     assert_succeeds(parse("passes=3,no-shuffle step-size=0.25, ignore=id,zip,rule=AVERAGE "
                           "memory=1.5GB label='it''s spam' ignore=name",
@@ -50,8 +50,8 @@ TEST(a_string_sets_every_kind)
 
 TEST(mistakes_are_named)
 {
-    settings values = {0};
-    fw_arena arena = {0};
+    settings values = {};
+    fw_arena arena = {};
     fw_error error;
     assert_fails_with(parse("pases=3", &values, &arena, &error), "unknown option 'pases'");
     assert_fails_with(parse("passes=10", &values, &arena, &error), "from 1 to 9");
@@ -69,5 +69,5 @@ int main(void)
         cmocka_unit_test(a_string_sets_every_kind),
         cmocka_unit_test(mistakes_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

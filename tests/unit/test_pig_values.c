@@ -23,7 +23,7 @@ static uint64_t random_bits(fw_random *random)
 TEST(printed_numbers_read_back_the_same)
 {
     fw_random random = fw_random_seeded(1, 0);
-    fw_buffer text = {0};
+    fw_buffer text = {};
     for (int i = 0; i < 20000; i++) {
         uint64_t bits = random_bits(&random);
         double value = (double)(int64_t)(bits >> i % 64);
@@ -32,10 +32,10 @@ TEST(printed_numbers_read_back_the_same)
         }
         fw_buffer_clear(&text);
         fw_java_append_number(&text, value, false);
-        assert_true(strtod(fw_buffer_string(&text), NULL) == value);
+        assert_true(strtod(fw_buffer_string(&text), nullptr) == value);
         fw_buffer_clear(&text);
         fw_java_append_number(&text, (float)value, true);
-        assert_true(strtof(fw_buffer_string(&text), NULL) == (float)value);
+        assert_true(strtof(fw_buffer_string(&text), nullptr) == (float)value);
     }
     fw_buffer_free(&text);
 }
@@ -43,7 +43,7 @@ TEST(printed_numbers_read_back_the_same)
 TEST(the_calendar_is_the_c_librarys)
 {
     fw_random random = fw_random_seeded(2, 0);
-    fw_buffer text = {0};
+    fw_buffer text = {};
     for (int i = 0; i < 20000; i++) {
         time_t seconds = (time_t)(random_bits(&random) % 200000000000U) - 30000000000;
         int offset = ((int)fw_random_below(&random, 105) - 48) * 15;
@@ -97,7 +97,7 @@ TEST(named_zones_follow_summer_time)
 
 static void assert_row_is(const fw_column *column, size_t row, const char *expected)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     fw_pig_append_value((fw_pig_value){column, row}, &text);
     assert_text_equal(fw_buffer_text(&text), expected);
     fw_buffer_free(&text);
@@ -127,7 +127,7 @@ TEST(the_last_of_repeated_keys_stays_in_a_large_map)
     fw_error error;
     fw_column column;
     assert_succeeds(fw_column_init_from(&column, "map<text,int>", &error));
-    fw_buffer text = {0};
+    fw_buffer text = {};
     for (int i = 0; i < 1000; i++) {
         fw_buffer_printf(&text, "%c%c#%d", i ? ',' : '[', 'a' + i % 3, i);
     }
@@ -141,7 +141,7 @@ TEST(the_last_of_repeated_keys_stays_in_a_large_map)
 TEST(endless_backtracking_is_an_error)
 {
     fw_error error;
-    fw_regex *regex = NULL;
+    fw_regex *regex = nullptr;
     assert_succeeds(fw_regex_use(&regex, fw_text_of("(a+)+(\\1b|c)"), true, &error));
     fw_regex_start(regex, fw_text_of("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!bc"));
     assert_false(fw_regex_find(regex));
@@ -162,8 +162,8 @@ TEST(tweets_are_read_by_name_and_bad_lines_are_counted)
         {"{\"id\":1} trailing", ""},
         {"{\"id\":1,}", ""},
     };
-    fw_function_cursor cursor = {0};
-    const fw_function *function = NULL;
+    fw_function_cursor cursor = {};
+    const fw_function *function = nullptr;
     do {
         function = fw_function_next(&cursor);
     } while (!function->pig_name || strcmp(function->pig_name, "(tweet)") != 0);
@@ -171,12 +171,12 @@ TEST(tweets_are_read_by_name_and_bad_lines_are_counted)
     fw_error error;
     fw_column input;
     fw_column result;
-    assert_succeeds(fw_column_init(&input, FW_TEXT, NULL, &error));
+    assert_succeeds(fw_column_init(&input, FW_TEXT, nullptr, &error));
     assert_succeeds(fw_column_init_from(&result, function->result, &error));
     for (size_t i = 0; i < FW_COUNT(lines); i++) {
         fw_column_append_text(&input, fw_text_of(lines[i][0]));
     }
-    fw_call call = {.session = fw_session_create(NULL, &error),
+    fw_call call = {.session = fw_session_create(nullptr, &error),
                     .arguments = &input,
                     .argument_count = 1,
                     .rows = input.length};
@@ -184,7 +184,7 @@ TEST(tweets_are_read_by_name_and_bad_lines_are_counted)
     for (size_t i = 0; i < FW_COUNT(lines); i++) {
         assert_row_is(&result, i, lines[i][1]);
     }
-    fw_buffer warnings = {0};
+    fw_buffer warnings = {};
     fw_session_take_warnings(call.session, &warnings);
     assert_true(fw_text_starts_with(fw_buffer_text(&warnings), "3\tlines"));
     fw_buffer_free(&warnings);
@@ -204,5 +204,5 @@ int main(void)
         cmocka_unit_test(endless_backtracking_is_an_error),
         cmocka_unit_test(tweets_are_read_by_name_and_bad_lines_are_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

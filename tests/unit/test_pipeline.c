@@ -51,7 +51,7 @@ static uint64_t digest_by_plain_loop(size_t items)
     fw_error error;
     for (size_t item = 0; item < items; item++) {
         plain.slots[0] = item;
-        assert_succeeds(work(&plain, (fw_step){0}, &error) && commit(&plain, (fw_step){0}, &error));
+        assert_succeeds(work(&plain, (fw_step){}, &error) && commit(&plain, (fw_step){}, &error));
     }
     return plain.digests[0];
 }
@@ -84,5 +84,5 @@ int main(void)
         cmocka_unit_test(every_lane_sees_the_items_in_order),
         cmocka_unit_test(the_earliest_failure_is_the_one_reported),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

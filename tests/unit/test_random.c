@@ -11,7 +11,7 @@ TEST(matches_the_published_vector)
 TEST(permutations_are_equally_likely)
 {
     fw_random random = fw_random_seeded(1, 0);
-    int counts[3][3] = {0};
+    int counts[3][3] = {};
     for (int trial = 0; trial < 60000; trial++) {
         uint32_t order[3];
         fw_random_permutation(&random, order, 3);
@@ -30,5 +30,5 @@ int main(void)
         cmocka_unit_test(matches_the_published_vector),
         cmocka_unit_test(permutations_are_equally_likely),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,5 +17,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spark_has_every_form_but_those_for_bags_in_memory)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -76,7 +76,7 @@ static fw_batch drain(fw_source *source, uint64_t size)
 {
     fw_error error;
     fw_batch batch;
-    fw_buffer ranges = {0};
+    fw_buffer ranges = {};
     for (uint64_t start = 0; start < source->size; start += size) {
         FW_PUSH(fw_range, &ranges, {start, start + size});
     }
@@ -91,7 +91,7 @@ static fw_batch drain(fw_source *source, uint64_t size)
 /* A hash of the rows, that depends on their order or does not. */
 static uint64_t digest(const fw_column *rows, bool ordered)
 {
-    fw_buffer text = {0};
+    fw_buffer text = {};
     uint64_t sum = 0;
     for (size_t row = 0; row < rows->length; row++) {
         fw_buffer_clear(&text);
@@ -206,5 +206,5 @@ int main(void)
         cmocka_unit_test(extra_memory_does_not_show_in_the_source),
         cmocka_unit_test(ten_thousand_spools_share_one_budget),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -94,7 +94,7 @@ static void score(const fw_part *part, size_t first, size_t count, float *margin
                                  .values = fw_buffer_borrow(rows[i], sizeof rows[i])};
         pointers[i] = &columns[i];
     }
-    void *scratch = NULL;
+    void *scratch = nullptr;
     assert_succeeds(fw_tree_family.margins(part, (fw_inputs){pointers, first, count}, &scratch,
                                            margins, &error));
     fw_tree_family.free_scratch(scratch);
@@ -154,7 +154,7 @@ TEST(all_kernels_give_a_plain_walks_sums_to_the_bit)
 static bool decode_and_score(fw_part part, fw_text bytes, float *margins)
 {
     fw_error error;
-    part.body = NULL;
+    part.body = nullptr;
     bool decoded = fw_tree_family.decode(&part, &(fw_decoder){.rest = bytes}, &error);
     if (decoded) {
         score(&part, 0, 64, margins);
@@ -169,7 +169,7 @@ TEST(a_stored_forest_scores_alike_and_a_damaged_one_is_refused_or_harmless)
     fw_part part = make_part(9);
     make_rows(9);
     score(&part, 0, 64, expected);
-    fw_buffer file = {0};
+    fw_buffer file = {};
     fw_tree_family.encode(&part, &file);
     assert_true(decode_and_score(part, fw_buffer_text(&file), found));
     assert_memory_equal(found, expected, sizeof found);
@@ -198,5 +198,5 @@ int main(void)
         cmocka_unit_test(all_kernels_give_a_plain_walks_sums_to_the_bit),
         cmocka_unit_test(a_stored_forest_scores_alike_and_a_damaged_one_is_refused_or_harmless),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

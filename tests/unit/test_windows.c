@@ -35,7 +35,7 @@ TEST(windows_tile_the_source_and_each_mirrors_it)
             {.size = SIZE, .read = count_reads}, memset(reads, 0, SIZE), &upper_half};
         fw_windows windows = fw_windows_plan(SIZE, window_size, FW_MOST_STRATA, window_size);
         for (uint64_t window = 0; window < windows.count; window++) {
-            fw_batch batch = {0};
+            fw_batch batch = {};
             fw_error error;
             assert_succeeds(fw_windows_read(&windows, window, &source.source, &batch, &error));
             assert_int_in_range(100 * upper_half / batch.rows.length, 46, 53);
@@ -63,5 +63,5 @@ int main(void)
         cmocka_unit_test(windows_tile_the_source_and_each_mirrors_it),
         cmocka_unit_test(spread_is_a_permutation),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

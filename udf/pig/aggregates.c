@@ -72,7 +72,7 @@ static bool give_extreme(fw_pig_value bag, int direction, fw_column *result, fw_
                (total.count ? fw_give_number(result, direction < 0 ? total.least : total.most)
                             : fw_give_null(result));
     }
-    fw_pig_value best = {0};
+    fw_pig_value best = {};
     for (size_t i = 0, size = fw_pig_size(bag); i < size; i++) {
         fw_pig_value value = first_field(bag, i);
         if (!fw_pig_is_null(value) &&
@@ -153,5 +153,5 @@ const fw_function fw_pig_aggregates[] = {
     {FW_PIG("IsEmpty", is_empty, "bool", "Whether a bag or a map has nothing in it.", "bag"),
      FW_MAY_FAIL},
     {FW_PIG("IsEmpty", is_empty, "bool", "", "map"), FW_MAY_FAIL},
-    {0},
+    {},
 };

@@ -355,5 +355,5 @@ const fw_function fw_pig_bag_functions[] = {
     {FW_PIG("INVERSEMAP", inverse_map, "map<text,list<struct<_:text>>>",
             "A map from each value to a bag of its keys.", "map"),
      FW_MAY_FAIL, SORTS},
-    {0},
+    {},
 };

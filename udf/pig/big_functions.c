@@ -86,7 +86,7 @@ static void divide_by_count(fw_big *sum, size_t count)
 FW_ROW_KERNEL(add_up)
 {
     fw_pig_value bag = {&call->arguments[0], row};
-    fw_big sum = {0};
+    fw_big sum = {};
     size_t count = 0;
     for (size_t i = 0; i < fw_pig_size(bag); i++) {
         fw_pig_value value = fw_pig_field(fw_pig_item(bag, i), 0);
@@ -119,5 +119,5 @@ const fw_function fw_pig_big_functions[] = {
     FUNCTIONS_OF(FW_BIGINTEGER),
     FUNCTIONS_OF(FW_BIGDECIMAL),
     {FW_PIG("%", calculate, FW_BIGINTEGER, "", FW_BIGINTEGER, FW_BIGINTEGER), FW_MAY_FAIL},
-    {0},
+    {},
 };

@@ -75,7 +75,7 @@ static void put_value(fw_buffer *out, fw_pig_value value);
 
 static void put_map(fw_buffer *out, fw_pig_value map)
 {
-    fw_buffer order = {0};
+    fw_buffer order = {};
     fw_pig_order_entries(map, &order);
     fw_datum_put(out, FW_DATUM_MAP, fw_pig_size(map));
     for (size_t i = 0; i < FW_ITEM_COUNT(uint64_t, order); i++) {
@@ -139,7 +139,7 @@ typedef struct {
 
 static void spell_big_integer(record_reader *in, fw_text bytes)
 {
-    fw_big number = {0};
+    fw_big number = {};
     fw_big operand;
     for (size_t i = 0; i < bytes.size && !number.overflowed; i++) {
         set_big(&operand, 256);
@@ -243,7 +243,7 @@ static void read_value(record_reader *in, fw_column *column)
 
 static bool read_records(const fw_call *call, fw_column *result, fw_error *error)
 {
-    record_reader in = {0};
+    record_reader in = {};
     for (size_t row = 0; row < call->rows; row++) {
         in.rest = fw_text_argument(call, 0, row);
         read_value(&in, result);
@@ -258,5 +258,5 @@ static bool read_records(const fw_call *call, fw_column *result, fw_error *error
 
 const fw_function fw_pig_binary_functions[] = {
     {FW_PIG("(binary)", read_records, "any", "", "bytes")},
-    {0},
+    {},
 };

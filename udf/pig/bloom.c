@@ -66,7 +66,7 @@ static bool choose_size(fw_text size, filter *bloom, fw_error *error)
 
 FW_ROW_KERNEL(build)
 {
-    filter bloom = {0};
+    filter bloom = {};
     if (!choose_size(fw_text_argument(call, 1, row), &bloom, error)) {
         return false;
     }
@@ -77,7 +77,7 @@ FW_ROW_KERNEL(build)
     }
     memset(bloom.digits, '0', bloom.digit_count);
     fw_pig_value bag = {&call->arguments[2], row};
-    fw_buffer room = {0};
+    fw_buffer room = {};
     for (size_t i = 0; i < fw_pig_size(bag); i++) {
         fw_pig_value key = fw_pig_item(bag, i);
         bool is_single = !fw_pig_is_null(key) && fw_pig_size(key) == 1;
@@ -104,8 +104,8 @@ static void free_stored(void *scratch)
 
 static bool read_filter(stored_filter *stored, const char *path, fw_error *error)
 {
-    fw_arena arena = {0};
-    fw_buffer files = {0};
+    fw_arena arena = {};
+    fw_buffer files = {};
     fw_buffer_clear(&stored->content);
     bool ok = fw_expand_path(path, &files, &arena, error);
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
@@ -158,5 +158,5 @@ const fw_function fw_pig_bloom_functions[] = {
             "text", "any"),
      .parameters = {"path"}, .usage = "key, ...", .reads_path = true, .packs_arguments = true,
      .free_scratch = free_stored},
-    {0},
+    {},
 };

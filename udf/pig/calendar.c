@@ -3,6 +3,8 @@
 #include "core/memory.h"
 #include "core/number.h"
 
+#include <stdckdint.h>
+
 enum { OFFSET_STEP = 5, MILLISECONDS_A_MINUTE = 60000, DAYS_IN_400_YEARS = 146097 };
 
 static int modulo(int64_t a, int b) { return (int)(a - fw_divide_down(a, b) * b); }
@@ -10,8 +12,7 @@ static int modulo(int64_t a, int b) { return (int)(a - fw_divide_down(a, b) * b)
 bool fw_datetime_at(int64_t instant, int offset, int64_t *datetime)
 {
     int code = offset % OFFSET_STEP ? 0 : modulo(offset / OFFSET_STEP, 1000);
-    return !__builtin_mul_overflow(instant, 1000, datetime) &&
-           !__builtin_add_overflow(*datetime, code, datetime);
+    return !ckd_mul(datetime, instant, 1000) && !ckd_add(datetime, *datetime, code);
 }
 
 int64_t fw_day_number(int year, int month, int day)

@@ -90,7 +90,7 @@ static size_t cast_big(fw_pig_value value, fw_column *to)
         fw_column_append_integer(to, to->type == FW_BOOL ? number.count : fw_big_to_long(&number));
         return 0;
     }
-    fw_buffer text = {0};
+    fw_buffer text = {};
     if (value.column->type == FW_FLOAT || value.column->type == FW_BOOL) {
         fw_java_append_number(&text, fw_column_number(value.column, value.row), false);
     } else {
@@ -165,7 +165,7 @@ size_t fw_pig_cast(fw_pig_value value, fw_column *to)
 void fw_pig_count_failed_casts(fw_session *session, const fw_column *to, size_t count)
 {
     if (count) {
-        fw_buffer warning = {0};
+        fw_buffer warning = {};
         fw_buffer_printf(&warning, "values could not be read as %s, and became null",
                          fw_pig_type_word(to));
         fw_session_count(session, fw_buffer_string(&warning), count);
@@ -234,5 +234,5 @@ const fw_function fw_pig_cast_functions[] = {
     {FW_PIG("(cast)", cast, "long", "", "double"), FW_IN_SPARK("CAST($1 AS BIGINT)")},
     {FW_PIG("(cast)", cast, "float", "", "double"), FW_IN_SPARK("CAST($1 AS FLOAT)")},
     {FW_PIG("(strict cast)", strict_cast, "double", "", "bytes"), FW_MAY_FAIL},
-    {0},
+    {},
 };

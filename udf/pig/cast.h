@@ -11,7 +11,7 @@ size_t fw_pig_cast(fw_pig_value value, fw_column *to);
 size_t fw_pig_cast_into_tuple(fw_pig_value value, fw_column *tuple);
 
 /* A number, or a bytearray that must spell one, as SUM and its kin demand. */
-FW_MUST_USE bool fw_pig_strict_number(fw_pig_value value, double *number, fw_error *error);
+[[nodiscard]] bool fw_pig_strict_number(fw_pig_value value, double *number, fw_error *error);
 
 /* Has the user told, at the end of the run, that `count` values could not be cast to `to`. */
 void fw_pig_count_failed_casts(fw_session *session, const fw_column *to, size_t count);

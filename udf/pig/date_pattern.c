@@ -7,13 +7,13 @@
 enum { SHORT_NAME = 3 };
 
 static const char *const months[] = {
-    "January", "February",  "March",   "April",    "May",      "June", "July",
-    "August",  "September", "October", "November", "December", NULL,
+    "January", "February",  "March",   "April",    "May",      "June",  "July",
+    "August",  "September", "October", "November", "December", nullptr,
 };
 static const char *const weekdays[] = {
-    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", NULL,
+    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", nullptr,
 };
-static const char *const halves[] = {"AM", "PM", NULL};
+static const char *const halves[] = {"AM", "PM", nullptr};
 
 /* A run of one letter, or else (with `letter` 0) a character that stands for itself. */
 typedef struct {
@@ -55,7 +55,7 @@ static const char *const *names_of(token field)
     return field.letter == 'M' && field.count >= SHORT_NAME ? months
            : field.letter == 'E'                            ? weekdays
            : field.letter == 'a'                            ? halves
-                                                            : NULL;
+                                                            : nullptr;
 }
 
 static bool is_year(token field) { return fw_to_lower(field.letter) == 'y' || field.letter == 'x'; }
@@ -172,7 +172,7 @@ static bool take_name(fw_text *rest, const char *const *names, int *value)
 /* Two digits mean a year from 80 years ago on. */
 static int full_year(int two_digits)
 {
-    int earliest = fw_moment_of((int64_t)time(NULL) * 1000000).year - 80;
+    int earliest = fw_moment_of((int64_t)time(nullptr) * 1000000).year - 80;
     return earliest + (two_digits + 100 - earliest % 100) % 100;
 }
 

@@ -3,8 +3,9 @@
 
 #include "udf/pig/calendar.h"
 
-FW_MUST_USE bool fw_date_format(fw_buffer *out, fw_text pattern, int64_t datetime, fw_error *error);
+[[nodiscard]] bool fw_date_format(fw_buffer *out, fw_text pattern, int64_t datetime,
+                                  fw_error *error);
 
 /* The text is taken to be at `offset` unless it says otherwise. The result always is. */
-FW_MUST_USE bool fw_date_parse(fw_text text, fw_text pattern, int offset, int64_t *datetime,
-                               fw_error *error);
+[[nodiscard]] bool fw_date_parse(fw_text text, fw_text pattern, int offset, int64_t *datetime,
+                                 fw_error *error);

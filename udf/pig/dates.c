@@ -57,7 +57,7 @@ static bool offset_of(const fw_call *call, fw_text name, int *offset, fw_error *
     *call->scratch = zone;
     if (zone && (name.size == 0 || !fw_text_equal(fw_buffer_text(&zone->name), name))) {
         fw_buffer_clear(&zone->name);
-        if (!fw_time_zone_offset(name, time(NULL), &zone->offset, error)) {
+        if (!fw_time_zone_offset(name, time(nullptr), &zone->offset, error)) {
             return false;
         }
         fw_buffer_append_text(&zone->name, name);
@@ -233,7 +233,7 @@ FW_ROW_KERNEL(add_duration)
      .usage = "end, start", WITH(unit)}
 
 const fw_function fw_pig_date_functions[] = {
-    {FW_PIG("CurrentTime", NULL, "timestamp", "When the query began.", NULL),
+    {FW_PIG("CurrentTime", nullptr, "timestamp", "When the query began.", nullptr),
      FW_IN_SQL("epoch_ms(epoch_ms(now()))", "timestamp_millis(unix_millis(current_timestamp()))")},
     {FW_PIG("ToDate", from_milliseconds, "timestamp", "From milliseconds since 1970.", "long")},
     {FW_PIG("ToDate", from_iso_text, "timestamp", "From ISO 8601 text, or text in a pattern.",
@@ -275,5 +275,5 @@ const fw_function fw_pig_date_functions[] = {
     {FW_PIG("SubtractDuration", add_duration, "timestamp", "Earlier by such a duration.",
             "timestamp", "text"),
      FW_MAY_FAIL, .usage = "datetime, duration", WITH(-1)},
-    {0},
+    {},
 };

@@ -99,7 +99,7 @@ static uint32_t translate(fw_text pattern, fw_buffer *out)
 
 static bool compile(fw_regex *regex, fw_text pattern, bool whole, fw_error *error)
 {
-    fw_buffer source = {0};
+    fw_buffer source = {};
     fw_buffer_append_string(&source, "(*ANY)"); /* "." stops at any line end */
     uint32_t options = translate(pattern, &source);
     options |= whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0;
@@ -108,7 +108,7 @@ static bool compile(fw_regex *regex, fw_text pattern, bool whole, fw_error *erro
     bool ok = fw_buffer_check(&source, error);
     if (ok) {
         regex->code =
-            pcre2_compile((PCRE2_SPTR)source.data, source.size, options, &cause, &offset, NULL);
+            pcre2_compile((PCRE2_SPTR)source.data, source.size, options, &cause, &offset, nullptr);
     }
     fw_buffer_free(&source);
     if (ok && !regex->code) {
@@ -125,9 +125,9 @@ static fw_regex *create(fw_error *error)
     fw_regex *regex = fw_allocate(1, sizeof *regex, error);
     if (regex) {
         /* PCRE2 has defaults for either one that cannot be made. */
-        regex->context = pcre2_match_context_create(NULL);
-        regex->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, NULL);
-        pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+        regex->context = pcre2_match_context_create(nullptr);
+        regex->stack = pcre2_jit_stack_create(FIRST_STACK, LARGEST_STACK, nullptr);
+        pcre2_jit_stack_assign(regex->context, nullptr, regex->stack);
     }
     return regex;
 }
@@ -137,8 +137,8 @@ static void forget_pattern(fw_regex *regex)
     pcre2_code_free(regex->code);
     pcre2_match_data_free(regex->match);
     fw_buffer_clear(&regex->pattern);
-    regex->code = NULL;
-    regex->match = NULL;
+    regex->code = nullptr;
+    regex->match = nullptr;
 }
 
 bool fw_regex_use(fw_regex **place, fw_text pattern, bool whole, fw_error *error)
@@ -159,7 +159,7 @@ bool fw_regex_use(fw_regex **place, fw_text pattern, bool whole, fw_error *error
     }
     regex->is_machine_code = pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE) == 0;
     pcre2_pattern_info(regex->code, PCRE2_INFO_CAPTURECOUNT, &regex->group_count);
-    regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
+    regex->match = pcre2_match_data_create_from_pattern(regex->code, nullptr);
     return regex->match || fw_fail_memory(error);
 }
 
@@ -220,7 +220,7 @@ fw_text fw_regex_group(const fw_regex *regex, size_t number)
 {
     const PCRE2_SIZE *spans = pcre2_get_ovector_pointer(regex->match);
     if (number >= (size_t)regex->status || spans[2 * number] == PCRE2_UNSET) {
-        return (fw_text){0};
+        return (fw_text){};
     }
     return (fw_text){regex->subject.data + spans[2 * number],
                      spans[2 * number + 1] - spans[2 * number]};
@@ -232,7 +232,7 @@ static bool read_group(const fw_regex *regex, fw_text text, size_t *at, size_t *
     if (text.data[*at] == '{') {
         const char *name = text.data + *at + 1;
         const char *end = memchr(name, '}', FW_MIN(text.size - *at - 1, LONGEST_NAME));
-        PCRE2_UCHAR copy[LONGEST_NAME] = {0};
+        PCRE2_UCHAR copy[LONGEST_NAME] = {};
         if (!end) {
             return false;
         }

@@ -7,7 +7,7 @@
 typedef struct fw_regex fw_regex;
 
 /* Makes `*regex`, which starts as NULL, hold this pattern. `whole` demands that all text match. */
-FW_MUST_USE bool fw_regex_use(fw_regex **regex, fw_text pattern, bool whole, fw_error *error);
+[[nodiscard]] bool fw_regex_use(fw_regex **regex, fw_text pattern, bool whole, fw_error *error);
 void fw_regex_destroy(void *untyped);
 
 /* Starts over on a subject. */
@@ -17,7 +17,7 @@ void fw_regex_start(fw_regex *regex, fw_text subject);
 bool fw_regex_find(fw_regex *regex);
 
 /* Fails if a search gave up, as one does that would backtrack without end. */
-FW_MUST_USE bool fw_regex_check(const fw_regex *regex, fw_error *error);
+[[nodiscard]] bool fw_regex_check(const fw_regex *regex, fw_error *error);
 
 size_t fw_regex_group_count(const fw_regex *regex);
 

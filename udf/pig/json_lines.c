@@ -27,7 +27,7 @@ static fw_column *field_named(fw_column *tuple, fw_text name, size_t place)
             return field;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Pig matches members with fields by their order alone, which swaps the values of an object whose
@@ -38,7 +38,7 @@ static void read_members(line_reader *in, fw_column *tuple)
     size_t place = 0;
     for (fw_text name; fw_json_next_member(&in->json, &name); place++) {
         fw_column *field =
-            in->knows_names && tuple->type == FW_STRUCT ? field_named(tuple, name, place) : NULL;
+            in->knows_names && tuple->type == FW_STRUCT ? field_named(tuple, name, place) : nullptr;
         if (tuple->type == FW_LIST) {
             field = tuple->children;
         } else if (field && field->length > tuple->length) {
@@ -158,7 +158,7 @@ static void find_fields(fw_json *json, tweet *found, fw_text parent)
 
 static void read_tweet(line_reader *in, fw_column *tuple)
 {
-    tweet found = {0};
+    tweet found = {};
     find_fields(&in->json, &found, FW_TEXT_LITERAL(""));
     fw_json at_end = in->json;
     for (size_t i = 0; i < tuple->child_count; i++) {
@@ -217,7 +217,7 @@ static bool give_names(fw_column *column, fw_text *names, fw_error *error)
         if (column->type == FW_STRUCT && fw_text_next_item(names, ',', &name)) {
             free(child->name);
             child->name = fw_copy_text(name, error);
-            ok = child->name != NULL;
+            ok = child->name != nullptr;
         }
         ok = ok && give_names(child, names, error);
     }
@@ -227,7 +227,7 @@ static bool give_names(fw_column *column, fw_text *names, fw_error *error)
 /* The second argument has the names of all fields at any depth, with commas between. */
 static bool json_lines(const fw_call *call, fw_column *result, fw_error *error)
 {
-    fw_text names = call->rows ? fw_text_argument(call, 1, 0) : (fw_text){0};
+    fw_text names = call->rows ? fw_text_argument(call, 1, 0) : (fw_text){};
     fw_column named;
     bool ok = fw_column_init_like(&named, result, error) && give_names(&named, &names, error) &&
               read_lines(call, read_members, &named, error);
@@ -254,5 +254,5 @@ const fw_function fw_pig_json_functions[] = {
             "text")},
     {FW_PIG("(json)", json_lines, "any", "", "text", "text")},
     {FW_PIG("(tweet)", tweet_lines, "struct<id:long,uid:long,text:text,lang:text>", "", "text")},
-    {0},
+    {},
 };

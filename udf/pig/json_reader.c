@@ -111,7 +111,7 @@ fw_text fw_json_take(fw_json *in)
 /* The UTF-16 unit of the "\uXXXX" at `at`, or -1. */
 static int32_t unit_at(fw_text text, size_t at)
 {
-    static const char digits[16] = "0123456789abcdef";
+    [[gnu::nonstring]] static const char digits[16] = "0123456789abcdef";
     if (at + 6 > text.size || text.data[at] != '\\' || text.data[at + 1] != 'u') {
         return -1;
     }
@@ -129,7 +129,7 @@ static int32_t unit_at(fw_text text, size_t at)
 /* Appends what the escape at `at` stands for, and returns its size. */
 static size_t unescape_one(fw_text text, size_t at, fw_buffer *out)
 {
-    static const char letters[5] = "bfnrt";
+    [[gnu::nonstring]] static const char letters[5] = "bfnrt";
     int32_t unit = unit_at(text, at);
     if (unit < 0) {
         const char *letter = memchr(letters, text.data[at + 1], sizeof letters);

@@ -21,7 +21,7 @@
 
 #define FW_IN_SQL(duckdb, spark)                                                                   \
     .templates = {[FW_DIALECT_DUCKDB] = (duckdb), [FW_DIALECT_SPARK] = (spark)}
-#define FW_IN_SPARK(spark) FW_IN_SQL(NULL, spark)
+#define FW_IN_SPARK(spark) FW_IN_SQL(nullptr, spark)
 
 /* Defines the kernel `name`, which gives null where an argument is null. The body that follows
  * appends any other `row` to `result`. */
@@ -32,7 +32,7 @@
         return fw_pig_each_row(call, name##_row, result, error);                                   \
     }                                                                                              \
     static inline bool name##_row(const fw_call *call, size_t row, fw_column *result,              \
-                                  __attribute__((unused)) fw_error *error)
+                                  [[maybe_unused]] fw_error *error)
 
 static inline bool fw_pig_each_row(const fw_call *call,
                                    bool (*append)(const fw_call *, size_t, fw_column *, fw_error *),

@@ -142,5 +142,5 @@ const fw_function fw_pig_operators[] = {
             "text"),
      .usage = "condition [, message]", FW_MAY_FAIL},
     {FW_PIG("Assert", assert_true, "bool", "", "bool"), FW_MAY_FAIL},
-    {0},
+    {},
 };

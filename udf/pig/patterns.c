@@ -14,7 +14,7 @@ static fw_regex *start(const fw_call *call, fw_text subject, fw_text pattern, bo
     if (ok) {
         fw_regex_start(regex, subject);
     }
-    return ok ? regex : NULL;
+    return ok ? regex : nullptr;
 }
 
 /* The same where the subject is argument `first`, and the pattern follows it. */
@@ -184,5 +184,5 @@ const fw_function fw_pig_pattern_functions[] = {
      .usage = "text, pattern, replacement", MATCHING},
     SPLITTER("STRSPLIT", "list<bytes>", "A tuple of the pieces between matches, or white space."),
     SPLITTER("STRSPLITTOBAG", "list<list<bytes>>", "The same pieces as a bag."),
-    {0},
+    {},
 };

@@ -217,7 +217,7 @@ static bool append_formatted(const fw_call *call, size_t row, fw_buffer *body, f
 
 FW_ROW_KERNEL(format_text)
 {
-    fw_buffer body = {0};
+    fw_buffer body = {};
     bool ok = append_formatted(call, row, &body, &result->values, error);
     fw_buffer_free(&body);
     return ok && fw_give_appended(result);
@@ -227,5 +227,5 @@ const fw_function fw_pig_format_functions[] = {
     {FW_PIG("SPRINTF", format_text, "text", "The values in a format of Java's, such as '%5.2f'.",
             "text", "any"),
      FW_MAY_FAIL, .variadic = true, .usage = "format, value, ..."},
-    {0},
+    {},
 };

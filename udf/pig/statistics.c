@@ -12,7 +12,7 @@ typedef struct {
 /* A place where either bag has a null is passed over. */
 static moments moments_of(fw_pig_value first, fw_pig_value second)
 {
-    moments sums = {0};
+    moments sums = {};
     for (size_t i = 0; i < fw_pig_size(first); i++) {
         fw_pig_value a = fw_pig_field(fw_pig_item(first, i), 0);
         fw_pig_value b = fw_pig_field(fw_pig_item(second, i), 0);
@@ -42,7 +42,7 @@ typedef struct {
 
 static void append_name(fw_column *column, fw_text names, size_t index)
 {
-    fw_text name = {0};
+    fw_text name = {};
     size_t seen = 0;
     while (seen <= index && fw_text_next_item(&names, ',', &name)) {
         seen++;
@@ -87,5 +87,5 @@ const fw_function fw_pig_statistics[] = {
      .detail = &(const measure){correlation}},
     {OF_PAIRS("COV", "The population covariance of each such pair."),
      .detail = &(const measure){covariance}},
-    {0},
+    {},
 };

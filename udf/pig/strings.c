@@ -96,7 +96,7 @@ FW_ROW_KERNEL(last_index_of)
             return give_position(text, text.data + end - wanted.size, result);
         }
     }
-    return give_position(text, NULL, result);
+    return give_position(text, nullptr, result);
 }
 
 static int32_t take_folded(fw_text *rest)
@@ -167,14 +167,14 @@ const fw_function fw_pig_string_functions[] = {
     {FW_PIG("UCFIRST", upper_first, "text", "With the first letter a capital.", "text")},
     {FW_PIG("LCFIRST", lower_first, "text", "With the first letter small.", "text")},
     {FW_PIG("TRIM", trim, "text", "Without spaces and control characters at the ends.", "text")},
-    {FW_PIG("LTRIM", NULL, "text", "Without spaces at the start.", "text"),
+    {FW_PIG("LTRIM", nullptr, "text", "Without spaces at the start.", "text"),
      FW_IN_SQL("ltrim($1, ' ')", "ltrim($1)")},
-    {FW_PIG("RTRIM", NULL, "text", "Without spaces at the end.", "text"),
+    {FW_PIG("RTRIM", nullptr, "text", "Without spaces at the end.", "text"),
      FW_IN_SQL("rtrim($1, ' ')", "rtrim($1)")},
-    {FW_PIG("STARTSWITH", NULL, "bool", "Whether the first text starts with the second.", "text",
+    {FW_PIG("STARTSWITH", nullptr, "bool", "Whether the first text starts with the second.", "text",
             "text"),
      FW_IN_SQL("starts_with($1, $2)", "startswith($1, $2)")},
-    {FW_PIG("ENDSWITH", NULL, "bool", "Whether the first text ends with the second.", "text",
+    {FW_PIG("ENDSWITH", nullptr, "bool", "Whether the first text ends with the second.", "text",
             "text"),
      FW_IN_SQL("ends_with($1, $2)", "endswith($1, $2)")},
     {FW_PIG("EqualsIgnoreCase", equals_ignoring_case, "bool", "Equality, whatever the case.",
@@ -193,5 +193,5 @@ const fw_function fw_pig_string_functions[] = {
             "text"),
      .usage = "text [, characters]"},
     {FW_PIG("TOKENIZE", tokenize, TOKENS, "", "text", "text")},
-    {0},
+    {},
 };

@@ -39,7 +39,7 @@ void fw_pig_order_entries(fw_pig_value map, fw_buffer *order)
 
 static void append_map(fw_pig_value map, fw_buffer *out)
 {
-    fw_buffer order = {0};
+    fw_buffer order = {};
     fw_pig_order_entries(map, &order);
     fw_buffer_append_char(out, '[');
     for (size_t i = 0; i < FW_ITEM_COUNT(uint64_t, order); i++) {

@@ -77,13 +77,13 @@ static bool apply_rule(fw_text rule, int64_t now, int *offset)
 static bool read_rule(fw_text zone, fw_buffer *content, fw_text *rule, fw_error *error)
 {
     const char *folder = getenv("TZDIR");
-    fw_buffer path = {0};
+    fw_buffer path = {};
     fw_buffer_printf(&path, "%s/%.*s", folder ? folder : "/usr/share/zoneinfo", FW_SHOW(zone));
     bool ok = !memchr(zone.data, '.', zone.size) &&
               fw_file_read(fw_buffer_string(&path), content, error) &&
               fw_text_starts_with(fw_buffer_text(content), "TZif");
     fw_buffer_free(&path);
-    const char *newline = ok ? memrchr(content->data, '\n', content->size - 1) : NULL;
+    const char *newline = ok ? memrchr(content->data, '\n', content->size - 1) : nullptr;
     if (newline) {
         *rule = (fw_text){newline + 1, (size_t)(content->data + content->size - newline) - 1};
     }
@@ -97,7 +97,7 @@ bool fw_time_zone_offset(fw_text zone, int64_t now, int *offset, fw_error *error
         fw_text_is(zone, "GMT")) {
         return true;
     }
-    fw_buffer content = {0};
+    fw_buffer content = {};
     fw_text rule;
     bool ok = read_rule(zone, &content, &rule, error) && apply_rule(rule, now, offset);
     fw_buffer_free(&content);

@@ -8,4 +8,4 @@
 
 /* The minutes east of UTC of "+05:30" or "Asia/Tokyo" at `now`, in seconds since 1970. A name is
  * looked up in the system's database, of which only each zone's present rule is read. */
-FW_MUST_USE bool fw_time_zone_offset(fw_text zone, int64_t now, int *offset, fw_error *error);
+[[nodiscard]] bool fw_time_zone_offset(fw_text zone, int64_t now, int *offset, fw_error *error);

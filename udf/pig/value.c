@@ -93,8 +93,8 @@ static bool keep_rows(fw_column *column, size_t first, const fw_buffer *kept, fw
 static bool drop_repeated_keys(fw_column *map, size_t first, fw_error *error)
 {
     fw_column *keys = &map->children[0];
-    fw_dictionary seen = {0};
-    fw_buffer kept = {0}; /* the last row of each distinct key */
+    fw_dictionary seen = {};
+    fw_buffer kept = {}; /* the last row of each distinct key */
     bool ok = true;
     for (size_t row = first, number = 0; ok && row < keys->length; row++) {
         ok = fw_dictionary_add(&seen, fw_column_text(keys, row), &number, error);

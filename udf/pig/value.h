@@ -56,7 +56,7 @@ static inline fw_text fw_pig_key_in(fw_pig_value map, size_t index, char room[FW
 }
 
 /* The same, valid to the end of the enclosing block. */
-#define fw_pig_key(map, index) fw_pig_key_in(map, index, (char[FW_NUMBER_SIZE]){0})
+#define fw_pig_key(map, index) fw_pig_key_in(map, index, (char[FW_NUMBER_SIZE]){})
 
 /* Java's Double.compare: -0.0 is below 0.0, and NaN is above everything else. */
 static inline int fw_pig_compare_numbers(double a, double b)
