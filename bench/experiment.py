@@ -38,7 +38,7 @@ class Size:
     members: tuple[int, ...] = MEMBERS
 
     @staticmethod
-    def parse(text: str) -> "Size":
+    def parse(text: str) -> Size:
         amount, _, members = text.partition("/")
         millions, _, trials = amount.partition("x")
         chosen = tuple(map(int, members.split(","))) if members else MEMBERS
@@ -72,8 +72,8 @@ def trial(draw_rows: Draw, size: Size, seed: int) -> list[float]:
             accuracies = []
             for members in size.members:
                 ensemble = ("--ensemble", members, "--combine", "vote") if members > 1 else ()
-                options = (*ONE_PASS, *FOUR_GRAMS, *ensemble, "--seed", seed, "--keep-state", "no")
-                call(FARROW, "train", rows, "-o", model, *options)
+                options = [*ONE_PASS, *FOUR_GRAMS, *ensemble, "--seed", seed, "--keep-state", "no"]
+                call(FARROW, "train", rows, "-o", model, *map(str, options))
                 accuracies.append(evaluate(model, test))
         path.write_text(json.dumps(accuracies))
 

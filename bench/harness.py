@@ -40,7 +40,7 @@ class Run:
     env: Mapping[str, str] = field(default_factory=dict)
     self_timed: bool = False
     """The process prints `seconds=S` for the part that counts, such as a call after its imports."""
-    measure: "Callable[[], Measure] | None" = None
+    measure: Callable[[], Measure] | None = None
     """Measures it in another way, as in a Spark session. `command` then only lists its needs."""
 
 

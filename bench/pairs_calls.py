@@ -25,7 +25,7 @@ def join_in_duckdb(model: str, folder: str) -> None:
         connection = duckdb.connect(config={"preserve_insertion_order": False})
         connection.execute("SET streaming_buffer_size = '64MB'")
         with pq.ParquetWriter("scores.parquet", schema, use_dictionary=False) as writer:
-            for batch in connection.execute(query, tables).to_arrow_reader(1 << 18):
+            for batch in connection.sql(query, params=tables).to_arrow_reader(1 << 18):
                 scores = booster.inplace_predict(pa.table(batch.select(FEATURES)))
                 writer.write_batch(pa.record_batch([batch[0], batch[1], scores], schema))
 

@@ -79,7 +79,9 @@ def group_rows(results: Sequence[Result]) -> Iterator[list[str]]:
 def markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     lines = [header, ["-" * width for width in widths], *rows]
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines
+    )
 
 
 def results_table(results: Sequence[Result]) -> str:

@@ -1,7 +1,7 @@
 """scikit-learn estimators. Their parameters are the rows of the C library's option table."""
 
 import inspect
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +15,6 @@ from farrow import tables
 from farrow.library import FarrowError, c
 from farrow.model import Floats, Model, Path, Spool, train, with_column, with_label
 from farrow.options import TRAINING_OPTIONS, spell
-
-Self = TypeVar("Self", bound="FarrowEstimator")
 
 FEW_ROWS = 10_000
 
@@ -132,7 +130,7 @@ class FarrowClassifier(ClassifierMixin, FarrowEstimator):  # type: ignore[misc]
     A parameter that is None leaves the choice to farrow. After `fit`, `model_` is a farrow.Model.
     """
 
-    def fit(self: Self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         targets = self._targets(y)
         labels = tables.column(targets)
         if labels.null_count:
@@ -178,7 +176,7 @@ class FarrowRegressor(RegressorMixin, FarrowEstimator):  # type: ignore[misc]
     A parameter that is None leaves the choice to farrow. After `fit`, `model_` is a farrow.Model.
     """
 
-    def fit(self: Self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         values = check_array(self._targets(y), ensure_2d=False, dtype=np.float64, input_name="y")
         self._train(X, y, values, sample_weight, loss="squared")
         return self

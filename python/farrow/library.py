@@ -6,11 +6,9 @@ import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_bool, c_char_p, c_double, c_int, c_int32, c_size_t, c_void_p
-from typing import Any, TypeVar
+from typing import Any
 
 from farrow import native
-
-T = TypeVar("T")
 
 
 class FarrowError(ValueError):
@@ -101,14 +99,14 @@ class Handle:
 
     def __init__(self, address: int, destroy: Callable[[int], None]) -> None:
         self._as_parameter_ = address
-        weakref.finalize(self, destroy, address).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, destroy, address).atexit = False
 
 
 def addresses(handles: list[Any]) -> Any:
     return (Pointer * len(handles))(*(handle._as_parameter_ for handle in handles))
 
 
-def interruptibly(job: Callable[[Progress], T]) -> T:
+def interruptibly[T](job: Callable[[Progress], T]) -> T:
     """Runs a long call on another thread, so that this one can still hear Ctrl-C."""
     if threading.current_thread() is not threading.main_thread():
         return job(Progress())

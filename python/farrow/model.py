@@ -46,14 +46,14 @@ class Model(Handle):
         """The columns that it reads. An unnamed input is ""."""
         self.members: int = c.model_member_count(self)
 
-    def _names(self, name_at: Callable[["Model", int], bytes | None]) -> tuple[str, ...]:
+    def _names(self, name_at: Callable[[Model, int], bytes | None]) -> tuple[str, ...]:
         names = takewhile(lambda name: name is not None, (name_at(self, i) for i in count()))
         return tuple((name or b"").decode(errors="replace") for name in names)
 
     def __repr__(self) -> str:
         return f"<farrow.Model classes={self.classes} inputs={self.inputs} members={self.members}>"
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
+    def __reduce__(self) -> tuple[Callable[[bytes], Model], tuple[bytes]]:
         return load, (bytes(self),)
 
     def __bytes__(self) -> bytes:

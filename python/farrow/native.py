@@ -1,6 +1,8 @@
 """Where the compiled parts are: the libraries, the DuckDB extension and the command."""
 
 import os
+lazy import shutil
+lazy import tempfile
 
 PACKAGE = os.path.dirname(os.path.realpath(__file__))
 
@@ -10,9 +12,6 @@ def _unpacked() -> str:
     archive = os.path.dirname(PACKAGE)
     if not os.path.isfile(archive):
         return PACKAGE
-    import shutil
-    import tempfile
-
     folder = archive + ".unpacked"
     if not os.path.isdir(folder):
         unfinished = tempfile.mkdtemp(dir=os.path.dirname(archive))

@@ -1,6 +1,6 @@
 """Flows that recur."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -13,7 +13,7 @@ def stamp(project, label, condition="true"):
 
 
 def days_ago(count):
-    return (datetime.now(timezone.utc) - timedelta(days=count)).strftime("%F")
+    return (datetime.now(UTC) - timedelta(days=count)).strftime("%F")
 
 
 @pytest.mark.address_sanitizer

@@ -6,7 +6,7 @@ import math
 import re
 import struct
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise, starmap
 
 import pytest
 from training.samples import column, reviews, write_table
@@ -104,7 +104,7 @@ class Model:
         }
         words = re.findall(rb"[a-z0-9'\x80-\xff]+|[^a-z0-9'\x80-\xff\s]+", text)
         hashes = [hash_word(word, seed) for word in words]
-        emphasis |= {h >> 64 - self.bits: 4 for h in [*hashes, *map(pair, hashes, hashes[1:])]}
+        emphasis |= {h >> 64 - self.bits: 4 for h in [*hashes, *starmap(pair, pairwise(hashes))]}
         return [(slot << 64 - self.bits, e / len(emphasis) ** 0.5) for slot, e in emphasis.items()]
 
     def score(self, row):

@@ -84,7 +84,7 @@ def main() -> None:
     os.dup2(2, 1)  # only the script's own output goes to standard output
     try:
         serve(socket.socket(fileno=SOCKET), output, _start)
-    except (BrokenPipeError, KeyboardInterrupt):
+    except BrokenPipeError, KeyboardInterrupt:
         pass  # the command has gone
     finally:
         if spark := SparkSession.getActiveSession():

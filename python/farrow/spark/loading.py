@@ -71,7 +71,9 @@ class _Reader(Handle):
         columns = [column for column, wanted in zip(columns, self._wanted, strict=True) if wanted]
         base = np.frombuffer(hashlib.sha256(repr(split).encode()).digest(), np.int64)[0]
         columns.append(pa.array(positions.to_numpy() + base))
-        return pa.record_batch(list(map(shapes.conform, columns, self._schema.types)), self._schema)
+        return pa.record_batch(
+            list(map(shapes.conform, columns, self._schema.types, strict=True)), self._schema
+        )
 
     def lines(self, pieces: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Each piece has lines, and the path and first byte of their splits."""

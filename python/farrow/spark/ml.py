@@ -108,11 +108,11 @@ class FarrowModel(Model, _Columns, MLReadable, MLWritable):
         }
         return rows.withColumns({name: column for name, column in added.items() if name})
 
-    def write(self) -> "_Writer":
+    def write(self) -> _Writer:
         return _Writer(self)
 
     @classmethod
-    def read(cls) -> "_Reader":
+    def read(cls) -> _Reader:
         return _Reader(cls)
 
 
@@ -161,7 +161,7 @@ class _Estimator(
         super().__init__()
         self.setParams(**params)
 
-    def setParams(self, **params: Any) -> "_Estimator":
+    def setParams(self, **params: Any) -> _Estimator:
         self._set(**params)
         return self
 

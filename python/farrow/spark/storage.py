@@ -24,7 +24,7 @@ class HadoopPath:
     def __str__(self) -> str:
         return str(self._path.toString())
 
-    def __truediv__(self, name: str) -> "HadoopPath":
+    def __truediv__(self, name: str) -> HadoopPath:
         return HadoopPath(self.spark, f"{self}/{name}")
 
     @property
@@ -37,7 +37,7 @@ class HadoopPath:
     def is_folder(self) -> bool:
         return self.exists() and bool(self._system.getFileStatus(self._path).isDirectory())
 
-    def glob(self) -> list["HadoopPath"]:
+    def glob(self) -> list[HadoopPath]:
         found = self._system.globStatus(self._path) or []
         return [HadoopPath(self.spark, status.getPath().toString()) for status in found]
 
@@ -47,11 +47,11 @@ class HadoopPath:
     def remove(self) -> None:
         self._system.delete(self._path, True)
 
-    def rename(self, target: "HadoopPath") -> None:
+    def rename(self, target: HadoopPath) -> None:
         if not self._system.rename(self._path, target._path):
             raise OSError(f"cannot move {self} to {target}")
 
-    def copy(self, target: "HadoopPath") -> None:
+    def copy(self, target: HadoopPath) -> None:
         ends = (self._system, self._path, target._system, target._path)
         self._package.FileUtil.copy(*ends, False, self._configuration)
 
@@ -71,7 +71,7 @@ class HadoopPath:
             stream.close()
 
     @contextmanager
-    def staged(self, replace: bool = False) -> Iterator["HadoopPath"]:
+    def staged(self, replace: bool = False) -> Iterator[HadoopPath]:
         """A hidden place to write, which becomes this path only if the block succeeds."""
         parent = HadoopPath(self.spark, self._path.getParent().toString())
         unfinished = parent / f".unfinished-{uuid.uuid4().hex}"

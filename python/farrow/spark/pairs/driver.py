@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pyarrow as pa
 import pyarrow.dataset as ds
@@ -33,7 +33,6 @@ from farrow.spark.pairs.kernel import (
 )
 from farrow.spark.storage import HadoopPath
 
-T = TypeVar("T")
 Path = str | os.PathLike[str]
 MOST_TASK_ROWS = 50_000_000
 
@@ -59,7 +58,7 @@ class Join:
         self.parallelism = spark.sparkContext.defaultParallelism
         self.intermediate_bytes = 0
 
-    def run_tasks(self, calls: Sequence[Callable[[], T]]) -> list[T]:
+    def run_tasks[T](self, calls: Sequence[Callable[[], T]]) -> list[T]:
         """A fault in the data is handed back, since retrying the task would not mend it."""
         spread = self.spark.sparkContext.parallelize(calls, max(len(calls), 1))
         results = spread.map(tasks.attempt).collect() if calls else []

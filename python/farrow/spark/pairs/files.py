@@ -28,7 +28,7 @@ class Table:
     schema: pa.Schema
 
     @staticmethod
-    def open(uris: Sequence[str]) -> "Table":
+    def open(uris: Sequence[str]) -> Table:
         """Each is a file or a folder."""
         found = [
             ds.dataset(path, filesystem=system, partitioning="hive")
@@ -44,7 +44,7 @@ class Table:
     def rows(self) -> int:
         return sum(group.num_rows for piece in self.pieces for group in piece.row_groups)
 
-    def split(self, count: int) -> list["Table"]:
+    def split(self, count: int) -> list[Table]:
         """At most `count` runs of row groups, and at least one."""
         groups = [(piece, group.id) for piece in self.pieces for group in piece.row_groups]
         parts = []
@@ -63,7 +63,7 @@ class Table:
                 rows = group.to_table(self.schema, list(dict.fromkeys(names)), use_threads=False)
                 yield from rows.select(names).to_batches(BATCH_ROWS)
 
-    def stored_cells(self) -> tuple[str | None, dict[int, "Table"]]:
+    def stored_cells(self) -> tuple[str | None, dict[int, Table]]:
         """The grid that every file is in a cell of, and those cells."""
         grids, cells = set(), defaultdict(list)
         for piece in self.pieces:

@@ -41,7 +41,7 @@ class Settings:
     keep_cells: str | None
 
     @staticmethod
-    def parse(options: bytes) -> "Settings":
+    def parse(options: bytes) -> Settings:
         return Settings(**json.loads(take_text(c.settings(options))))
 
 
