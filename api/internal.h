@@ -36,7 +36,7 @@ static inline fw_column fw_api_borrow_numbers(fw_type type, const void *values, 
 /* Returns `ok`, and if it is false gives the caller the failure. */
 bool fw_api_report(bool ok, const fw_error *failure, farrow_error *error);
 
-/* Returns `object`, and if it is NULL gives the caller the failure. */
+/* Returns `object`, and if it is nullptr gives the caller the failure. */
 void *fw_api_deliver(void *object, const fw_error *failure, farrow_error *error);
 
 /* What a scorer reads: a lone column that has no name, or else the struct of all of them. */

@@ -141,7 +141,7 @@ bool farrow_read_libsvm(const char *path, size_t threads, const farrow_progress 
 
     fw_buffer *arrays[] = {&run.labels, &run.starts, &run.indices, &run.values};
     for (size_t i = 0; i < FW_COUNT(arrays); i++) {
-        fw_buffer_reserve(arrays[i], 0); /* so that an empty array is not NULL */
+        fw_buffer_reserve(arrays[i], 0); /* so that an empty array is not nullptr */
         ok = ok && fw_buffer_check(arrays[i], &failure);
     }
     for (size_t i = 0; !ok && i < FW_COUNT(arrays); i++) {

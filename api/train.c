@@ -23,7 +23,7 @@ const char *farrow_training_option(size_t index, const char **help)
     return option->name;
 }
 
-/* Destroys the source, which is NULL after a failure. */
+/* Destroys the source, which is nullptr after a failure. */
 static farrow_model *train_on(fw_source *source, const farrow_training *training, fw_error *failure,
                               farrow_error *error)
 {

@@ -39,7 +39,7 @@ static bool fail_unknown(fw_invocation *invocation, const fw_option_group *group
 }
 
 typedef struct {
-    const fw_option *option; /* NULL if the word names none */
+    const fw_option *option; /* nullptr if the word names none */
     fw_text name;
     fw_text value; /* after "=" */
 } option_word;

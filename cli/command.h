@@ -22,7 +22,7 @@ typedef struct fw_command {
     bool (*run)(fw_invocation *invocation, fw_error *error);
 } fw_command;
 
-/* Every command, then NULL. */
+/* Every command, then nullptr. */
 extern const fw_command *const fw_commands[];
 
 /* Sets the options among the invocation's words, and leaves the others in `words`. `values` has a

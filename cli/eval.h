@@ -9,7 +9,7 @@
 void fw_evaluation_text(const fw_evaluation *evaluation, fw_buffer *out);
 void fw_evaluation_page(const fw_evaluation *evaluation, fw_text title, fw_buffer *page);
 
-/* A new object, or NULL. */
+/* A new object, or nullptr. */
 json_t *fw_evaluation_json(const fw_evaluation *evaluation);
 
 /* ---- Parts of those ---- */
@@ -28,8 +28,5 @@ void fw_grid_measure(fw_grid *grid, double value);
 /* A number, or null for NaN. */
 json_t *fw_json_measure(double value);
 
-/* `value`; or, having released it, NULL if `failed`. */
+/* `value`; or, having released it, nullptr if `failed`. */
 json_t *fw_json_unless(int failed, json_t *value);
-
-/* Prints and releases `value`, which is NULL if it could not be made. */
-[[nodiscard]] bool fw_print_json(json_t *value, fw_error *error);

@@ -1,11 +1,9 @@
 /* An evaluation's tables and sentences, and its JSON. */
 #include "cli/eval.h"
-#include "core/json.h"
 #include "core/printable.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 enum { MOST_CLASSES_IN_TEXT_MATRIX = 12, MOST_CLASSES_IN_JSON_MATRIX = 1000, MISTAKES_SHOWN = 20 };
 
@@ -157,7 +155,7 @@ void fw_evaluation_text(const fw_evaluation *evaluation, fw_buffer *out)
     }
 }
 
-/* ---- JSON. Jansson's setters take NULL for a value or a container, and then fail. ---- */
+/* ---- JSON. Jansson's setters take nullptr for a value or a container, and then fail. ---- */
 
 json_t *fw_json_measure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
@@ -241,17 +239,4 @@ json_t *fw_evaluation_json(const fw_evaluation *evaluation)
     }
     json_decref(baseline);
     return fw_json_unless(failed, all);
-}
-
-bool fw_print_json(json_t *value, fw_error *error)
-{
-    char *text = fw_json_text(value, JSON_REAL_PRECISION(15));
-    json_decref(value);
-    if (!text) {
-        return fw_fail(error, FW_BAD_INPUT,
-                       "cannot write JSON: some text is not UTF-8, or memory ran out");
-    }
-    puts(text);
-    free(text);
-    return true;
 }

@@ -15,9 +15,8 @@ static const fw_option options[] = {
     {},
 };
 
-static void write_header(const fw_row_job *job, fw_buffer *text)
+static void write_header(const fw_row_job *, fw_buffer *text)
 {
-    (void)job;
     fw_buffer_append_string(text, "row\tlabel\tmargin\tfeature\tcontribution\t");
 }
 

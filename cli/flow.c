@@ -1,6 +1,5 @@
 /* farrow flow */
 #include "cli/command.h"
-#include "cli/eval.h"
 #include "cli/print.h"
 #include "core/file.h"
 #include "flow/runner.h"

@@ -13,8 +13,15 @@ void fw_print_overview(FILE *out)
     fputs("\nFor example:\n"
           "  farrow train reviews.tsv -o model\n"
           "  farrow predict model new.tsv\n\n"
-          "`farrow COMMAND --help` says more.\n",
+          "`farrow COMMAND --help` says more, and `farrow --version` gives the release.\n",
           out);
+}
+
+void fw_append_option_name(const fw_option *option, fw_buffer *out)
+{
+    for (const char *c = option->name; *c; c++) {
+        fw_buffer_append_char(out, (char)(*c == '_' ? '-' : *c));
+    }
 }
 
 void fw_spell_option(const fw_option *option, fw_buffer *out)
@@ -23,9 +30,7 @@ void fw_spell_option(const fw_option *option, fw_buffer *out)
         fw_buffer_printf(out, "-%c, ", option->letter);
     }
     fw_buffer_append_string(out, "--");
-    for (const char *c = option->name; *c; c++) {
-        fw_buffer_append_char(out, (char)(*c == '_' ? '-' : *c));
-    }
+    fw_append_option_name(option, out);
     if (option->placeholder) {
         fw_buffer_printf(out, " %s", option->placeholder);
     }

@@ -12,13 +12,6 @@ static void each_option(const fw_command *command, print_option *print, fw_buffe
     }
 }
 
-static void append_name(const fw_option *option, fw_buffer *out)
-{
-    for (const char *c = option->name; *c; c++) {
-        fw_buffer_append_char(out, (char)(*c == '_' ? '-' : *c));
-    }
-}
-
 static void append_choices(const fw_option *option, fw_buffer *out)
 {
     for (const char *const *choice = option->choices; *choice; choice++) {
@@ -61,9 +54,8 @@ static void append_details(const char *details, fw_buffer *out)
     }
 }
 
-static void man_option(const fw_command *command, const fw_option *option, fw_buffer *out)
+static void man_option(const fw_command *, const fw_option *option, fw_buffer *out)
 {
-    (void)command;
     fw_buffer spelling = {}, description = {};
     fw_spell_option(option, &spelling);
     fw_describe_option(option, &description);
@@ -95,18 +87,17 @@ static void print_man(fw_buffer *out)
 
 /* ---- Completion. Where nothing else applies, each shell offers files. ---- */
 
-static void bash_flag(const fw_command *command, const fw_option *option, fw_buffer *out)
+static void bash_flag(const fw_command *, const fw_option *option, fw_buffer *out)
 {
-    (void)command;
     fw_buffer_append_string(out, " --");
-    append_name(option, out);
+    fw_append_option_name(option, out);
 }
 
 static void bash_choices(const fw_command *command, const fw_option *option, fw_buffer *out)
 {
     if (option->choices) {
         fw_buffer_printf(out, "    %s:--", command->name);
-        append_name(option, out);
+        fw_append_option_name(option, out);
         if (option->letter) {
             fw_buffer_printf(out, ":* | %s:-%c", command->name, option->letter);
         }
@@ -154,7 +145,7 @@ static void fish_option(const fw_command *command, const fw_option *option, fw_b
 {
     fw_buffer_printf(out, "complete -c farrow -n '__fish_seen_subcommand_from %s' -l ",
                      command->name);
-    append_name(option, out);
+    fw_append_option_name(option, out);
     if (option->letter) {
         fw_buffer_printf(out, " -s %c", option->letter);
     }

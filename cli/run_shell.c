@@ -28,7 +28,7 @@ static const fw_library libedit = {
                                    {}},
 };
 
-/* The next line, to be freed, or NULL at the end of input. */
+/* The next line, to be freed, or nullptr at the end of input. */
 static char *read_line(const line_editor *editor, const char *prompt, const char *history)
 {
     if (editor->readline) {

@@ -19,18 +19,18 @@ typedef struct {
 
 static const fw_option request_options[] = {
     {"pairs", FW_OPTION_TEXT, offsetof(request, tables[FW_PAIRS]), "DATA",
-     "the candidates: both keys, and features of the pair", .letter = 0},
+     .help = "the candidates: both keys, and features of the pair"},
     {"viewers", FW_OPTION_TEXT, offsetof(request, tables[FW_VIEWERS]), "DATA",
-     "a key and features, one row for each viewer", .letter = 0},
+     .help = "a key and features, one row for each viewer"},
     {"entities", FW_OPTION_TEXT, offsetof(request, tables[FW_ENTITIES]), "DATA",
-     "a key and features, one row for each entity", .letter = 0},
+     .help = "a key and features, one row for each entity"},
     {"output", FW_OPTION_TEXT, offsetof(request, output), "FILE",
      "where the scores go: Parquet, unless it ends in .csv or .tsv", .letter = 'o'},
     {"exectype", FW_OPTION_CHOICE, offsetof(request, on_spark), "ENGINE",
      "where to run; on Spark the tables are Parquet, and the output is a new folder",
      .choices = (const char *const[]){"local", "spark", nullptr}, .letter = 'x'},
     {"master", FW_OPTION_TEXT, offsetof(request, master), "URL",
-     "Spark's master; by default, its own setting", .letter = 0},
+     .help = "Spark's master; by default, its own setting"},
     {},
 };
 

@@ -14,11 +14,7 @@ static bool is_terminal;
 static bool bar_is_drawn;
 static long drawn_at_tick;
 
-static void note_interrupt(int signal_number)
-{
-    (void)signal_number;
-    interrupted = true;
-}
+static void note_interrupt(int) { interrupted = true; }
 
 static long current_tick(void)
 {
@@ -39,9 +35,8 @@ static void draw_bar(const char *stage, double fraction)
     bar_is_drawn = true;
 }
 
-static bool report(void *context, const char *stage, double fraction)
+static bool report(void *, const char *stage, double fraction)
 {
-    (void)context;
     if (is_terminal && current_tick() > drawn_at_tick) {
         drawn_at_tick = current_tick();
         draw_bar(stage, fraction);

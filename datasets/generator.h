@@ -9,7 +9,7 @@
 #include "core/random.h"
 #include "core/rows.h"
 
-/* Zero or NULL leaves a choice to the generator. */
+/* Zero or nullptr leaves a choice to the generator. */
 typedef struct {
     int64_t rows;
     int64_t seed;
@@ -38,14 +38,14 @@ typedef struct fw_generator {
     const char *help;
     const char *formats[3]; /* the first is the default */
     const char *headers[3]; /* by format, where it has one */
-    /* Builds what rows are drawn from, to be released with free(). May be NULL. */
+    /* Builds what rows are drawn from, to be released with free(). May be nullptr. */
     void *(*prepare)(fw_error *error);
     void (*write_row)(fw_draft *draft);
     /* Instead, for a set that is a folder: a generator for each file, up to one with no name. */
     const struct fw_generator *files;
 } fw_generator;
 
-/* Every generator, then NULL. */
+/* Every generator, then nullptr. */
 extern const fw_generator *const fw_generators[];
 
 [[nodiscard]] const fw_generator *fw_generator_find(const char *name, fw_error *error);

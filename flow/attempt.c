@@ -1,7 +1,7 @@
 #include "flow/attempt.h"
-#include "core/json.h"
 
 #include "core/file.h"
+#include "core/json.h"
 #include "core/memory.h"
 #include "flow/publish.h"
 #include "loaders/paths.h"
@@ -55,9 +55,8 @@ static bool set_aside(const json_t *stored, const char *aside, fw_error *error)
            fw_fail_errno(error, "cannot move %s aside", path);
 }
 
-static bool discard(const json_t *stored, const char *aside, fw_error *error)
+static bool discard(const json_t *, const char *aside, fw_error *error)
 {
-    (void)stored;
     return fw_remove_tree(aside, error);
 }
 

@@ -22,11 +22,12 @@ typedef struct {
 /* Puts a message in the log of an attempt that could not be launched. */
 [[nodiscard]] bool fw_attempt_log(const fw_attempt *attempt, const char *message, fw_error *error);
 
-/* A new object with the properties that the job wrote for later ones, or NULL if it wrote none that
- * can be read; *malformed tells whether it wrote something else. */
+/* A new object with the properties that the job wrote for later ones, or nullptr if it wrote none
+ * that can be read; *malformed tells whether it wrote something else. */
 json_t *fw_attempt_output(const fw_attempt *attempt, bool *malformed);
 
-/* Moves the log and the figures to the history. `ending` is NULL where no process was seen to end.
+/* Moves the log and the figures to the history. `ending` is nullptr where no process was seen to
+ * end.
  */
 [[nodiscard]] bool fw_attempt_record(fw_history *history, const fw_attempt *attempt,
                                      const char *result, const fw_process_event *ending,

@@ -44,7 +44,7 @@ static const measure *bounded_measure(const char *key)
 
 bool fw_is_measure_bound(const char *key) { return bounded_measure(key); }
 
-/* Leaves *figures NULL where there is no such file. */
+/* Leaves *figures nullptr where there is no such file. */
 static bool read_figures(fw_check *check, const char *name, json_t **figures, fw_error *error)
 {
     const char *path =

@@ -54,8 +54,8 @@ static const char *reader_for(const char *file, const char **options)
 
 typedef struct {
     const char *path;
-    const char *columns;   /* or NULL */
-    const char *delimiter; /* or NULL */
+    const char *columns;   /* or nullptr */
+    const char *delimiter; /* or nullptr */
 } table;
 
 /* What PigStorage's -schema left beside the files, as a `columns` key would give it. */
@@ -137,17 +137,15 @@ static void append_names(fw_buffer *sql, const char *list, const char *before, c
     }
 }
 
-static bool find_repeats(const char *suffix, const char *columns, fw_buffer *sql, fw_error *error)
+static bool find_repeats(const char *, const char *columns, fw_buffer *sql, fw_error *)
 {
-    (void)suffix, (void)error;
     append_names(sql, columns, "FROM data QUALIFY count(*) OVER (PARTITION BY ", ", ");
     append_names(sql, columns, ") > 1 ORDER BY ", ", ");
     return true;
 }
 
-static bool find_nulls(const char *suffix, const char *columns, fw_buffer *sql, fw_error *error)
+static bool find_nulls(const char *, const char *columns, fw_buffer *sql, fw_error *)
 {
-    (void)suffix, (void)error;
     if (strcmp(columns, "*") == 0) {
         fw_buffer_append_string(
             sql, "FROM data WHERE list_position([UNPACK(COLUMNS(*)::VARCHAR)], NULL) > 0");
@@ -179,17 +177,14 @@ static bool find_outliers(const char *column, const char *range, fw_buffer *sql,
     return true;
 }
 
-static bool find_exceptions(const char *suffix, const char *predicate, fw_buffer *sql,
-                            fw_error *error)
+static bool find_exceptions(const char *, const char *predicate, fw_buffer *sql, fw_error *)
 {
-    (void)suffix, (void)error;
     fw_buffer_printf(sql, "FROM data WHERE (%s\n) IS NOT TRUE", predicate);
     return true;
 }
 
-static bool take_query(const char *suffix, const char *query, fw_buffer *sql, fw_error *error)
+static bool take_query(const char *, const char *query, fw_buffer *sql, fw_error *)
 {
-    (void)suffix, (void)error;
     fw_buffer_append(sql, query, strlen(query) - fw_text_ends_with(fw_text_of(query), ";"));
     return true;
 }

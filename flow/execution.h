@@ -21,7 +21,7 @@ typedef struct {
 [[nodiscard]] bool fw_record_start(fw_execution *execution, fw_error *error);
 [[nodiscard]] bool fw_record_end(const fw_execution *execution, fw_result result, fw_error *error);
 
-/* Writes the node's result, and says it. `note` may be NULL. */
+/* Writes the node's result, and says it. `note` may be nullptr. */
 [[nodiscard]] bool fw_record_node(const fw_execution *execution, const fw_node *node,
                                   const char *note, fw_error *error);
 

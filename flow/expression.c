@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *at;
-    const fw_job_outputs *outputs; /* NULL in arithmetic */
+    const fw_job_outputs *outputs; /* nullptr in arithmetic */
     fw_trigger trigger;
     size_t trigger_count;
     size_t depth;

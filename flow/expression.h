@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     void *context;
-    /* Gives the value of ${job:name}, or NULL if that job has not succeeded. */
+    /* Gives the value of ${job:name}, or nullptr if that job has not succeeded. */
     bool (*output)(void *context, fw_text job, fw_text name, const char **value, fw_error *error);
 } fw_job_outputs;
 

@@ -18,7 +18,7 @@ extern const char *const fw_result_names[];
 typedef struct fw_node {
     const fw_job *job;
     const char *path;      /* "outer:inner" */
-    struct fw_node *outer; /* the embedded flow that it is in, or NULL */
+    struct fw_node *outer; /* the embedded flow that it is in, or nullptr */
     struct fw_node **parents;
     size_t inner_count; /* of an embedded flow: the nodes after it that are within it */
     bool is_last;       /* nothing depends on it */

@@ -14,7 +14,7 @@ typedef struct fw_history fw_history;
  * until the jobs of an earlier writer that was killed have stopped. */
 [[nodiscard]] fw_history *fw_history_claim(const char *project_folder, bool *busy, fw_error *error);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fw_history_close(fw_history *history);
 
 /* The .farrow folder. */
@@ -27,7 +27,7 @@ bool fw_history_is_live(const fw_history *history);
 [[nodiscard]] bool fw_history_execute(fw_history *history, const char *sql, fw_error *error);
 
 /* These run one statement. `types` has a letter for each further argument: i int64_t, d double (NaN
- * is null), s a string or NULL, b fw_text. Arguments past the statement's last are ignored.
+ * is null), s a string or nullptr, b fw_text. Arguments past the statement's last are ignored.
  *
  * They give a new array with an object for each row; a new object for the first row, which is empty
  * if there is none; and nothing. */

@@ -204,7 +204,7 @@ static bool plan_sql(fw_job_plan *plan, fw_error *error)
 
 typedef struct {
     const char *name;
-    bool (*plan)(fw_job_plan *plan, fw_error *error); /* NULL where there is nothing to run */
+    bool (*plan)(fw_job_plan *plan, fw_error *error); /* nullptr where there is nothing to run */
     bool has_output;
 } job_type;
 

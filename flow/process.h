@@ -11,10 +11,10 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-/* A program to run; or, where `words` is NULL, a function whose report goes to the log. */
+/* A program to run; or, where `words` is nullptr, a function whose report goes to the log. */
 typedef struct {
-    const char **words; /* ends with NULL */
-    const char *output; /* a file for standard output, in place of the log; or NULL */
+    const char **words; /* ends with nullptr */
+    const char *output; /* a file for standard output, in place of the log; or nullptr */
     bool (*call)(const void *context, fw_buffer *report, fw_error *error);
     const void *context;
 } fw_action;

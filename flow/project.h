@@ -15,10 +15,10 @@ typedef struct fw_job {
     const char *type;
     const char *place;  /* "daily.flow:12", for messages */
     const char *folder; /* of its file; absolute */
-    json_t *shared;     /* from .properties files, or NULL */
+    json_t *shared;     /* from .properties files, or nullptr */
     json_t *own;
-    const char *dependencies; /* names, with commas between them; or NULL */
-    const char *condition;    /* or NULL */
+    const char *dependencies; /* names, with commas between them; or nullptr */
+    const char *condition;    /* or nullptr */
     const fw_flow *inner;     /* of a job whose type is flow */
 
     /* Set by fw_jobs_link. */
@@ -31,7 +31,7 @@ typedef struct fw_job {
 
 struct fw_flow {
     const char *name;
-    json_t *config;   /* inherited by its jobs; or NULL */
+    json_t *config;   /* inherited by its jobs; or nullptr */
     json_t *settings; /* where its schedule and failure action are written */
     fw_job **jobs;    /* by rank */
     size_t job_count;
@@ -65,7 +65,7 @@ static inline fw_flow *fw_project_flow(const fw_project *project, size_t number)
 /* Fails with the names that there are. */
 [[nodiscard]] fw_flow *fw_project_find(const fw_project *project, fw_text name, fw_error *error);
 
-/* A new object, or NULL: the flow's settings, overridden by launch parameters. */
+/* A new object, or nullptr: the flow's settings, overridden by launch parameters. */
 json_t *fw_flow_settings(const fw_flow *flow, json_t *parameters);
 
 /* For sorting and searching arrays of fw_job pointers. */
@@ -86,7 +86,7 @@ typedef struct {
 [[nodiscard]] bool fw_read_flow_file(fw_project *project, const fw_project_file *file,
                                      fw_error *error);
 
-/* Hands a new value, or the NULL of a failed allocation, to the project. */
+/* Hands a new value, or the nullptr of a failed allocation, to the project. */
 [[nodiscard]] json_t *fw_project_keep(fw_project *project, json_t *value, fw_error *error);
 [[nodiscard]] bool fw_check_flow_depth(size_t depth, const char *place, fw_error *error);
 [[nodiscard]] fw_flow *fw_project_add_flow(fw_project *project, const char *name, fw_error *error);
@@ -95,5 +95,5 @@ typedef struct {
 [[nodiscard]] bool fw_jobs_link(fw_project *project, fw_job **jobs, size_t count, fw_error *error);
 
 /* Marks these jobs and their ancestors with a new mark, and returns it. Appends a pointer to each
- * to `marked`, unless that is NULL. */
+ * to `marked`, unless that is nullptr. */
 size_t fw_jobs_mark(fw_project *project, fw_job *const *jobs, size_t count, fw_buffer *marked);

@@ -36,7 +36,7 @@ static bool check_keys(json_t *mapping, const char *allowed, fw_error *error)
     return true;
 }
 
-/* A scalar, or a list of them with commas between. NULL is left as it is. */
+/* A scalar, or a list of them with commas between. nullptr is left as it is. */
 static bool read_text(reader *in, const json_t *mapping, const char *key, const char **text,
                       fw_error *error)
 {

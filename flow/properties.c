@@ -171,7 +171,7 @@ bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_
     return ok;
 }
 
-/* Gives NULL where the value is not known yet. */
+/* Gives nullptr where the value is not known yet. */
 static bool resolve_known(fw_resolver *resolver, const char *name, const char **text,
                           fw_error *error)
 {

@@ -17,10 +17,10 @@ void fw_property_write(const char *name, const char *value, fw_buffer *out);
 [[nodiscard]] bool fw_property_printf(json_t *properties, fw_error *error, const char *name,
                                       const char *format, ...) FW_PRINTF(4);
 
-/* Sets all those of `other`, which may be NULL. */
+/* Sets all those of `other`, which may be nullptr. */
 [[nodiscard]] bool fw_properties_add(json_t *properties, json_t *other, fw_error *error);
 
-/* A member of an object as it is written, or NULL. Also for rows of the history. */
+/* A member of an object as it is written, or nullptr. Also for rows of the history. */
 static inline const char *fw_member(const json_t *object, const char *name)
 {
     return json_string_value(json_object_get(object, name));
@@ -29,9 +29,9 @@ static inline const char *fw_member(const json_t *object, const char *name)
 typedef struct {
     json_t *properties;
     fw_arena *arena;      /* for the results */
-    const char *stand_in; /* the value of an undefined name; with NULL, that is an error */
+    const char *stand_in; /* the value of an undefined name; with nullptr, that is an error */
     bool stood_in;
-    /* Those of the properties that are not from the project's files. Either may be NULL. */
+    /* Those of the properties that are not from the project's files. Either may be nullptr. */
     json_t *parameters;
     json_t *data; /* paths, and outputs of jobs: nothing within them is filled in */
 } fw_resolver;
@@ -59,7 +59,7 @@ bool fw_list_next(fw_text *rest, fw_text *item);
 
 bool fw_list_has(const char *list, const char *item);
 
-/* A list for fw_list_next, from a text that may be NULL. */
+/* A list for fw_list_next, from a text that may be nullptr. */
 static inline fw_text fw_list_of(const char *text) { return fw_text_of(text ? text : ""); }
 
 /* `path` as seen from `folder`. */

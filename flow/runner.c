@@ -2,8 +2,8 @@
  * latest run unless it succeeded. Starting afresh first records a new run for each, so that a later
  * --resume knows of those that were never reached. */
 #include "flow/runner.h"
-#include "core/json.h"
 
+#include "core/json.h"
 #include "core/memory.h"
 #include "core/number.h"
 #include "flow/schedule.h"
@@ -29,7 +29,7 @@ typedef struct {
     fw_arena arena;
 } agenda;
 
-/* Also gives NULL for a flow of another project, which is only ever waited for. */
+/* Also gives nullptr for a flow of another project, which is only ever waited for. */
 static bool find_plan(const agenda *all, fw_text name, plan **found, fw_error *error)
 {
     *found = nullptr;

@@ -35,8 +35,8 @@ typedef enum {
 
 typedef struct {
     fw_run_mode mode;
-    const char *flows;     /* names with commas between; NULL for those that run by default */
-    const char *from, *to; /* the first and last period, as dates; either may be NULL */
+    const char *flows;     /* names with commas between; nullptr for those that run by default */
+    const char *from, *to; /* the first and last period, as dates; either may be nullptr */
 } fw_run_request;
 
 /* Counts the runs that fail in runner->failed_runs. */

@@ -8,7 +8,7 @@ typedef struct {
     int64_t length;    /* of a period, in seconds; 0 where the flow does not recur */
     int64_t first;     /* the start of the first period; -1 where it is not given */
     int64_t due_end;   /* periods that end at or before this are due */
-    const char *after; /* "flow" or "../project:flow", with commas between; or NULL */
+    const char *after; /* "flow" or "../project:flow", with commas between; or nullptr */
     bool in_order;     /* a period waits for the one before it */
     double retries;    /* of the whole flow */
     bool retries_afresh;
@@ -20,7 +20,7 @@ typedef struct {
 /* The seconds that "2025-03-01" or "2025-03-01T14" covers. */
 [[nodiscard]] bool fw_parse_period(const char *text, int64_t *start, int64_t *end, fw_error *error);
 
-/* The reverse, or NULL where the length is 0. */
+/* The reverse, or nullptr where the length is 0. */
 enum { FW_PERIOD_NAME_SIZE = 32 };
 const char *fw_period_name(int64_t start, int64_t length, char room[FW_PERIOD_NAME_SIZE]);
 

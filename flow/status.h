@@ -5,7 +5,7 @@
 #include "flow/history.h"
 
 typedef struct {
-    const char *flows; /* names with commas between, or NULL for all */
+    const char *flows; /* names with commas between, or nullptr for all */
     int64_t run;       /* the one to detail; 0 for the latest */
     int64_t count;     /* of recent runs */
 } fw_status_request;

@@ -92,7 +92,7 @@ fw_grid fw_status_paths(const json_t *status)
                     columns);
 }
 
-/* A new object with an array for each job that has had an attempt, or NULL. */
+/* A new object with an array for each job that has had an attempt, or nullptr. */
 static json_t *attempts_by_job(const json_t *attempts)
 {
     json_t *tried = json_object();

@@ -272,15 +272,10 @@ static bool take_scored(fw_stream *stream, fw_batch *batch, bool *finished, fw_e
     return positions != nullptr;
 }
 
-static bool keep_scored(fw_stream *stream, fw_batch *batch, fw_error *error)
-{
-    (void)stream, (void)batch, (void)error;
-    return true;
-}
+static bool keep_scored(fw_stream *, fw_batch *, fw_error *) { return true; }
 
-static void locate_scored(const fw_stream *stream, uint64_t position, fw_buffer *place)
+static void locate_scored(const fw_stream *, uint64_t position, fw_buffer *place)
 {
-    (void)stream;
     fw_buffer_printf(place, "scored pair %" PRIu64, position + 1);
 }
 

@@ -32,7 +32,7 @@ struct fw_pair_kernel {
     const fw_column *batch;
     size_t first, count;
     const fw_slice *slices[FW_PAIR_TABLES];
-    const fw_column *columns[FW_PAIR_TABLES]; /* NULL too for a table that is taken as missing */
+    const fw_column *columns[FW_PAIR_TABLES]; /* nullptr too for a table that is taken as missing */
     uint32_t rows[FW_PAIR_TABLES][STEP];
     size_t absent[FW_PAIR_TABLES];
 };

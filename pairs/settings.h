@@ -1,4 +1,5 @@
-/* Everything that a user can say about scoring pairs. Zero or NULL leaves the choice to farrow. */
+/* Everything that a user can say about scoring pairs. Zero or nullptr leaves the choice to farrow.
+ */
 #pragma once
 
 #include "core/options.h"
@@ -12,7 +13,7 @@ typedef enum {
     FW_PLAN_PARTIAL, /* each table is scored alone, and the margins are joined and added */
 } fw_pair_plan;
 
-extern const char *const fw_pair_plan_names[]; /* by fw_pair_plan, then NULL */
+extern const char *const fw_pair_plan_names[]; /* by fw_pair_plan, then nullptr */
 
 typedef struct {
     const char *on; /* "viewer,entity", or "viewer=id,entity=id" where the tables' names differ */

@@ -4,7 +4,7 @@
 
 enum { CACHE_LINE = 64, LOOKAHEAD = 64 };
 
-typedef struct __attribute__((packed)) {
+typedef struct [[gnu::packed]] {
     uint64_t hash;
     uint32_t row; /* plus one; 0 in an empty slot */
 } slot;
