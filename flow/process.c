@@ -190,9 +190,10 @@ bool fw_process_start(const fw_work *work, const char *log, pid_t *supervisor, f
         return false;
     }
     pid_t runner = getpid();
-    *supervisor = fork();
-    if (*supervisor == 0) {
+    pid_t child = fork();
+    if (child == 0) {
         supervise(work, log, runner);
     }
-    return *supervisor > 0 || fw_fail_errno(error, "cannot start a process");
+    *supervisor = child > 0 ? child : 0; /* to kill(), -1 means every process */
+    return child > 0 || fw_fail_errno(error, "cannot start a process");
 }
