@@ -199,10 +199,11 @@ static bool show_logs(fw_invocation *invocation, const flow_settings *settings, 
         history ? fw_status_logs(history, &(fw_status_request){settings->flow, settings->run, 1},
                                  job, error)
                 : nullptr;
-    bool ok = logs && (json_array_size(logs) ||
-                       fw_fail(error, FW_BAD_USAGE,
-                               "that run has no attempt at %s; `farrow flow status` lists the jobs",
-                               job ? job : "any job"));
+    bool ok =
+        logs && (json_array_size(logs) ||
+                 fw_fail(error, FW_BAD_USAGE,
+                         "there is no log of %s; `farrow flow status` lists the runs and jobs",
+                         job ? job : "any job"));
     for (size_t i = 0; i < json_array_size(logs); i++) {
         const json_t *attempt = json_array_get(logs, i), *log = json_object_get(attempt, "log");
         printf("== %s, attempt %" PRId64 ": %s\n", fw_member(attempt, "job"),

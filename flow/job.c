@@ -44,13 +44,17 @@ bool fw_split_command(const char *line, fw_arena *arena, fw_buffer *words, fw_er
 {
     char *word = fw_arena_allocate(arena, strlen(line) + 1, 1, error);
     char quote = 0;
+    bool stays = false; /* as in Azkaban, an empty word that the project wrote vanishes */
     for (char *end = word; end; line++) {
         if (*line == FW_PLAIN_MARK && line[1]) {
             *end++ = *++line;
+        } else if (*line == FW_EMPTY_MARK) {
+            stays = true;
         } else if (!*line || (!quote && fw_is_space(*line))) {
-            if (end > word) { /* as in Azkaban, an empty argument vanishes */
+            if (end > word || stays) {
                 add_word(words, word);
                 word = ++end;
+                stays = false;
             }
             if (!*line) {
                 return !quote || fw_fail(error, FW_BAD_INPUT, "a quote (%c) is not closed", quote);
@@ -65,8 +69,8 @@ bool fw_split_command(const char *line, fw_arena *arena, fw_buffer *words, fw_er
 }
 
 /* Appends `flag` and "NAME=value" for each property that is named `prefix` and NAME. */
-static bool add_assignments(fw_job_plan *plan, const char *prefix, const char *flag,
-                            fw_buffer *words, fw_error *error)
+static bool add_assignments(fw_job_plan *plan, const char *prefix, typeof(fw_resolve) *resolve,
+                            const char *flag, fw_buffer *words, fw_error *error)
 {
     const char *name;
     json_t *written;
@@ -75,7 +79,7 @@ static bool add_assignments(fw_job_plan *plan, const char *prefix, const char *f
         if (!fw_text_starts_with(fw_text_of(name), prefix)) {
             continue;
         }
-        if (!fw_resolve(&plan->resolver, name, &value, error)) {
+        if (!resolve(&plan->resolver, name, &value, error)) {
             return false;
         }
         if (flag) {
@@ -169,7 +173,7 @@ static bool plan_script(fw_job_plan *plan, const char *key, const script_option 
     for (; ok && options->key; options++) {
         ok = add_option(plan, *options, &words, error);
     }
-    ok = ok && add_assignments(plan, "param.", "-p", &words, error);
+    ok = ok && add_assignments(plan, "param.", fw_resolve_script_parameter, "-p", &words, error);
     if (plan->check_only) {
         add_word(&words, "--check");
     }
@@ -245,7 +249,7 @@ static bool plan_environment(fw_job_plan *plan, fw_error *error)
                                             files[i][1]));
     }
     size_t first_own = FW_ITEM_COUNT(char *, *variables);
-    if (!add_assignments(plan, "env.", nullptr, variables, error)) {
+    if (!add_assignments(plan, "env.", fw_resolve, nullptr, variables, error)) {
         return false;
     }
     for (size_t i = first_own; i < FW_ITEM_COUNT(char *, *variables); i++) {

@@ -3,8 +3,12 @@
  * A name that is not defined yet may be put out by an earlier job. Its value could be a number or
  * a word, so the job is at fault only if it fails with both. */
 #include "core/file.h"
+#include "core/number.h"
 #include "flow/runner.h"
 #include "storefuncs/folder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 static bool may_receive_output(const fw_node *node)
 {
@@ -88,6 +92,26 @@ static void mention_shadowing(const fw_runner *runner, const fw_node *node)
     }
 }
 
+/* Azkaban stops at the first number that is missing, and says nothing. */
+static void mention_unreached_commands(const fw_runner *runner, const fw_node *node)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (node->job->own, name, value) {
+        int64_t number;
+        if (!fw_text_starts_with(fw_text_of(name), "command.") ||
+            !fw_parse_integer(fw_text_of(name + strlen("command.")), &number) || number < 2) {
+            continue;
+        }
+        char before[32];
+        snprintf(before, sizeof before, "command.%" PRId64, number - 1);
+        if (!json_object_get(node->properties, before)) {
+            fw_runner_say(runner, "note: '%s' has no %s, so its %s will not run\n", node->path,
+                          before, name);
+        }
+    }
+}
+
 bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *run, fw_error *error)
 {
     fw_graph graph;
@@ -99,6 +123,9 @@ bool fw_flow_check(const fw_runner *runner, const fw_flow *flow, const fw_run *r
         ok = fw_node_gather(&graph, node, error) &&
              (!fw_job_has_work(node->job) ||
               check_job(runner, &graph, node, scratch.temporary, error));
+        if (ok) {
+            mention_unreached_commands(runner, node);
+        }
     }
     fw_folder_close(&scratch);
     fw_graph_free(&graph);

@@ -29,7 +29,7 @@ bool fw_properties_add(json_t *properties, json_t *other, fw_error *error)
 
 /* ---- References ---- */
 
-#define WORD_BREAKS " \t\n\v\f\r'\""
+#define SPACES_AND_QUOTES " \t\n\v\f\r'\"`"
 
 typedef struct {
     fw_resolver *resolver;
@@ -57,7 +57,7 @@ static void append_byte(expansion *state, char byte, const char *plain_bytes)
 static void append_data(expansion *state, const json_t *value)
 {
     for (const char *at = json_string_value(value); at && *at; at++) {
-        append_byte(state, *at, WORD_BREAKS "(");
+        append_byte(state, *at, SPACES_AND_QUOTES "$(");
     }
 }
 
@@ -100,11 +100,14 @@ static bool expand_reference(expansion *state, fw_text name, fw_error *error)
                        "references go past the limit of %d deep, %d in all or %d MB",
                        DEEPEST_REFERENCE, MOST_REFERENCES, LONGEST_VALUE >> 20);
     }
-    if (comes_from(resolver->data, name, value)) {
+    bool is_data = comes_from(resolver->data, name, value);
+    bool is_parameter = comes_from(resolver->parameters, name, value);
+    if ((is_data || is_parameter) && !json_string_length(value)) {
+        fw_buffer_append_char(&state->out, FW_EMPTY_MARK);
+    } else if (is_data) {
         append_data(state, value);
-        return true;
     }
-    return expand_value(state, value, comes_from(resolver->parameters, name, value), error);
+    return is_data || expand_value(state, value, is_parameter, error);
 }
 
 static bool expand_value(expansion *state, const json_t *value, bool is_plain, fw_error *error)
@@ -113,7 +116,7 @@ static bool expand_value(expansion *state, const json_t *value, bool is_plain, f
     for (const char *at = json_string_value(value); at && *at;) {
         fw_text name = reference_at(at);
         if (!name.size) {
-            append_byte(state, *at++, is_plain ? WORD_BREAKS : "");
+            append_byte(state, *at++, is_plain ? SPACES_AND_QUOTES : "");
         } else if (expand_reference(state, name, error)) {
             at = name.data + name.size + 1;
         } else {
@@ -155,6 +158,38 @@ bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **li
     return ok;
 }
 
+static bool is_mark(char byte) { return byte == FW_PLAIN_MARK || byte == FW_EMPTY_MARK; }
+
+bool fw_resolve_script_parameter(fw_resolver *resolver, const char *name, const char **value,
+                                 fw_error *error)
+{
+    char *marked = nullptr;
+    bool ok = resolve_with_marks(resolver, name, &marked, error);
+    if (!marked) {
+        return ok;
+    }
+    const char *first = marked;
+    while (fw_is_space(*first) || *first == FW_EMPTY_MARK) {
+        first++;
+    }
+    const char *quote = *first == FW_PLAIN_MARK ? "'" : "";
+    fw_buffer text = {};
+    fw_buffer_append_string(&text, quote);
+    for (const char *at = marked; *at; at++) {
+        if (!is_mark(*at)) {
+            fw_buffer_append_char(&text, *at);
+        } else if (*at == FW_PLAIN_MARK && at[1] == '$') {
+            fw_buffer_append_char(&text, '\\');
+        }
+    }
+    fw_buffer_append_string(&text, quote);
+    *value = fw_buffer_check(&text, error)
+                 ? fw_arena_copy(resolver->arena, fw_buffer_text(&text), error)
+                 : nullptr;
+    fw_buffer_free(&text);
+    return *value;
+}
+
 bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_error *error)
 {
     char *text = nullptr;
@@ -163,7 +198,7 @@ bool fw_resolve(fw_resolver *resolver, const char *name, const char **value, fw_
         char *end = text;
         for (const char *at = text; *at; at++) {
             *end = *at;
-            end += *at != FW_PLAIN_MARK;
+            end += !is_mark(*at);
         }
         *end = '\0';
         *value = text;

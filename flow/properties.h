@@ -41,10 +41,16 @@ typedef struct {
 [[nodiscard]] bool fw_resolve(fw_resolver *resolver, const char *name, const char **value,
                               fw_error *error);
 
-/* In a line for fw_split_command, this makes the next byte plain text. UTF-8 never has it. */
-#define FW_PLAIN_MARK '\xff'
+/* The same as a value for `farrow run -p`, which takes quotes off and runs what is in back quotes,
+ * but only where the project's files wrote them. */
+[[nodiscard]] bool fw_resolve_script_parameter(fw_resolver *resolver, const char *name,
+                                               const char **value, fw_error *error);
 
-/* The same for such a line, whose words and quotes no parameter and no data can alter. */
+/* Bytes that UTF-8 never has, in a line for fw_split_command. */
+constexpr char FW_PLAIN_MARK = '\xff'; /* the next byte is plain text */
+constexpr char FW_EMPTY_MARK = '\xfe'; /* an empty value, which is a word all the same */
+
+/* Gives such a line, whose words and quotes no parameter and no data can alter. */
 [[nodiscard]] bool fw_resolve_command(fw_resolver *resolver, const char *name, const char **line,
                                       fw_error *error);
 

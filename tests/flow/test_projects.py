@@ -1,5 +1,7 @@
 """Azkaban's two formats, its parameters, and the errors that are found before anything runs."""
 
+import json
+
 import pytest
 
 pytestmark = pytest.mark.address_sanitizer
@@ -60,7 +62,7 @@ def test_java_properties_syntax(project):
         "env.VALUE = $(date) ${no-name} c:\\\\dir",
     ]
     project.write({"j.job": "\r\n".join(lines).encode()})
-    project("run")
+    assert "has no command.2, so its command.3 will not run" in project("run")
     assert "[a  b][it's][é😀:][a|b][*]$(date) ${no-name} c:\\dir\n" in project("log", "j")
 
 
@@ -182,3 +184,26 @@ def test_checking_leaves_nothing_behind(project):
     assert "no errors" in project("check")
     assert "Nothing has run" in project("status")
     assert sorted(path.name for path in project.folder.iterdir()) == ["a.sh", "main.flow"]
+
+
+@pytest.mark.parametrize("value", ["", "a  b", "it's \"", "a; echo b", "a\\ `b`\nc"])
+def test_a_parameter_is_one_word_whatever_it_holds(project, value):
+    project.write({"j.job": 'type=command\ncommand=printf [%s] ${v} "${v}" x${v}y last'})
+    project("run", "-p", f"v={value}")
+    assert f"[{value}][{value}][x{value}y][last]" in project("log")
+
+
+@pytest.mark.parametrize("value", ["`touch ran`", " `touch ran`", '"quoted"', "US$x"])
+def test_an_output_reaches_a_script_as_text(project, value):
+    project.write(
+        {
+            "out.json": json.dumps({"v": value}),
+            "first.job": "type=command\ncommand=sh -c 'cp out.json $JOB_OUTPUT_PROP_FILE'",
+            "j.job": "type=sql\nsql.script=j.sql\ndependencies=first\n"
+            "param.x=${v}\nparam.own=`echo own`",
+            "j.sql": "COPY (SELECT '$x' AS x, '$own' AS own) TO 'got.json'",
+        }
+    )
+    project("run")
+    assert json.loads(project.lines("got.json")[0]) == {"x": value, "own": "own"}
+    assert not (project.folder / "ran").exists()
