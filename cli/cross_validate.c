@@ -1,8 +1,8 @@
 /* farrow cross-validate */
 #include "cli/command.h"
 #include "cli/eval.h"
-#include "cli/input.h"
 #include "cli/print.h"
+#include "engines/duckdb/input.h"
 #include "learners/cross_validation.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* farrow dataset: writes generated data. */
 #include "cli/command.h"
-#include "cli/output_name.h"
+#include "cli/output.h"
 #include "datasets/generator.h"
 
 #include <stdio.h>

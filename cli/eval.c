@@ -2,10 +2,11 @@
 #include "cli/eval.h"
 
 #include "cli/command.h"
-#include "cli/input.h"
+#include "cli/output.h"
 #include "cli/print.h"
 #include "core/cut_stream.h"
 #include "core/file.h"
+#include "engines/duckdb/input.h"
 #include "learners/scorer.h"
 
 #include <stddef.h>
@@ -105,10 +106,10 @@ static bool run(fw_invocation *invocation, fw_error *error)
     }
     fw_output report = {};
     fw_evaluation evaluation = {};
-    bool ok =
-        !settings.report || /* a path that cannot be written fails before the work */
-        (fw_input_check_output(invocation->words, invocation->word_count, settings.report, error) &&
-         fw_output_open(&report, settings.report, error));
+    bool ok = !settings.report || /* a path that cannot be written fails before the work */
+              (fw_check_output(invocation->words, invocation->word_count, settings.report, "a page",
+                               error) &&
+               fw_output_open(&report, settings.report, error));
     ok = ok && evaluate(invocation, &settings, input, &evaluation, error) &&
          (!settings.report || write_report(invocation, &evaluation, &report, error)) &&
          print(&evaluation, settings.json, error);

@@ -1,6 +1,6 @@
 /* farrow export */
 #include "cli/command.h"
-#include "cli/input.h"
+#include "cli/output.h"
 #include "core/file.h"
 #include "learners/linear/liblinear.h"
 
@@ -18,7 +18,7 @@ static bool run(fw_invocation *invocation, fw_error *error)
 {
     export_flags flags = {.output = "-"};
     fw_model *model = fw_parse_arguments(invocation, (void *[]){&flags}, 1, 1, error) &&
-                              fw_input_check_output(invocation->words, 1, flags.output, error)
+                              fw_check_output(invocation->words, 1, flags.output, "a model", error)
                           ? fw_model_load(invocation->words[0], error)
                           : nullptr;
     fw_buffer text = {};

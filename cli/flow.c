@@ -1,5 +1,6 @@
 /* farrow flow */
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/print.h"
 #include "core/file.h"
 #include "flow/runner.h"
@@ -155,7 +156,9 @@ static bool write_page(fw_history *history, const json_t *status, const char *ti
                        const char *path, fw_error *error)
 {
     fw_status_request same = {.run = fw_member_integer(json_object_get(status, "run"), "id")};
-    json_t *logs = fw_status_logs(history, &same, nullptr, error);
+    json_t *logs = fw_check_output_name(path, "a page", error)
+                       ? fw_status_logs(history, &same, nullptr, error)
+                       : nullptr;
     fw_buffer page = {};
     if (logs) {
         fw_status_page(status, logs, fw_text_of(title), &page);

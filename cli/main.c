@@ -39,7 +39,7 @@ static int refuse_command(const char *name)
 
 static int run_command(fw_invocation *invocation)
 {
-    for (size_t i = 0; i < invocation->word_count; i++) {
+    for (size_t i = 0; i < invocation->word_count && strcmp(invocation->words[i], "--") != 0; i++) {
         if (asks_for_help(invocation->words[i])) {
             fw_print_command_help(invocation->command, stdout);
             return EXIT_SUCCESS;

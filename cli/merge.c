@@ -1,5 +1,6 @@
 /* farrow merge */
 #include "cli/command.h"
+#include "cli/output.h"
 #include "learners/model.h"
 
 typedef struct {
@@ -26,7 +27,7 @@ static bool run(fw_invocation *invocation, fw_error *error)
     }
     size_t count = invocation->word_count;
     fw_model **models = fw_arena_allocate(&invocation->arena, count, sizeof *models, error);
-    bool ok = models != nullptr;
+    bool ok = models && fw_check_output_name(flags.output, "a model", error);
     for (size_t i = 0; ok && i < count; i++) {
         models[i] = fw_model_load(invocation->words[i], error);
         ok = models[i] != nullptr;

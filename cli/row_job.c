@@ -1,13 +1,13 @@
 #include "cli/row_job.h"
 
-#include "cli/input.h"
-#include "cli/output_name.h"
+#include "cli/output.h"
 #include "cli/print.h"
 #include "core/cut_stream.h"
 #include "core/file.h"
 #include "core/memory.h"
 #include "core/pipeline.h"
 #include "core/printable.h"
+#include "engines/duckdb/input.h"
 #include "learners/labels.h"
 
 #include <math.h>
@@ -203,11 +203,9 @@ static bool run_pipeline(run *self, fw_error *error)
 bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation, fw_error *error)
 {
     const char *path = job->flags.output ? job->flags.output : "-";
-    job->model =
-        fw_check_output_name(path, "tsv", error) &&
-                fw_input_check_output(invocation->words, invocation->word_count, path, error)
-            ? fw_model_load(invocation->words[0], error)
-            : nullptr;
+    job->model = fw_check_output(invocation->words, invocation->word_count, path, "tsv", error)
+                     ? fw_model_load(invocation->words[0], error)
+                     : nullptr;
     if (!job->model) {
         return false;
     }

@@ -116,9 +116,11 @@ static bool translate(fw_invocation *invocation, fw_run_options *options, size_t
 bool fw_run_options_parse(fw_invocation *invocation, fw_run_options *options, fw_error *error)
 {
     size_t kept = 0;
+    bool options_ended = false;
     for (size_t at = 0; at < invocation->word_count; at++) {
         const char *word = invocation->words[at];
-        if (word[0] != '-' || word[1] == '\0' || strcmp(word, "--") == 0) {
+        options_ended |= strcmp(word, "--") == 0;
+        if (options_ended || word[0] != '-' || word[1] == '\0') {
             invocation->words[kept++] = invocation->words[at];
         } else if (!translate(invocation, options, &at, &kept, error)) {
             return false;

@@ -1,8 +1,9 @@
 /* farrow score-pairs */
 #include "cli/command.h"
-#include "cli/input.h"
+#include "cli/output.h"
 #include "cli/print.h"
 #include "core/printable.h"
+#include "engines/duckdb/input.h"
 #include "engines/duckdb/pairs.h"
 #include "engines/spark/spark.h"
 
@@ -91,7 +92,12 @@ static bool score_here(char *model, const request *given, const fw_pair_settings
 {
     char *inputs[] = {given->tables[FW_PAIRS], given->tables[FW_VIEWERS],
                       given->tables[FW_ENTITIES], model, (char *)settings->times};
-    if (!fw_input_check_output(inputs, FW_COUNT(inputs) - !settings->times, given->output, error)) {
+    fw_text output = fw_text_of(given->output);
+    const char *format = fw_text_ends_with(output, ".csv")   ? "csv"
+                         : fw_text_ends_with(output, ".tsv") ? "tsv"
+                                                             : "parquet";
+    if (!fw_check_output(inputs, FW_COUNT(inputs) - !settings->times, given->output, format,
+                         error)) {
         return false;
     }
     fw_pairs_job job = {model, settings, .output = given->output, .monitor = fw_terminal_monitor()};
@@ -161,8 +167,9 @@ static bool check_request(const request *given, fw_error *error)
     if (!given->output || strcmp(given->output, "-") == 0) {
         return fw_fail(error, FW_BAD_USAGE, "name a file for the scores, as in -o scores.parquet");
     }
-    return given->on_spark || !given->master ||
-           fw_fail(error, FW_BAD_USAGE, "--master needs -x spark");
+    return given->on_spark
+               ? fw_check_output_name(given->output, "parquet", error)
+               : !given->master || fw_fail(error, FW_BAD_USAGE, "--master needs -x spark");
 }
 
 static bool run(fw_invocation *invocation, fw_error *error)

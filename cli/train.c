@@ -1,10 +1,11 @@
 /* farrow train */
 #include "cli/command.h"
 #include "cli/describe.h"
-#include "cli/input.h"
+#include "cli/output.h"
 #include "cli/print.h"
 #include "core/file.h"
 #include "core/printable.h"
+#include "engines/duckdb/input.h"
 #include "learners/recipe.h"
 
 #include <stdio.h>
@@ -79,9 +80,9 @@ static bool run(fw_invocation *invocation, fw_error *error)
     }
     fw_output output = {}; /* opened first, so that a bad path fails before the work */
     fw_buffer bytes = {};
-    bool ok =
-        fw_input_check_output(invocation->words, invocation->word_count, flags.output, error) &&
-        fw_output_open(&output, flags.output, error);
+    bool ok = fw_check_output(invocation->words, invocation->word_count, flags.output, "a model",
+                              error) &&
+              fw_output_open(&output, flags.output, error);
     fw_model *model = ok ? train(invocation, &recipe, &input, error) : nullptr;
     ok = model && fw_model_encode(model, &bytes, error) &&
          fw_output_write(&output, fw_buffer_text(&bytes), error) &&

@@ -104,6 +104,10 @@ static bool plan_keys(const planner *p, const char *on, fw_error *error)
         return fw_fail(error, FW_BAD_USAGE, "the viewer's and the entity's key are both \"%s\"",
                        keys[0].name);
     }
+    if (find_column(&p->recipe->scored, FW_TEXT_LITERAL("score"))) {
+        return fw_fail(error, FW_BAD_INPUT,
+                       "a key of the pairs is named \"score\", as the result is; rename the key");
+    }
     return fw_column_add_child(&p->recipe->scored, FW_DOUBLE, "score", error) != nullptr;
 }
 

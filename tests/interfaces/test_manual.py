@@ -44,6 +44,11 @@ def test_bash_completes(farrow, line, expected):
         ("dataset tweets -o a.csv", "a.csv would hold tsv"),
         ("dataset rcv1 -o a.svm.gz", "would not be compressed"),
         ("predict model a -o b.parquet", "b.parquet would hold tsv"),
+        ("train a -o b.tsv", "b.tsv would hold a model"),
+        ("merge a b -o c.json", "c.json would hold a model"),
+        ("eval model a --report b.csv", "b.csv would hold a page"),
+        ("score-pairs m --pairs a --viewers a --entities a -o b.json", "would hold parquet"),
+        ("score-pairs m --pairs a --viewers a --entities a -o b.csv.gz", "not be compressed"),
         ("predict model", "usage: farrow predict MODEL DATA..."),
     ],
 )
@@ -63,3 +68,9 @@ def test_a_choice_of_yes_or_no_can_be_negated(farrow, tmp_path):
     for name, words in ("short", ["--no-keep-state"]), ("long", ["--keep-state", "no"]):
         farrow("train", "--no-header", *words, "rows.tsv", "--columns", "label,text", "-o", name)
     assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["-h", "-p.pig"])
+def test_two_dashes_end_the_options(farrow, tmp_path, name):
+    (tmp_path / name).write_text("a = LOAD 'in';")
+    assert f"{name} syntax OK" in farrow("run", "--check", "--", name).stderr

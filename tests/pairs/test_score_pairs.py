@@ -250,3 +250,8 @@ def test_faults_in_the_request_are_named(score, tmp_path):
         tmp_path / "viewers.parquet"
     )
     assert "not 1 and 6" in score("--dot=affinity=taste:topic", model="dot.json", fails=True)
+
+
+def test_a_key_cannot_have_the_name_of_the_result(score, tmp_path):
+    WORLD.pairs.rename(columns={"viewer": "Score"}).to_parquet(tmp_path / "pairs.parquet")
+    assert "rename the key" in score(on="Score=viewer,entity", fails=True)
