@@ -20,7 +20,6 @@ static void write_header(const fw_row_job *, fw_buffer *text)
     fw_buffer_append_string(text, "row\tlabel\tmargin\tfeature\tcontribution\t");
 }
 
-/* A feature's name is printable already. */
 static void write_line(fw_row_block *block, const fw_column *explanations, size_t row,
                        fw_text feature, double contribution)
 {
@@ -28,8 +27,7 @@ static void write_line(fw_row_block *block, const fw_column *explanations, size_
     fw_buffer_printf(&block->text, "%" PRIu64 "\t", block->rows_before + row + 1);
     fw_write_text_cell(&block->text, fw_column_text(&explanations->children[0], row));
     fw_write_number_cell(&block->text, fw_column_number(&explanations->children[1], row));
-    fw_buffer_append_text(&block->text, feature);
-    fw_buffer_append_char(&block->text, '\t');
+    fw_write_printable_cell(&block->text, feature);
     fw_write_number_cell(&block->text, contribution);
     fw_end_line(&block->text);
 }
@@ -76,7 +74,7 @@ const fw_command fw_explain_command = {
         "the rest. They sum to the margin, which with two classes is the log odds of the positive\n"
         "one, and with more is the predicted class's. In a feature's name, text:\"good\" is a "
         "word,\n"
-        "and text~\"goo\" a byte n-gram.\n\n"
+        "and text~\"goo\" an n-gram.\n\n"
         "Examples:\n"
         "  echo 'what a fine film' | farrow explain model -\n"
         "  farrow explain model applicants.csv --keep id --top 3\n",

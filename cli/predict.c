@@ -72,6 +72,8 @@ const fw_command fw_predict_command = {
                "  label       the predicted class\n"
                "  confidence  that class's probability\n"
                "  score       the positive class's probability, or a regression's value\n\n"
+               "A tab, line end or backslash in a cell, and a quote that starts one, are written\n"
+               "\\t, \\n, \\r, \\\\ and \\\".\n\n"
                "Examples:\n"
                "  farrow predict model new.tsv\n"
                "  farrow predict model 'today/*.parquet' --keep id -o scores.tsv\n"

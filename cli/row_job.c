@@ -16,15 +16,32 @@ const fw_option fw_row_job_options[] = {
     {"output", FW_OPTION_TEXT, offsetof(fw_row_job_flags, output), "FILE",
      "where to write (default: standard output)", .letter = 'o'},
     {"keep", FW_OPTION_LIST, offsetof(fw_row_job_flags, keep), "COL,...",
-     .help = "input columns to copy; the label is written as true_label"},
+     .help = "input columns to copy; the label is written as true_label, and "
+             "any other name that is taken as input_NAME"},
     {"threads", FW_OPTION_INTEGER, offsetof(fw_row_job_flags, threads), "N", "default: every core",
      .most = 1024},
     {},
 };
 
+/* pandas, DuckDB and spreadsheets would read from such a quote to the next, over tabs and rows. */
+static void escape_opening_quote(fw_buffer *text, fw_text value)
+{
+    if (value.size && value.data[0] == '"') {
+        fw_buffer_append_char(text, '\\');
+    }
+}
+
 void fw_write_text_cell(fw_buffer *text, fw_text value)
 {
+    escape_opening_quote(text, value);
     fw_append_printable(text, value);
+    fw_buffer_append_char(text, '\t');
+}
+
+void fw_write_printable_cell(fw_buffer *text, fw_text value)
+{
+    escape_opening_quote(text, value);
+    fw_buffer_append_text(text, value);
     fw_buffer_append_char(text, '\t');
 }
 
@@ -79,41 +96,78 @@ void fw_write_kept_cells(fw_row_block *block, size_t row)
     }
 }
 
-/* A kept column takes another name where it would be mistaken for a prediction's. */
-static void write_kept_name(const fw_model *model, fw_text name, fw_buffer *text)
+static bool is_true_label(const fw_model *model, const fw_column *schema, fw_text name)
 {
-    if (fw_text_equal_folded(name, FW_TEXT_LITERAL("label")) ||
-        (model->label_name && fw_text_is(name, model->label_name))) {
-        name = FW_TEXT_LITERAL("true_label");
-    } else if (fw_text_is(name, "score") || fw_text_is(name, "confidence")) {
-        fw_buffer_append_string(text, "input_");
+    return model->label_name && fw_column_child(schema, model->label_name)
+               ? fw_text_is(name, model->label_name)
+               : fw_text_equal_folded(name, FW_TEXT_LITERAL("label"));
+}
+
+/* Whether a cell, with its tab, is among these. SQL would not tell them apart by case. */
+static bool has_cell(fw_text cells, fw_text cell)
+{
+    cell.size--;
+    for (fw_text one; cells.size && fw_text_next_item(&cells, '\t', &one);) {
+        if (fw_text_equal_folded(one, cell)) {
+            return true;
+        }
     }
-    fw_write_text_cell(text, name);
+    return false;
+}
+
+/* A kept column's name gets a prefix until it is neither in the header nor among the job's own. */
+static void write_kept_name(fw_text name, fw_text own, fw_buffer *header)
+{
+    size_t start = header->size;
+    for (size_t prefixes = 0;; prefixes++) {
+        header->size = start;
+        for (size_t i = 0; i < prefixes; i++) {
+            fw_buffer_append_string(header, "input_");
+        }
+        fw_write_text_cell(header, name);
+        fw_text all = fw_buffer_text(header);
+        if (header->failed || !(has_cell(own, fw_text_after(all, start)) ||
+                                has_cell((fw_text){all.data, start}, fw_text_after(all, start)))) {
+            return;
+        }
+    }
+}
+
+static bool keep_column(fw_row_job *job, const fw_column *schema, const char *wanted, fw_text own,
+                        fw_buffer *header, fw_error *error)
+{
+    size_t place;
+    if (!fw_find_column(schema, wanted, "keep", &place, error)) {
+        return false;
+    }
+    if (fw_type_is_nested(schema->children[place].type)) {
+        return fw_fail(
+            error, FW_BAD_USAGE,
+            "column '%s' is nested, and does not fit a cell of TSV; keep its row's id instead",
+            wanted);
+    }
+    FW_PUSH(size_t, &job->kept, place);
+    fw_text name = fw_text_of(fw_column_name(&schema->children[place]));
+    write_kept_name(is_true_label(job->model, schema, name) ? FW_TEXT_LITERAL("true_label") : name,
+                    own, header);
+    return true;
 }
 
 static bool plan_header(fw_row_job *job, const fw_column *schema, fw_arena *arena, fw_buffer *text,
                         fw_error *error)
 {
-    fw_text item;
-    for (fw_text rest = job->flags.keep ? fw_text_of(job->flags.keep) : (fw_text){};
-         fw_text_next_item(&rest, ',', &item);) {
-        size_t place;
+    fw_buffer own = {};
+    job->write_header(job, &own);
+    bool ok = fw_buffer_check(&own, error);
+    for (fw_text rest = job->flags.keep ? fw_text_of(job->flags.keep) : (fw_text){}, item;
+         ok && fw_text_next_item(&rest, ',', &item);) {
         const char *name = fw_arena_copy(arena, item, error);
-        if (!name || !fw_find_column(schema, name, "keep", &place, error)) {
-            return false;
-        }
-        if (fw_type_is_nested(schema->children[place].type)) {
-            return fw_fail(
-                error, FW_BAD_USAGE,
-                "column '%s' is nested, and does not fit a cell of TSV; keep its row's id instead",
-                name);
-        }
-        FW_PUSH(size_t, &job->kept, place);
-        write_kept_name(job->model, fw_text_of(fw_column_name(&schema->children[place])), text);
+        ok = name && keep_column(job, schema, name, fw_buffer_text(&own), text, error);
     }
-    job->write_header(job, text);
+    fw_buffer_append_text(text, fw_buffer_text(&own));
     fw_end_line(text);
-    return fw_buffer_check(&job->kept, error) && fw_buffer_check(text, error);
+    fw_buffer_free(&own);
+    return ok && fw_buffer_check(&job->kept, error) && fw_buffer_check(text, error);
 }
 
 typedef struct {

@@ -46,7 +46,8 @@ struct fw_row_job {
  */
 void fw_write_kept_cells(fw_row_block *block, size_t row);
 void fw_write_text_cell(fw_buffer *text, fw_text value);
-void fw_write_number_cell(fw_buffer *text, double value); /* empty for NaN */
+void fw_write_printable_cell(fw_buffer *text, fw_text value); /* needs no more escapes */
+void fw_write_number_cell(fw_buffer *text, double value);     /* empty for NaN */
 
 static inline void fw_end_line(fw_buffer *text)
 {

@@ -227,3 +227,21 @@ def test_a_stored_text_adds_no_row_or_column(farrow, write, tmp_path, text):
     assert "would break its row" in farrow("run", "-e", f"{script};", fails=True).stderr
     farrow("run", "-e", f"{script} USING PigStorage('\\t', '-raw');")
     assert next(tmp_path.glob("out/part-*")).read_bytes() == f"{text}\t1\n".encode()
+
+
+@pytest.mark.parametrize("command", ["predict", "explain"])
+def test_a_reader_of_quoted_fields_finds_every_row_and_column(farrow, tmp_path, command):
+    names = ["label", "row", "Score", "p_b", "true_label"]
+    rows = [
+        {"y": ['"a', "b"][n % 2], '"t': f"word {n % 4}"} | dict.fromkeys(names, f'"{n}')
+        for n in range(12)
+    ]
+    data = save(tmp_path / "t.parquet", rows)
+    farrow("train", data, "-o", "m", "--label", "y", "--ignore", ",".join(names))
+    more = ["--probabilities"] if command == "predict" else []
+    written = farrow(command, "m", data, "--keep", ",".join(["y", '"t', *names]), *more).stdout
+    header, *cells = csv.reader(written.splitlines(keepends=True), delimiter="\t")
+    assert [header, *cells] == [line.split("\t") for line in written.splitlines()]
+    assert header[:3] == ["true_label", '\\"t', "input_label"]
+    assert len({name.lower() for name in header}) == len(header)
+    assert {row[2] for row in cells} == {f'\\"{n}' for n in range(12)}
