@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-import duckdb
+lazy import duckdb
 
 from farrow import native
 

@@ -1,6 +1,7 @@
 """scikit-learn estimators. Their parameters are the rows of the C library's option table."""
 
 import inspect
+from collections.abc import Collection
 from typing import Any, Self
 
 import numpy as np
@@ -21,16 +22,21 @@ FEW_ROWS = 10_000
 
 def _is_matrix(X: Any) -> bool:
     """Whether X is plain numbers, as opposed to texts or named columns."""
-    if hasattr(X, "columns") and not isinstance(X, pa.Table | pa.RecordBatch):
+    if tables.is_instance(X, "pandas", "DataFrame"):
         return not any(isinstance(name, str) for name in X.columns) and _is_matrix(np.asarray(X))
     if hasattr(X, "__arrow_c_stream__") or hasattr(X, "__arrow_c_array__") or isinstance(X, dict):
         return False
-    if not isinstance(X, list | tuple | np.ndarray):
+    if tables.is_instance(X, "polars", "LazyFrame"):
+        return False
+    if tables.is_sparse(X):
+        return True
+    if getattr(X, "ndim", 1) > 1:
+        return not tables.has_text(np.asarray(X))
+    if isinstance(X, str) or not isinstance(X, Collection):
         return not isinstance(X, str)
-    if isinstance(X, np.ndarray) and X.ndim > 1:
-        return not any(isinstance(value, str) for value in X[:1].flat)
     present = (row for row in X if row is not None and not (isinstance(row, float) and row != row))
-    return not isinstance(next(present, None), str | bytes | dict)
+    first = next(present, "")
+    return not isinstance(first, str | bytes | dict)
 
 
 def _train_as_a_set(rows: pa.Table, options: dict[str, Any]) -> Model:
@@ -80,7 +86,12 @@ class FarrowEstimator(BaseEstimator):  # type: ignore[misc]
         if _is_matrix(X) or expects_matrix:
             kinds = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}  # C checks
             X = validate_data(self, X, reset=reset, accept_sparse="csr", **kinds)
-            return tables.table(X if names is None else dict(zip(names, X.T, strict=True)))
+            if names is None:
+                return tables.table(X)
+            dense = X.toarray() if tables.is_sparse(X) else X
+            return tables.table(dict(zip(names, dense.T, strict=True)))
+        if names is not None and isinstance(X, np.ndarray) and X.shape[1:] == names.shape:
+            X = dict(zip(names, X.T, strict=True))
         rows = tables.table(X)
         lone = rows.column_names == [tables.UNNAMED]
         if reset:
@@ -139,6 +150,8 @@ class FarrowClassifier(ClassifierMixin, FarrowEstimator):  # type: ignore[misc]
         assert_all_finite(classes, input_name="y")
         check_classification_targets(np.repeat(classes, 2))  # alone, they would look like row ids
         self._train(X, y, labels, sample_weight)
+        if not self.model_.classes:
+            raise FarrowError("these options train a regression; use FarrowRegressor")
         self.classes_ = classes
         self._indices = np.array(
             [c.model_find_class(self.model_, spell(x).encode()) for x in classes]

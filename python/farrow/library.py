@@ -1,6 +1,7 @@
 """include/farrow.h through ctypes, which releases the GIL for every call."""
 
 import ctypes
+import os
 import threading
 import weakref
 from collections.abc import Callable, Mapping
@@ -100,6 +101,13 @@ class Handle:
     def __init__(self, address: int, destroy: Callable[[int], None]) -> None:
         self._as_parameter_ = address
         weakref.finalize(self, destroy, address).atexit = False
+
+
+def c_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:  # where C would take it to end
+        raise FarrowError(f"the path {path!r} has a zero byte in it")
+    return encoded
 
 
 def addresses(handles: list[Any]) -> Any:

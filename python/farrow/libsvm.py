@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from scipy.sparse import csr_matrix
 
-from farrow.library import FarrowError, Handle, c, interruptibly
+from farrow.library import FarrowError, Handle, c, c_path, interruptibly
 
 
 class Libsvm(ctypes.Structure):
@@ -38,7 +38,7 @@ def load_libsvm(
     counts from 1 therefore leaves column 0 empty.
     """
     data = Libsvm()
-    file = os.fsencode(path)
+    file = c_path(path)
     interruptibly(
         lambda progress: c.read_libsvm(file, threads, *map(ctypes.byref, (progress, data)))
     )

@@ -11,7 +11,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from farrow import tables
-from farrow.library import FarrowError, Handle, Progress, Training, addresses, c, interruptibly
+from farrow.library import (
+    FarrowError,
+    Handle,
+    Progress,
+    Training,
+    addresses,
+    c,
+    c_path,
+    interruptibly,
+)
 from farrow.options import encode
 
 Path = str | os.PathLike[str]
@@ -64,7 +73,7 @@ class Model(Handle):
 
     def save(self, path: Path) -> None:
         """Replaces the file atomically."""
-        c.model_save(self, os.fsencode(path))
+        c.model_save(self, c_path(path))
 
     @property
     def notes(self) -> list[tuple[str, str]]:
@@ -110,11 +119,14 @@ class Model(Handle):
 
     def explain(self, data: Any, top: int = 5) -> pa.Table:
         """Each row's margin, and the features that contribute most to it."""
-        pieces = [
-            tables.receive(c.explain, self, batch, top)
-            for batch in tables.batches(tables.table(data))
+        if top < 0:
+            raise FarrowError(f"top is {top}, but must be 0 or more")
+        rows = tables.table(data)
+        batches = tables.batches(rows) or [
+            tables.Batch(pa.RecordBatch.from_pylist([], rows.schema))
         ]
-        return tables.table(pa.chunked_array(pieces, None if pieces else pa.struct([])))
+        pieces = [tables.receive(c.explain, self, batch, top) for batch in batches]
+        return tables.table(pa.chunked_array(pieces))
 
     def weights(self) -> pa.Table:
         """The intercept and every weight that is not zero."""
@@ -125,12 +137,21 @@ def load(source: Path | bytes) -> Model:
     """A model from any interface: a file, a folder that a STORE wrote, or a file's bytes."""
     if isinstance(source, bytes | bytearray | memoryview):
         return Model(c.model_decode(bytes(source), len(source)))
-    return Model(c.model_load(os.fsencode(source)))
+    return Model(c.model_load(c_path(source)))
+
+
+def _model(given: object) -> Model:
+    if not isinstance(given, Model):
+        raise TypeError(
+            f"expected a farrow.Model, not {type(given).__name__}; "
+            "use farrow.load(path), or an estimator's model_"
+        )
+    return given
 
 
 def merge(models: Iterable[Model], combine: str | None = None) -> Model:
     """An ensemble of the models; with combine="average", one model of their mean weights."""
-    members = list(models)
+    members = list(map(_model, models))
     return Model(c.model_merge(addresses(members), len(members), combine and combine.encode()))
 
 
@@ -161,6 +182,8 @@ def train(data: Any, labels: Any = None, *, initial: Model | None = None, **opti
     rows = tables.table(data)
     if labels is not None:
         rows, options["label"] = with_label(rows, labels, options.get("label"))
+    elif rows.column_names == [tables.UNNAMED]:
+        raise FarrowError("there are no labels; pass them as the second argument")
     batches = tables.batches(rows)
     return _run(lambda job: c.train(addresses(batches), len(batches), job), initial, options)
 
@@ -179,7 +202,7 @@ class Spool(Handle):
 
 def _run(start: Callable[[Any], int], initial: Model | None, options: dict[str, Any]) -> Model:
     def job(progress: Progress) -> Model:
-        address = initial._as_parameter_ if initial else None
+        address = None if initial is None else _model(initial)._as_parameter_
         return Model(start(ctypes.byref(Training(encode(options), address, progress))))
 
     return interruptibly(job)

@@ -1,6 +1,7 @@
 """Python keywords as the C library's string of options."""
 
 import ctypes
+import re
 from collections.abc import Iterable, Mapping
 
 from farrow.library import c
@@ -28,7 +29,7 @@ def spell(value: object) -> str:
     if isinstance(value, Mapping):
         return ",".join(f"{spell(key)}:{spell(item)}" for key, item in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(spell(item).replace(",", "\\,") for item in value)
+        return ",".join(map(spell, value))
     return str(value)
 
 
@@ -38,5 +39,7 @@ def encode(options: Mapping[str, object]) -> bytes:
     for name in given.keys() & {"ngrams", "words"}:
         if isinstance(sizes := given[name], tuple):  # scikit-learn's way to write a range
             given[name] = "-".join(map(spell, sizes))
+    if not isinstance(classes := given.get("classes", ""), str) and isinstance(classes, Iterable):
+        given["classes"] = [re.sub(r"[,\\]", r"\\\g<0>", spell(label)) for label in classes]
     quoted = {name: spell(value).replace("'", "''") for name, value in given.items()}
     return " ".join(f"{name}='{value}'" for name, value in quoted.items()).encode()

@@ -5,7 +5,8 @@ A lone input, such as a list of texts or a matrix, is a table's one column with 
 
 import ctypes
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -22,13 +23,27 @@ _capsule_address = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c
 )
 
 
-def _is_instance(data: object, module: str, name: str) -> bool:
+def is_instance(data: object, module: str, name: str) -> bool:
     """isinstance, for a package that may not be imported or even installed."""
     return module in sys.modules and isinstance(data, getattr(sys.modules[module], name))
 
 
+@contextmanager
+def _converting() -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowInvalid, pa.ArrowTypeError) as problem:
+        raise FarrowError("; ".join(map(str, problem.args))) from None
+
+
 def is_sparse(data: object) -> bool:
     return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(data))
+
+
+def has_text(matrix: Any) -> bool:
+    if matrix.dtype.kind == "O":
+        return any(issubclass(kind, str) for kind in set(map(type, matrix.flat)))
+    return matrix.dtype.kind in "UT"
 
 
 def _floats(values: Any) -> Any:
@@ -51,7 +66,7 @@ def _sparse_column(matrix: Any) -> pa.ChunkedArray:
 def _matrix_table(matrix: Any) -> pa.Table:
     if matrix.ndim != 2 or matrix.shape[1] == 0:
         raise FarrowError(f"a matrix must have rows and columns, not the shape {matrix.shape}")
-    if matrix.dtype.kind in "OUST" and any(isinstance(each, str) for each in matrix[:1].flat):
+    if has_text(matrix):
         return pa.table({f"x{i}": column(matrix[:, i]) for i in range(matrix.shape[1])})
     values = pa.array(_floats(matrix).ravel())
     return pa.table({UNNAMED: pa.FixedSizeListArray.from_arrays(values, matrix.shape[1])})
@@ -59,13 +74,16 @@ def _matrix_table(matrix: Any) -> pa.Table:
 
 def column(values: Any) -> pa.ChunkedArray:
     """One-dimensional data. NaN and None in pandas, NumPy and lists are missing."""
-    if hasattr(values, "__arrow_c_stream__") and not _is_instance(values, "pandas", "Series"):
+    if hasattr(values, "__arrow_c_stream__") and not is_instance(values, "pandas", "Series"):
         return pa.chunked_array(values)
     if isinstance(values, str | bytes):
-        raise FarrowError("expected many rows, not one string; put it in a list")
+        raise FarrowError(
+            "expected many rows, not one string; put it in a list, or if it names a file, read that"
+        )
     if isinstance(values, np.ndarray) and values.dtype.kind == "T":  # which pyarrow does not know
         values = values.astype(object)
-    array = pa.array(values, from_pandas=True)
+    with _converting():
+        array = pa.array(values, from_pandas=True)
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
 
 
@@ -73,14 +91,18 @@ def table(data: Any) -> pa.Table:
     """Any of the inputs that docs/python.md lists. Nothing loops over rows in Python."""
     if isinstance(data, pa.Table):
         return data
+    if is_instance(data, "polars", "LazyFrame"):
+        return table(data.collect())
     if is_sparse(data):
         return pa.table({UNNAMED: _sparse_column(data)})
-    if _is_instance(data, "pandas", "DataFrame"):
+    if is_instance(data, "pandas", "DataFrame"):
         if not any(isinstance(name, str) for name in data.columns):
             return _matrix_table(data.to_numpy())
-        return pa.Table.from_pandas(data, preserve_index=False)
+        with _converting():
+            return pa.Table.from_pandas(data, preserve_index=False)
     if isinstance(data, Mapping):
-        return pa.table({name: column(values) for name, values in data.items()})
+        with _converting():
+            return pa.table({name: column(values) for name, values in data.items()})
     if isinstance(data, np.ndarray) and data.ndim != 1:
         return _matrix_table(np.asarray(data))
     values = column(data)

@@ -89,3 +89,22 @@ def test_a_bad_row_is_named_by_its_place_as_given():
     rows = {"x": [1.5] * 40 + [np.inf] + [2.5] * 9}
     with pytest.raises(FarrowError, match="row 41"):
         FarrowClassifier(kinds={"x": "number"}).fit(rows, [0, 1] * 25)
+
+
+@pytest.mark.parametrize("hold", [pd.Index, pd.Categorical, lambda texts: pd.Series(texts).values])
+def test_texts_in_the_arrays_of_pandas(reviews, hold):
+    texts, labels = reviews
+    assert FarrowClassifier(bits=12).fit(hold(texts), labels).score(hold(texts), labels) == 1
+
+
+def test_texts_that_are_all_missing_or_none_at_all(reviews):
+    fitted = FarrowClassifier(bits=12).fit(*reviews)
+    assert list(fitted.predict([None, np.nan])) == list(fitted.predict(["", ""]))
+    assert fitted.predict_proba([]).shape == (0, 2)
+
+
+def test_an_array_stands_for_the_frame_that_was_fitted(reviews):
+    texts, labels = reviews
+    rows = pd.DataFrame({"text": [None, *texts[1:]], "n": [0.5, 1.5, 2.5] * 200})
+    fitted = FarrowClassifier(bits=12).fit(rows, labels)
+    assert (fitted.predict_proba(rows.to_numpy()) == fitted.predict_proba(rows)).all()

@@ -78,6 +78,7 @@ def test_repeated_sparse_entries_add_up_as_in_scipy(matrix):
     [
         lambda rows: rows.to_pandas().set_axis([f"row {i}" for i in range(len(rows))]),
         pl.from_arrow,
+        lambda rows: pl.from_arrow(rows).lazy(),
         pa.Table.to_pydict,
         pa.Table.to_pylist,
         lambda rows: rows.to_batches()[0],
@@ -140,3 +141,22 @@ def test_an_unsupported_type_is_named():
     spans = pa.array([(1, 2, 3)] * 2, pa.month_day_nano_interval())
     with pytest.raises(farrow.FarrowError, match=r"column 'span'.*not supported; cast"):
         farrow.train({"span": spans}, [0, 1])
+
+
+def test_listed_classes_keep_their_commas_and_backslashes():
+    classes = ["a,b", "c\\d", "e\\"]
+    model = farrow.train(["x", "y"], classes[:2], classes=classes, **QUICK)
+    assert sorted(model.classes) == classes
+
+
+def test_slips_get_advice(reviews):
+    model = farrow.train(*reviews, **QUICK)
+    assert model.explain([]).schema == model.explain(["dull"]).schema
+    with pytest.raises(farrow.FarrowError, match="column mixed"):
+        model.predict(pd.DataFrame({"mixed": [1, "a"]}))
+    with pytest.raises(farrow.FarrowError, match="no labels"):
+        farrow.train(reviews[0])
+    with pytest.raises(farrow.FarrowError, match="zero byte"):
+        farrow.load("model\0.old")
+    with pytest.raises(TypeError, match=r"farrow\.load"):
+        farrow.merge([model, "model"])
