@@ -42,8 +42,7 @@ struct fw_row_job {
 [[nodiscard]] bool fw_run_row_job(fw_row_job *job, const fw_invocation *invocation,
                                   fw_error *error);
 
-/* Each of these appends cells, with a tab after each. fw_end_line turns the last into a line end.
- */
+/* These append cells, with a tab after each. fw_end_line turns the last into a line end. */
 void fw_write_kept_cells(fw_row_block *block, size_t row);
 void fw_write_text_cell(fw_buffer *text, fw_text value);
 void fw_write_printable_cell(fw_buffer *text, fw_text value); /* needs no more escapes */

@@ -1,7 +1,7 @@
 /* Seeded generators of data in the shape of well-known sets, with a signal planted in it.
  *
  * The seed chooses the rows, never the signal, so another seed gives a test set. The output does
- * not depend on the number of threads, and a shorter one is a prefix of a longer. */
+ * not depend on the number of threads, and but for the network a shorter one starts a longer. */
 #pragma once
 
 #include "core/file.h"

@@ -60,8 +60,7 @@ static bool discard(const json_t *, const char *aside, fw_error *error)
     return fw_remove_tree(aside, error);
 }
 
-/* Visits what the job's earlier attempts in this run stored, if this attempt has the given result.
- */
+/* Visits what the job's earlier attempts in this run stored, if this one has that result. */
 static bool visit_stored(fw_history *history, const fw_attempt *attempt, const char *result,
                          bool (*visit)(const json_t *stored, const char *aside, fw_error *error),
                          fw_error *error)

@@ -26,15 +26,12 @@ typedef struct {
  * that can be read; *malformed tells whether it wrote something else. */
 json_t *fw_attempt_output(const fw_attempt *attempt, bool *malformed);
 
-/* Moves the log and the figures to the history. `ending` is nullptr where no process was seen to
- * end.
- */
+/* Moves the log and the figures to the history. `ending` is nullptr if no process ended. */
 [[nodiscard]] bool fw_attempt_record(fw_history *history, const fw_attempt *attempt,
                                      const char *result, const fw_process_event *ending,
                                      fw_error *error);
 
-/* Removes the workspace, and after a success what was set aside. Call it once the record is safe.
- */
+/* Removes the workspace, and after a success what was set aside. Commit the record first. */
 [[nodiscard]] bool fw_attempt_clean(fw_history *history, const fw_attempt *attempt,
                                     fw_error *error);
 

@@ -30,8 +30,7 @@ static bool is_stopping(const fw_execution *execution)
     return execution->killing || (execution->failed && execution->on_failure != FW_FINISH_POSSIBLE);
 }
 
-/* A failure spreads outwards until it meets a job or an embedded flow whose failure is allowed for.
- */
+/* A failure spreads outwards, up to a job or an embedded flow whose failure is allowed for. */
 static void spread_failure(fw_execution *execution, fw_node *node)
 {
     while (!node->is_handled && node->outer) {
@@ -180,8 +179,7 @@ static bool is_triggered(const fw_node *node)
     return by_trigger[node->job->trigger];
 }
 
-/* Finishes a node whose parents have finished if it is not to run, or else gives it its properties.
- */
+/* Once a node's parents have finished: finishes it if it is not to run, or else prepares it. */
 static bool decide(fw_execution *execution, fw_node *node, fw_error *error)
 {
     bool after_failure = false;

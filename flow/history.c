@@ -19,8 +19,7 @@
 enum { VERSION = 1, APPLICATION = 0x66617277, BUSY_MILLISECONDS = 30000 };
 
 /* Times are seconds since 1970. A result is waiting, running, succeeded, failed, killed, skipped or
- * cancelled. docs/workflow-history.md describes the columns; a change to them needs a new VERSION.
- */
+ * cancelled. docs/workflow-history.md describes the columns; a change needs a new VERSION. */
 static const char tables[] =
     "CREATE TABLE runs(id INTEGER PRIMARY KEY, flow TEXT NOT NULL, period TEXT,"
     " period_start INTEGER NOT NULL, period_end INTEGER NOT NULL, parameters TEXT NOT NULL,"

@@ -11,8 +11,7 @@
 #define RUN_COLUMNS "id, flow, period, started, ended - started AS seconds, " RESULT
 #define OF_CHOSEN_FLOWS "(?3 IS NULL OR instr(',' || ?3 || ',', ',' || flow || ','))"
 
-/* The latest is the one that last did something, which after a resumption need not be the newest.
- */
+/* The latest is the last to do something, which after a resumption need not be the newest. */
 static json_t *chosen_run(fw_history *history, const fw_status_request *request, fw_error *error)
 {
     const char *sql = "SELECT " RUN_COLUMNS " FROM runs WHERE ?1 IN (0, id) AND " OF_CHOSEN_FLOWS

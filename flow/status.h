@@ -15,8 +15,7 @@ typedef struct {
 [[nodiscard]] json_t *fw_status_read(fw_history *history, const fw_status_request *request,
                                      fw_error *error);
 
-/* A new array of the job's attempts in the requested run, each with its `number`, `result`, `log`.
- */
+/* A new array of the job's attempts in that run, each with its `number`, `result` and `log`. */
 [[nodiscard]] json_t *fw_status_logs(fw_history *history, const fw_status_request *request,
                                      const char *job, fw_error *error);
 

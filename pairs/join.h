@@ -1,8 +1,7 @@
 /* The join on one machine, as a stream of scored pairs.
  *
  * Each entity slice is held in memory in turn, while the viewers go past it a slice at a time, each
- * with the pairs of its cell. A table of one slice is never shuffled, so on a 1x1 grid nothing is.
- */
+ * with the pairs of its cell. A table of one slice is never shuffled, so none is on a 1x1 grid. */
 #pragma once
 
 #include "core/dictionary.h"

@@ -1,5 +1,4 @@
-/* Everything that a user can say about scoring pairs. Zero or nullptr leaves the choice to farrow.
- */
+/* What a user can say about scoring pairs. Zero or nullptr leaves the choice to farrow. */
 #pragma once
 
 #include "core/options.h"
