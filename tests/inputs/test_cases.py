@@ -64,7 +64,7 @@ class Shell(Interface):
         kept = {"libsvm": "label", "text": "text"}.get(format, "label,text")
         model = self.folder / ("libsvm" if format == "libsvm" else "text")
         lines = self.run("predict", model, "data", "--keep", kept, *self.words(format, options))
-        escapes = {"t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
+        escapes = {'"': '"', "t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
         for line in lines.split("\n")[1:-1]:
             cells = [re.sub(r"\\(.)", lambda m: escapes[m[1]], cell) for cell in line.split("\t")]
             label, value = ["", cells[0]] if format == "text" else cells[:2]

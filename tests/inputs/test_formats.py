@@ -113,7 +113,7 @@ def test_scoring_keeps_every_line(texts_of, write):
     assert texts_of("-", stdin="text\nfine\nok;good\n") == ["fine", "ok;good"]
     assert texts_of("-", stdin="well, fine\nno, bad\n") == ["well, fine", "no, bad"]
     assert texts_of("-", stdin="1\tmeet at 10:30\n") == ["meet at 10:30"]
-    assert texts_of("-", stdin='1\t"so good\n0\tbad\n') == ['"so good', "bad"]
+    assert texts_of("-", stdin='1\t"so good\n0\tbad\n') == ['\\"so good', "bad"]
 
 
 def test_scoring_libsvm_needs_no_label_and_echoes_an_id(farrow, write):
