@@ -1,40 +1,19 @@
-/* The list of the function tables. A new file of functions takes one row here. */
+/* The list of the function tables. A new file of functions takes one row in udf/meson.build. */
 #include "udf/function.h"
 
-// clang-format off
-#define TABLES(TABLE) \
-    TABLE(fw_training_functions) \
-    TABLE(fw_model_functions) \
-    TABLE(fw_scoring_functions) \
-    TABLE(fw_metric_functions) \
-    TABLE(fw_feature_functions) \
-    TABLE(fw_sampling_functions) \
-    TABLE(fw_emoticon_functions) \
-    TABLE(fw_pair_functions) \
-    TABLE(fw_storing_functions) \
-    TABLE(fw_pig_cast_functions) \
-    TABLE(fw_pig_operators) \
-    TABLE(fw_pig_aggregates) \
-    TABLE(fw_pig_bag_functions) \
-    TABLE(fw_pig_math_functions) \
-    TABLE(fw_pig_string_functions) \
-    TABLE(fw_pig_pattern_functions) \
-    TABLE(fw_pig_format_functions) \
-    TABLE(fw_pig_date_functions) \
-    TABLE(fw_pig_json_functions) \
-    TABLE(fw_pig_binary_functions) \
-    TABLE(fw_pig_big_functions) \
-    TABLE(fw_pig_statistics) \
-    TABLE(fw_pig_bloom_functions)
-// clang-format on
+#include "udf/function_tables.h"
 
 #define DECLARE(table) extern const fw_function table[];
 #define LIST(table) table,
 
-TABLES(DECLARE)
+FW_FUNCTION_TABLES(DECLARE)
+DECLARE(fw_pair_functions)
+DECLARE(fw_storing_functions)
 extern fw_function fw_classifier_functions[]; /* made from the table of learners */
 
-const fw_function *const fw_function_groups[] = {TABLES(LIST) fw_classifier_functions, nullptr};
+const fw_function *const fw_function_groups[] = {FW_FUNCTION_TABLES(LIST) fw_pair_functions,
+                                                 fw_storing_functions, fw_classifier_functions,
+                                                 nullptr};
 
 const fw_function *fw_function_next(fw_function_cursor *cursor)
 {
