@@ -64,7 +64,7 @@ void fw_reject_unknown(fw_script *script, const char *what, const char *name,
               script->unusable_code ? script->unusable_code : "");
 }
 
-/* The row's notation for an argument, or NULL past its last. */
+/* The row's notation for an argument, or nullptr past its last. */
 static const char *parameter_at(const fw_function *row, size_t index)
 {
     size_t arity = fw_function_arity(row);

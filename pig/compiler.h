@@ -91,7 +91,7 @@ typedef struct {
 
 /* See properties.h. */
 typedef struct {
-    const char *import_path; /* or NULL */
+    const char *import_path; /* or nullptr */
     int zone_offset;         /* minutes east of UTC */
     bool stores_short_names;
 } fw_properties;
@@ -112,7 +112,7 @@ struct fw_script {
     fw_properties properties;
     FW_ARRAY(const fw_function *) registered; /* tables */
     const char *unusable_code;                /* the last jar or script that was registered */
-    const char *directory;                    /* after a cd, else NULL */
+    const char *directory;                    /* after a cd, else nullptr */
     FW_ARRAY(struct fw_relation *) relations; /* each after its inputs */
     FW_ARRAY(struct fw_sink *) sinks;         /* of the open batch */
     FW_ARRAY(const struct fw_sink *) stored;  /* every STORE so far */
@@ -143,9 +143,9 @@ const char *fw_place_name(fw_script *script, fw_place place);
 void fw_descend(fw_script *script);
 static inline void fw_ascend(fw_script *script) { script->nesting--; }
 
-__attribute__((returns_nonnull)) void *fw_new(fw_script *script, size_t count, size_t item_size);
-__attribute__((returns_nonnull)) void *fw_grow(fw_script *script, void *items, size_t count,
-                                               size_t item_size);
+[[gnu::returns_nonnull]] void *fw_new(fw_script *script, size_t count, size_t item_size);
+[[gnu::returns_nonnull]] void *fw_grow(fw_script *script, void *items, size_t count,
+                                       size_t item_size);
 const char *fw_keep(fw_script *script, fw_text text);
 const char *fw_format_text(fw_script *script, const char *format, ...) FW_PRINTF(2);
 const char *fw_join(fw_script *script, fw_words words, const char *separator);

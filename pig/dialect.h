@@ -80,7 +80,8 @@ typedef enum {
     FW_FORM_SET_VARIABLE, /* has $T */
     FW_FORM_VARIABLE,     /* the value of the one named $1 */
 
-    /* For an engine that may run out of memory on bags or a sort, else NULL. See fw_step.spill_sql.
+    /* For an engine that may run out of memory on bags or a sort, else nullptr. See
+     * fw_step.spill_sql.
      */
     FW_FORM_INSERT,
     FW_FORM_SLICE_BY_HASH, /* the slice of a row with these keys */
@@ -89,7 +90,8 @@ typedef enum {
     FW_FORM_IN_PARTITION,  /* whether a slice is in the current one */
 
     /* For an engine that calls kernels on all rows before it evaluates the rest of an expression,
-     * else NULL. Its kernels also come in two variants that give outcomes: a value or a problem. */
+     * else nullptr. Its kernels also come in two variants that give outcomes: a value or a problem.
+     */
     FW_FORM_TRY,     /* kernel, arguments: an outcome */
     FW_FORM_TRY_ALL, /* kernel, a list of tuples of arguments: a list of outcomes */
     FW_FORM_OUTCOME, /* its value; fails if it is a problem */

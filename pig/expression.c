@@ -158,9 +158,8 @@ const fw_expr *fw_expr_rewrite(fw_script *script, const fw_expr *expr, fw_replac
     return fw_expr_make(script, copy);
 }
 
-static const fw_expr *replace_leaf(fw_script *script, const fw_expr *node, void *context)
+static const fw_expr *replace_leaf(fw_script *, const fw_expr *node, void *context)
 {
-    (void)script;
     const fw_expr **leaf_and_value = context;
     return fw_expr_equal(node, leaf_and_value[0]) ? leaf_and_value[1] : nullptr;
 }

@@ -27,7 +27,7 @@ typedef FW_ARRAY(fw_sort_key) fw_sort_keys;
 struct fw_expr {
     fw_expr_kind kind;
     const fw_schema *type;
-    const char *name; /* of the field that it would make, or NULL */
+    const char *name; /* of the field that it would make, or nullptr */
     fw_place place;
     size_t size, depth;
 
@@ -166,14 +166,14 @@ const char *fw_name_without_package(const char *name);
 
 const fw_expr *fw_expr_call(fw_script *script, fw_callee callee, fw_exprs arguments);
 
-/* A call to the row with exactly the types of `arguments`, or NULL. */
+/* A call to the row with exactly the types of `arguments`, or nullptr. */
 const fw_expr *fw_expr_call_exactly(fw_script *script, const char *name, fw_exprs arguments,
                                     const fw_schema *result);
 
 #define FW_CALL(script, pig_name, ...)                                                             \
     fw_expr_call(script, (fw_callee){.name = (pig_name)}, FW_EXPRS(script, __VA_ARGS__))
 
-/* A draw in [0, 1) for the row, and for `variable` unless that is NULL. */
+/* A draw in [0, 1) for the row, and for `variable` unless that is nullptr. */
 const fw_expr *fw_expr_random(fw_script *script, const fw_expr *variable);
 
 /* special_forms.c: a call as a script writes it, which may be to a function in no table. */

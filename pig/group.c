@@ -5,7 +5,7 @@
 /* A bag that can be read off the input's rows one by one. */
 typedef struct {
     fw_members members;
-    const fw_expr *condition; /* or NULL */
+    const fw_expr *condition; /* or nullptr */
     bool distinct;
 } bag_view;
 
@@ -151,7 +151,7 @@ static const fw_expr *summarise(fw_script *script, fusion *fused, const bag_view
     return aggregate(script, fused, view, form, result, value);
 }
 
-/* The plain-aggregate form of a call on a bag, or NULL. */
+/* The plain-aggregate form of a call on a bag, or nullptr. */
 static const fw_expr *fuse_call(fw_script *script, fusion *fused, const fw_expr *call)
 {
     static const struct {

@@ -16,13 +16,13 @@ typedef struct {
 
 typedef struct fw_grouping {
     FW_ARRAY(fw_members) inputs;
-    const fw_expr *condition; /* of the FILTERs that followed, or NULL */
+    const fw_expr *condition; /* of the FILTERs that followed, or nullptr */
 } fw_grouping;
 
 /* The value of `group`, given the keys. */
 const fw_expr *fw_group_key(fw_script *script, fw_exprs keys);
 
-/* The last operand of a TRANSFORM or SELECT, as an expression over the members' rows. NULL if it
+/* The last operand of a TRANSFORM or SELECT, as an expression over the members' rows. nullptr if it
  * looks beyond its own tuple and the key. */
 const fw_expr *fw_members_apply(fw_script *script, const fw_members *members,
                                 const fw_expr *lambda);

@@ -82,7 +82,7 @@ static bool rows_of(fw_script *script, const fw_grouping *grouping, const fw_exp
     return true;
 }
 
-/* Whether `expr` reads a bag, other than within `allowed`, which may be NULL. */
+/* Whether `expr` reads a bag, other than within `allowed`, which may be nullptr. */
 static bool reads_bags(const fw_expr *expr, const fw_expr *allowed)
 {
     if (allowed && fw_expr_equal(expr, allowed)) {
@@ -98,7 +98,7 @@ static bool reads_bags(const fw_expr *expr, const fw_expr *allowed)
 /* The rows of the flattened bags so far, joined on their keys. */
 typedef struct {
     group_rows first; /* its `rows` grow with each join */
-    fw_exprs values;  /* for each column; NULL until it is known */
+    fw_exprs values;  /* for each column; nullptr until it is known */
     bool has_order;
 } flattening;
 

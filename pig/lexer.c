@@ -1,6 +1,7 @@
 #include "pig/lexer.h"
 
 #include "core/memory.h"
+#include "udf/pig/java_text.h"
 
 #include <utf8proc.h>
 
@@ -219,24 +220,13 @@ const char *fw_take_word(fw_reader *reader, const char *expected)
     return fw_keep(reader->script, fw_take(reader).text);
 }
 
-/* The UTF-16 unit of a \uXXXX at the start of `text`, or -1. */
-static int32_t escaped_unit(fw_text text)
-{
-    int32_t unit = at(text, 0) == '\\' && fw_to_lower(at(text, 1)) == 'u' ? 0 : -1;
-    for (size_t i = 2; unit >= 0 && i < 6; i++) {
-        char c = fw_to_lower(at(text, i));
-        int32_t digit = fw_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-        unit = digit < 0 ? -1 : unit * 16 + digit;
-    }
-    return unit;
-}
-
 /* Appends what the escape at the start of `text` stands for, and returns its size. */
 static size_t append_escape(fw_script *script, fw_text text)
 {
     static const char letters[] = "ntbrf\\'";
-    int32_t point = escaped_unit(text);
-    if (point < 0) {
+    int32_t point;
+    size_t size = fw_read_unicode_escape(text, '?', &point);
+    if (size == 0) {
         const char *letter = memchr(letters, fw_to_lower(at(text, 1)), sizeof letters - 1);
         if (!letter) {
             fw_reject(script, "\\%c is not an escape; a backslash itself is written \\\\",
@@ -245,14 +235,8 @@ static size_t append_escape(fw_script *script, fw_text text)
         fw_buffer_append_char(&script->scratch, "\n\t\b\r\f\\'"[letter - letters]);
         return 2;
     }
-    int32_t low = escaped_unit(fw_text_after(text, 6));
-    bool pair = point >> 10 == 0xd800 >> 10 && low > 0 && low >> 10 == 0xdc00 >> 10;
-    point = pair ? 0x10000 + ((point & 0x3ff) << 10) + (low & 0x3ff) : point;
-    utf8proc_uint8_t bytes[4];
-    utf8proc_ssize_t size =
-        utf8proc_encode_char(utf8proc_codepoint_valid(point) ? point : '?', bytes);
-    fw_buffer_append(&script->scratch, bytes, (size_t)size);
-    return pair ? 12 : 6;
+    fw_append_character(&script->scratch, point);
+    return size;
 }
 
 static fw_text unescape(fw_script *script, fw_text text)

@@ -27,8 +27,10 @@ static void measure_file(fw_plan_scan *scan, const char *path)
 {
     enum { COMPRESSION = 5 };
     struct stat status = {};
-    scan->is_pipe |=
-        strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    if (strcmp(path, "-") == 0 ||
+        (stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))) {
+        scan->pipe = path;
+    }
     const char *dot = strrchr(path, '.');
     bool packed = dot && fw_word_is(dot, ".gz .bz2 .xz .zst .lzo .parquet");
     scan->bytes += (uint64_t)status.st_size * (packed ? COMPRESSION : 1);
@@ -46,7 +48,7 @@ static void measure(fw_script *script, fw_plan_scan *scan)
         }
         fw_buffer_free(&files);
     }
-    scan->bytes = known && !scan->is_pipe ? scan->bytes : script->settings.memory;
+    scan->bytes = known && !scan->pipe ? scan->bytes : script->settings.memory;
 }
 
 void fw_load_set_option(fw_loading *load, fw_text name, const char *value)

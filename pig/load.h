@@ -8,7 +8,7 @@ typedef struct {
     fw_script *script;
     fw_plan_scan *scan;
     fw_words arguments;
-    const fw_schema *declared; /* or NULL */
+    const fw_schema *declared; /* or nullptr */
 } fw_loading;
 
 void fw_load_set_option(fw_loading *load, fw_text name, const char *value);
@@ -25,5 +25,5 @@ fw_relation *fw_load_declare(fw_loading *load, fw_relation *scan, const fw_expr 
 /* All of that, for the scan's row of the loaders' table. */
 fw_relation *fw_load_by_table(fw_loading *load);
 
-/* NULL unless the wanted name is one of load_formats.c's. */
+/* nullptr unless the wanted name is one of load_formats.c's. */
 fw_relation *fw_load_composed(fw_loading *load, fw_suggestion *name);

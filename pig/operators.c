@@ -12,7 +12,7 @@ static const fw_expr *convert_each(fw_script *script, const fw_expr *value, cons
     return fw_expr_form(script, value->form, type, operands);
 }
 
-/* Conversions that need no kernel, so that the engine can see through them; or NULL. */
+/* Conversions that need no kernel, so that the engine can see through them; or nullptr. */
 static const fw_expr *convert_in_sql(fw_script *script, const fw_expr *value, const fw_schema *type)
 {
     fw_kind from = value->type->kind;
@@ -152,7 +152,7 @@ static bool is_text_constant(const fw_expr *expr)
     return expr->kind == FW_EXPR_CONSTANT && expr->type->kind == FW_KIND_CHARARRAY;
 }
 
-/* The type in which two values are compared, or NULL. */
+/* The type in which two values are compared, or nullptr. */
 static const fw_schema *common_type(fw_script *script, fw_form form, const fw_expr *left,
                                     const fw_expr *right)
 {

@@ -6,7 +6,7 @@ typedef struct {
     fw_script *script;
     const fw_passage *raw;
     fw_parameters arguments;
-    fw_passage *result; /* NULL while only a value is wanted */
+    fw_passage *result; /* nullptr while only a value is wanted */
     size_t start;       /* of the result, in the script's scratch */
     bool lenient;       /* what is no parameter stays as it is */
 } substitution;
@@ -217,7 +217,7 @@ static const char *obey(substitution *work, fw_token word)
     return value.data + value.size;
 }
 
-/* If `token` starts the definition of a macro, where that ends; otherwise NULL. */
+/* If `token` starts the definition of a macro, where that ends; otherwise nullptr. */
 static const char *end_of_macro(fw_text text, fw_token token)
 {
     if (!fw_token_is(token, "DEFINE") ||

@@ -34,7 +34,7 @@ static const char *description(fw_script *script, const char *name, const fw_sch
                : fw_format_text(script, "%s: {%s}\n", name, fw_schema_fields_text(script, row));
 }
 
-/* The bag that `outer::inner` names within a FOREACH block, or NULL. */
+/* The bag that `outer::inner` names within a FOREACH block, or nullptr. */
 static const fw_expr *nested_alias(fw_reader reader)
 {
     fw_text name = reader.token.text;

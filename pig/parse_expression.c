@@ -43,7 +43,7 @@ static const fw_expr *arithmetic(fw_reader *reader, const fw_scope *scope, bool 
     return value;
 }
 
-/* test : sum [ IS [ NOT ] NULL | IN '(' arguments ')' | ( comparison | MATCHES ) sum ] */
+/* test : sum [ IS [ NOT ] nullptr | IN '(' arguments ')' | ( comparison | MATCHES ) sum ] */
 static const fw_expr *test(fw_reader *reader, const fw_scope *scope)
 {
     static const char *const comparisons[] = {"== eq",  "!= neq", "< lt",

@@ -317,7 +317,7 @@ static const fw_expr *primary(fw_reader *reader, const fw_scope *scope)
     return at_call(*reader) ? call(reader, scope) : fw_parse_reference(reader, scope);
 }
 
-/* operand : primary { '.' members | '#' ( string | NULL ) } */
+/* operand : primary { '.' members | '#' ( string | nullptr ) } */
 const fw_expr *fw_parse_operand(fw_reader *reader, const fw_scope *scope)
 {
     const fw_expr *value = primary(reader, scope);

@@ -22,7 +22,7 @@ typedef struct fw_definition {
 
 /* ---- aliases.c ---- */
 
-/* What the next token names, or NULL. Within a macro that may be an alias of the script's. */
+/* What the next token names, or nullptr. Within a macro that may be an alias of the script's. */
 const fw_alias *fw_find_alias(const fw_reader *reader);
 const fw_alias *fw_alias_in_scope(const fw_script *script, fw_text name, size_t scope);
 void fw_assign_alias(fw_script *script, fw_alias alias);

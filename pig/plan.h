@@ -50,7 +50,7 @@ typedef struct {
     fw_words options;           /* the names and values, in turn, that made `settings` */
     fw_words paths;             /* files, folders or globs */
     bool in_scratch;            /* they are within the runner's scratch folder */
-    bool is_pipe;               /* so it can be read only once */
+    const char *pipe;           /* the path of one among them, which can be read only once */
     uint64_t bytes;             /* a guess at its size */
     const fw_column *shape;     /* what the reader yields */
     const bool *wanted;
@@ -86,7 +86,7 @@ typedef struct {
         size_t count;
     } scans; /* that `sql` reads */
 
-    const char *sql; /* NULL in a STORE or DUMP of the one scan as it is */
+    const char *sql; /* nullptr in a STORE or DUMP of the one scan as it is */
     bool any_order;  /* of the rows of `sql`, so that the engine need not keep one */
     fw_words models; /* the paths that its kernels read */
     const char *text;
@@ -99,7 +99,7 @@ typedef struct {
     const char *spill_sql;
     const char *partition_sql;
 
-    const fw_storefunc *store; /* NULL for Parquet, which engines write */
+    const fw_storefunc *store; /* nullptr for Parquet, which engines write */
     const char *path;
     bool in_scratch;
     fw_row_order order;

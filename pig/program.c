@@ -209,7 +209,7 @@ static value compute(assembler *self, const chain_link *input, const fw_expr *ex
     return result;
 }
 
-/* Emits the FILTERs up to the relation, or gives NULL. */
+/* Emits the FILTERs up to the relation, or gives nullptr. */
 static const chain_link *follow(assembler *self, const fw_relation *relation)
 {
     size_t width = fw_relation_width(relation);

@@ -168,7 +168,7 @@ fw_relation *fw_relation_compute(fw_script *script, fw_relation *input, fw_exprs
 
 /* Over a GROUP: a row for each combination of the tuples of those `columns` that are `to_explode`,
  * each of which becomes its tuple. Clears the flags of those that it could do without building
- * their bags, and gives NULL if there are none. */
+ * their bags, and gives nullptr if there are none. */
 fw_relation *fw_relation_ungroup(fw_script *script, fw_relation *input, fw_exprs columns,
                                  bool *to_explode);
 
@@ -186,13 +186,13 @@ fw_relation *fw_relation_cube(fw_script *script, fw_relation *input, fw_cube_par
 
 /* ---- LOAD and STREAM (load.c, stream.c) ---- */
 
-/* `declared` is the tuple of the AS clause, or NULL. */
+/* `declared` is the tuple of the AS clause, or nullptr. */
 fw_relation *fw_relation_load(fw_script *script, const char *path, fw_callee loader,
                               const fw_schema *declared);
 
 /* One end of a STREAM's program. */
 typedef struct {
-    const char *file; /* NULL for standard input or output */
+    const char *file; /* nullptr for standard input or output */
     fw_words format;  /* the arguments of PigStreaming */
 } fw_stream_end;
 

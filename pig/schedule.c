@@ -22,7 +22,7 @@ static bool reads_by_itself(fw_script *script, const fw_sink *sink)
         return false;
     }
     const fw_relation *source = fw_program_source(script, sink->relation);
-    return source && !source->inputs.count && !source->scan->is_pipe &&
+    return source && !source->inputs.count && !source->scan->pipe &&
            fw_program_scan(script, sink->relation, nullptr);
 }
 
@@ -51,12 +51,44 @@ static void add_steps(fw_script *script, fw_sink *const *sinks, size_t count)
     }
 }
 
+static size_t count_readings(const fw_plan *plan, const char *pipe)
+{
+    size_t count = 0;
+    for (const fw_step *step = plan->steps.items; step < plan->steps.items + plan->steps.count;
+         step++) {
+        for (size_t i = 0; i < step->scans.count; i++) {
+            const char *other = step->scans.items[i]->pipe;
+            count += other && strcmp(other, pipe) == 0;
+        }
+    }
+    return count;
+}
+
+/* A second reading would find no rows, and nothing would say so. */
+static void check_pipes(fw_script *script, const fw_step *step)
+{
+    for (size_t i = 0; i < step->scans.count; i++) {
+        const fw_plan_scan *scan = step->scans.items[i];
+        if (scan->pipe && count_readings(&script->plan, scan->pipe) > 1) {
+            script->place = (fw_place){};
+            fw_reject(script,
+                      "%s: '%s' is a pipe, and can be read only once; LOAD it once and use it "
+                      "within one batch, or STORE it first",
+                      scan->place, scan->pipe);
+        }
+    }
+}
+
 void fw_schedule_close_batch(fw_script *script)
 {
     if (script->sinks.count == 0) {
         return;
     }
+    size_t first = script->plan.steps.count;
     add_steps(script, script->sinks.items, script->sinks.count);
+    for (size_t i = first; i < script->plan.steps.count; i++) {
+        check_pipes(script, &script->plan.steps.items[i]);
+    }
     for (size_t i = 0; i < script->tables.count; i++) {
         const char *drop =
             fw_sql_form(script, FW_FORM_DROP_TABLE, nullptr, FW_WORDS(script->tables.items[i]));

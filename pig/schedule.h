@@ -7,7 +7,7 @@
 
 typedef struct fw_sink {
     fw_step step;          /* all but its SQL */
-    fw_relation *relation; /* or NULL */
+    fw_relation *relation; /* or nullptr */
     fw_place place;
     const fw_schema *row; /* of a STORE, with the names that it writes */
 } fw_sink;
@@ -24,7 +24,7 @@ const char *fw_relation_explain(fw_script *script, fw_relation *relation);
 void fw_schedule_store(fw_script *script, fw_relation *relation, const char *path,
                        fw_callee storer);
 
-/* The schema that an earlier STORE will have left at `path` for a LOAD to find, or NULL. */
+/* The schema that an earlier STORE will have left at `path` for a LOAD to find, or nullptr. */
 const fw_schema *fw_stored_schema(fw_script *script, const char *path);
 
 /* Whether an earlier STORE writes `path`, so that whatever is there now says nothing. */

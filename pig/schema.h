@@ -25,7 +25,7 @@ typedef enum {
 typedef struct fw_schema fw_schema;
 
 typedef struct {
-    const char *name; /* or NULL */
+    const char *name; /* or nullptr */
     const fw_schema *type;
 } fw_field;
 typedef FW_ARRAY(fw_field) fw_fields;
@@ -70,7 +70,7 @@ static inline bool fw_schema_is_nested(const fw_schema *type)
 /* Whether values of the two are held in the same way, whatever the names. */
 bool fw_schema_same(const fw_schema *a, const fw_schema *b);
 
-/* The type that holds values of both, with the names of `a`; or NULL. */
+/* The type that holds values of both, with the names of `a`; or nullptr. */
 const fw_schema *fw_schema_unify(fw_script *script, const fw_schema *a, const fw_schema *b);
 
 /* What an AS clause makes of a value: the declared type, but where that says nothing. */
@@ -109,6 +109,6 @@ const fw_schema *fw_schema_of_map(fw_script *script, bool integer_keys, const fw
 /* Moves script->shape into the arena. */
 const fw_column *fw_keep_shape(fw_script *script);
 
-/* From the function table's notation, in which $N is `arguments[N - 1]`. NULL for "any". */
+/* From the function table's notation, in which $N is `arguments[N - 1]`. nullptr for "any". */
 const fw_schema *fw_schema_from_notation(fw_script *script, const char *notation,
                                          const fw_schema *const *arguments);

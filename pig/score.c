@@ -7,7 +7,7 @@
 
 struct fw_pair_scoring {
     const char *model;
-    const char *second_model; /* or NULL */
+    const char *second_model; /* or nullptr */
     const char *options;
 };
 
@@ -103,8 +103,8 @@ fw_relation *fw_parse_score(fw_reader *reader)
                               .scoring = FW_NEW(script, struct fw_pair_scoring, scoring)});
 }
 
-/* The path of a Parquet LOAD that renames and converts nothing, or NULL. Reading it in place saves
- * a copy, and keeps the cells that it may be stored in. */
+/* The path of a Parquet LOAD that renames and converts nothing, or nullptr. Reading it in place
+ * saves a copy, and keeps the cells that it may be stored in. */
 static const char *path_in_place(fw_script *script, const fw_relation *input)
 {
     const fw_plan_scan *scan = input->scan;

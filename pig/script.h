@@ -14,7 +14,7 @@ typedef struct fw_sql_dialect fw_sql_dialect;
 
 extern const fw_sql_dialect fw_duckdb_dialect;
 
-/* What the compiler must ask of whoever will run the plan. Any of the calls may be NULL. */
+/* What the compiler must ask of whoever will run the plan. Any of the calls may be nullptr. */
 typedef struct {
     void *context;
     /* Sets `shape` to the columns of the Parquet files that a scan names. */
@@ -42,7 +42,7 @@ typedef struct {
 
 [[nodiscard]] fw_script *fw_script_create(const fw_script_settings *settings, fw_error *error);
 
-/* Accepts NULL. The plan goes with it. */
+/* Accepts nullptr. The plan goes with it. */
 void fw_script_destroy(fw_script *script);
 
 /* Sets parameters from lines of "name = value", as in a parameter file. The last setting wins. */

@@ -4,27 +4,23 @@
 
 #include "udf/pig/java_regex.h"
 
-static const fw_expr *to_tuple(fw_script *script, fw_callee callee, fw_exprs arguments)
+static const fw_expr *to_tuple(fw_script *script, fw_callee, fw_exprs arguments)
 {
-    (void)callee;
     return fw_expr_tuple(script, arguments);
 }
 
-static const fw_expr *to_bag(fw_script *script, fw_callee callee, fw_exprs arguments)
+static const fw_expr *to_bag(fw_script *script, fw_callee, fw_exprs arguments)
 {
-    (void)callee;
     return fw_expr_bag(script, arguments);
 }
 
-static const fw_expr *to_map(fw_script *script, fw_callee callee, fw_exprs arguments)
+static const fw_expr *to_map(fw_script *script, fw_callee, fw_exprs arguments)
 {
-    (void)callee;
     return fw_expr_map(script, arguments);
 }
 
-static const fw_expr *arity(fw_script *script, fw_callee callee, fw_exprs arguments)
+static const fw_expr *arity(fw_script *script, fw_callee, fw_exprs arguments)
 {
-    (void)callee;
     const fw_expr *tuple = fw_expr_tuple(script, arguments);
     const fw_expr *size = fw_schema_is_open(tuple->type)
                               ? FW_FORM(script, FW_FORM_LENGTH, fw_schema_of(FW_KIND_LONG), tuple)
@@ -32,9 +28,8 @@ static const fw_expr *arity(fw_script *script, fw_callee callee, fw_exprs argume
     return FW_FORM(script, FW_FORM_CAST, fw_schema_of(FW_KIND_INT), size);
 }
 
-static const fw_expr *unique_id(fw_script *script, fw_callee callee, fw_exprs arguments)
+static const fw_expr *unique_id(fw_script *script, fw_callee, fw_exprs)
 {
-    (void)callee, (void)arguments;
     const fw_schema *text = fw_schema_of(FW_KIND_CHARARRAY);
     return FW_CALL(script, "CONCAT", fw_expr_constant(script, FW_KIND_CHARARRAY, "0-"),
                    fw_expr_convert(script, fw_expr_identity(script), text));

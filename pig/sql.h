@@ -40,11 +40,11 @@ size_t fw_plan_add(fw_script *script, fw_step step, fw_place place);
 
 /* ---- program.c ---- */
 
-/* The loader's scan that the relation comes from, a row at a time and through no table; or NULL. */
+/* The loader's scan that the relation comes from, row by row and through no table; or nullptr. */
 fw_relation *fw_program_source(fw_script *script, fw_relation *relation);
 
-/* A reading of that scan with a program for the flagged columns, or all if `columns` is NULL. NULL
- * where no program can compute them. */
+/* A reading of that scan with a program for the flagged columns, or all if `columns` is nullptr.
+ * nullptr where no program can compute them. */
 fw_plan_scan *fw_program_scan(fw_script *script, fw_relation *relation, const bool *columns);
 
 /* ---- usage.c ---- */

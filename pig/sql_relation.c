@@ -90,7 +90,7 @@ static void add_scan(fw_query *query, fw_plan_scan *scan, fw_relation *source)
     FW_ADD(script, query->step.scans, scan);
 }
 
-/* Reads the relation straight from a scan, or gives NULL where that cannot compute it. */
+/* Reads the relation straight from a scan, or gives nullptr where that cannot compute it. */
 static const char *scan(fw_query *query, fw_relation *relation)
 {
     fw_script *script = query->script;

@@ -76,7 +76,7 @@ static fw_relation *without_random_columns(fw_script *script, fw_relation *relat
     return fw_relation_project(script, relation, kept);
 }
 
-/* NULL for Parquet. */
+/* nullptr for Parquet. */
 static const fw_storefunc *find_storer(fw_script *script, const char *name)
 {
     const fw_storefunc *store = fw_storefunc_find(fw_text_of(name));

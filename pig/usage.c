@@ -186,7 +186,7 @@ static void choose_table(const fw_script *script, fw_relation *relation)
     usage->holds_rows = holds_rows(relation);
     if (relation->kind == FW_RELATION_SCAN && relation->inputs.count == 0) {
         usage->bytes = relation->scan->bytes;
-        usage->reads_pipe = relation->scan->is_pipe;
+        usage->reads_pipe = relation->scan->pipe != nullptr;
     }
     for (size_t i = 0; i < relation->inputs.count; i++) {
         fw_usage *input = &relation->inputs.items[i]->usage;

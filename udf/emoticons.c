@@ -60,9 +60,8 @@ static fw_text find_emoticon(fw_text text, size_t from, const mood *wanted)
     return (fw_text){text.data + text.size, 0};
 }
 
-static bool contain(const fw_call *call, fw_column *result, fw_error *error)
+static bool contain(const fw_call *call, fw_column *result, fw_error *)
 {
-    (void)error;
     for (size_t row = 0; row < call->rows; row++) {
         if (fw_call_has_null(call, row)) {
             fw_column_append_null(result);
@@ -75,9 +74,8 @@ static bool contain(const fw_call *call, fw_column *result, fw_error *error)
     return true;
 }
 
-static bool remove_all(const fw_call *call, fw_column *result, fw_error *error)
+static bool remove_all(const fw_call *call, fw_column *result, fw_error *)
 {
-    (void)error;
     for (size_t row = 0; row < call->rows; row++) {
         if (fw_call_has_null(call, row)) {
             fw_column_append_null(result);

@@ -16,18 +16,18 @@ typedef struct {
     const fw_column *arguments;
     size_t argument_count;
     size_t rows;
-    /* Starts as NULL. What a kernel leaves here comes back in later calls of the same row of the
+    /* Starts as nullptr. What a kernel leaves here comes back in later calls of the same row of the
      * table, to one thread at a time, and ends in `free_scratch`. */
     void **scratch;
-    const fw_text *first_views; /* NULL but for `views_first` */
+    const fw_text *first_views; /* nullptr but for `views_first` */
     size_t spare_threads;       /* that the engine leaves idle, and the kernel may put to work */
 } fw_call;
 
-/* A group's state starts as NULL, and stays so if no row reaches it. */
+/* A group's state starts as nullptr, and stays so if no row reaches it. */
 typedef struct {
     /* Adds `count` rows from `first` on. A call's rows come in order, from row 0. */
     bool (*add)(void **state, const fw_call *call, size_t first, size_t count, fw_error *error);
-    /* Adds the rows of `other`, which is not NULL. */
+    /* Adds the rows of `other`, which is not nullptr. */
     bool (*merge)(void **state, void *other, fw_error *error);
     /* Appends one row. */
     bool (*finish)(void *state, fw_column *result, fw_error *error);
@@ -37,14 +37,14 @@ typedef struct {
 enum { FW_MAX_ARGUMENTS = 6, FW_MAX_PARAMETERS = 3 };
 
 /* Types are in the notation of core/column.h; an argument may also be "any". Overloads are rows
- * with the same names. A table ends with a row whose `help` is NULL. */
+ * with the same names. A table ends with a row whose `help` is nullptr. */
 struct fw_function {
-    const char *pig_name; /* NULL where Pig scripts cannot call it */
-    const char *sql_name; /* NULL where it is only a template */
+    const char *pig_name; /* nullptr where Pig scripts cannot call it */
+    const char *sql_name; /* nullptr where it is only a template */
     const char *arguments[FW_MAX_ARGUMENTS];
     bool variadic; /* the last argument repeats, any number of times */
     const char *result;
-    const char *usage; /* the arguments as the reference shows them; NULL shows their types */
+    const char *usage; /* the arguments as the reference shows them; nullptr shows their types */
     const char *help;  /* "" leaves the row out of the reference */
 
     /* The texts of Pig's `DEFINE f Name('a', 'b')`, each "name" or "name=default"; a last
@@ -67,7 +67,7 @@ struct fw_function {
     const char *templates[FW_DIALECT_COUNT];
 };
 
-/* Every group's table, then NULL. */
+/* Every group's table, then nullptr. */
 extern const fw_function *const fw_function_groups[];
 
 typedef struct {
@@ -75,7 +75,7 @@ typedef struct {
     size_t row;
 } fw_function_cursor;
 
-/* The rows of all groups in turn, then NULL. Start from `{}`. */
+/* The rows of all groups in turn, then nullptr. Start from `{}`. */
 const fw_function *fw_function_next(fw_function_cursor *cursor);
 
 /* How many entries `arguments` has. */

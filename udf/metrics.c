@@ -193,9 +193,8 @@ static bool finish_precision(void *state, fw_column *result, fw_error *error)
     return finish_curve(state, fw_curve_average_precision, result, error);
 }
 
-static bool finish_loss(void *state, fw_column *result, fw_error *error)
+static bool finish_loss(void *state, fw_column *result, fw_error *)
 {
-    (void)error;
     append_measure(result, state ? fw_mean_value(&((tally *)state)->loss) : NAN);
     return true;
 }

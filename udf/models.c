@@ -4,9 +4,8 @@
 #include "learners/explain.h"
 #include "udf/model_cache.h"
 
-static bool pin_run(const fw_model_run *run, fw_column *result, fw_error *error)
+static bool pin_run(const fw_model_run *run, fw_column *result, fw_error *)
 {
-    (void)error;
     int64_t handle = fw_pin_model(run->cached);
     for (size_t i = 0; i < run->count; i++) {
         fw_column_append_integer(result, handle);
@@ -14,9 +13,8 @@ static bool pin_run(const fw_model_run *run, fw_column *result, fw_error *error)
     return true;
 }
 
-static bool unpin_run(const fw_model_run *run, fw_column *result, fw_error *error)
+static bool unpin_run(const fw_model_run *run, fw_column *result, fw_error *)
 {
-    (void)error;
     fw_unpin_model(run->cached);
     for (size_t i = 0; i < run->count; i++) {
         fw_column_append_integer(result, true);
@@ -83,9 +81,8 @@ static void append_pairs(fw_column *result, fw_text lines)
     fw_column_end_row(result);
 }
 
-static bool list_notes_run(const fw_model_run *run, fw_column *result, fw_error *error)
+static bool list_notes_run(const fw_model_run *run, fw_column *result, fw_error *)
 {
-    (void)error;
     for (size_t i = 0; i < run->count; i++) {
         append_pairs(result, fw_buffer_text(&run->model->notes));
     }
@@ -144,9 +141,8 @@ static bool merge(const fw_call *call, fw_column *result, fw_error *error)
     return true;
 }
 
-static bool disable_files(const fw_call *call, fw_column *result, fw_error *error)
+static bool disable_files(const fw_call *call, fw_column *result, fw_error *)
 {
-    (void)error;
     fw_session_forbid_files(call->session);
     for (size_t row = 0; row < call->rows; row++) {
         fw_column_append_integer(result, true);

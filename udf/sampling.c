@@ -107,10 +107,8 @@ static bool for_each_draw(const fw_call *call, row_sampler sample, fw_column *re
     return true;
 }
 
-static bool give_draw(const fw_call *call, size_t row, double unit, fw_column *result,
-                      fw_error *error)
+static bool give_draw(const fw_call *, size_t, double unit, fw_column *result, fw_error *)
 {
-    (void)call, (void)row, (void)error;
     fw_column_append_number(result, unit);
     return true;
 }
@@ -297,9 +295,8 @@ static bool merge_draws(void **state, void *other_state, fw_error *error)
     return ok;
 }
 
-static bool finish_rate(void *state, fw_column *result, fw_error *error)
+static bool finish_rate(void *state, fw_column *result, fw_error *)
 {
-    (void)error;
     if (state) {
         keep_lowest(state);
         fw_column_append_number(result, ((lowest_draws *)state)->ceiling);

@@ -20,7 +20,7 @@ static size_t input_place(const fw_call *call)
     return call->function->parameters[0] ? call->argument_count - 1 : 1;
 }
 
-/* The argument that is neither the model nor the input, or the last such; or NULL. */
+/* The argument that is neither the model nor the input, or the last such; or nullptr. */
 static const fw_column *setting(const fw_call *call)
 {
     size_t place = input_place(call) == 1 ? 2 : call->argument_count - 2;
@@ -127,7 +127,7 @@ static bool score_slice(void *context, fw_step step, fw_error *error)
                                     &self->slots[step.slot].predictions, error);
 }
 
-static bool append_slice(void *context, fw_step step, [[maybe_unused]] fw_error *error)
+static bool append_slice(void *context, fw_step step, fw_error *)
 {
     const scoring *self = context;
     append_wanted(self->run->model, &self->slots[step.slot].predictions, self->result);
@@ -246,7 +246,7 @@ const fw_function fw_scoring_functions[] = {
  * The table is filled before main, and never changes after. */
 fw_function fw_classifier_functions[FW_MOST_LEARNERS + 1];
 
-__attribute__((constructor)) static void name_classifiers(void)
+[[gnu::constructor]] static void name_classifiers(void)
 {
     static char names[FW_MOST_LEARNERS][64];
     for (size_t i = 0; i < FW_MOST_LEARNERS && fw_learners[i]; i++) {

@@ -6,10 +6,10 @@
 
 typedef struct fw_session fw_session;
 
-/* `monitor` may be NULL, and must outlive the session. */
+/* `monitor` may be nullptr, and must outlive the session. */
 [[nodiscard]] fw_session *fw_session_create(const fw_monitor *monitor, fw_error *error);
 
-/* Adds an owner, and returns the session. The last release destroys it. Release accepts NULL. */
+/* Adds an owner, and returns the session. The last release destroys it. Release accepts nullptr. */
 fw_session *fw_session_retain(fw_session *session);
 void fw_session_release(fw_session *session);
 

@@ -136,9 +136,8 @@ bool fw_spooled_group_merge(void **state, void *other_state, fw_error *error)
 }
 
 /* A row's place in the order of content would tell a user nothing. */
-static void locate_nowhere(const fw_source *source, uint64_t position, fw_buffer *place)
+static void locate_nowhere(const fw_source *, uint64_t, fw_buffer *place)
 {
-    (void)source, (void)position;
     fw_buffer_append_string(place, "in one row");
 }
 

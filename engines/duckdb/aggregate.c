@@ -15,11 +15,7 @@ typedef struct {
 
 static const char live_mark;
 
-static idx_t group_size(duckdb_function_info info)
-{
-    (void)info;
-    return sizeof(group);
-}
+static idx_t group_size(duckdb_function_info) { return sizeof(group); }
 
 static void start_group(duckdb_function_info info, duckdb_aggregate_state state)
 {

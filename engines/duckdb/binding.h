@@ -32,7 +32,7 @@ typedef struct {
     size_t lone_calls; /* since two threads were last inside together */
 } fw_binding;
 
-/* `result` is NULL for the type that the row declares. `prefix` may be NULL. */
+/* `result` is nullptr for the type that the row declares. `prefix` may be nullptr. */
 [[nodiscard]] fw_binding *fw_binding_create(const fw_function *function, fw_session *session,
                                             const fw_column *result, const char *prefix,
                                             fw_error *error);
@@ -41,7 +41,7 @@ void fw_binding_destroy(void *binding);
 /* A workspace with an empty result, for this thread alone until fw_binding_leave. */
 [[nodiscard]] fw_workspace *fw_binding_enter(fw_binding *binding, fw_error *error);
 
-/* Accepts a NULL workspace. */
+/* Accepts a nullptr workspace. */
 void fw_binding_leave(fw_binding *binding, fw_workspace *workspace);
 
 /* Sets the workspace's call to the chunk's columns. */

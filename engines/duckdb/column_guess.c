@@ -19,12 +19,10 @@ static bool try_guess(fw_engine *engine, const char *source, fw_text name, fw_ty
                      " AS text FROM %s) WHERE text IS NOT NULL AND "
                      "(try_cast(text AS %s) IS NULL OR NOT regexp_full_match(text, '%s')) LIMIT 1",
                      source, guess.type, guess.pattern);
-    const char *text = fw_buffer_string(&sql);
-    fw_column misfits = {};
-    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(engine, text, &misfits, error);
+    fw_column misfits;
+    bool ok = fw_engine_fetch_built(engine, &sql, &misfits, error);
     *fits = misfits.length == 0;
     fw_column_free(&misfits);
-    fw_buffer_free(&sql);
     return ok;
 }
 

@@ -66,7 +66,7 @@ bool fw_csv_start(fw_csv_records *records, fw_feed *feed, char delimiter, uint64
     return true;
 }
 
-/* What follows the quoted text whose opening quote is at `at`; or NULL if it does not close. */
+/* What follows the quoted text whose opening quote is at `at`; or nullptr if it does not close. */
 static const char *pass_quoted(const char *at, const char *end)
 {
     for (; (at = memchr(at + 1, '"', (size_t)(end - at - 1))); at++) {
@@ -78,7 +78,7 @@ static const char *pass_quoted(const char *at, const char *end)
 }
 
 /* Counts the fields of the record that starts `lines`, which ends in a newline. Gives its line end,
- * or NULL if a quote is still open there. */
+ * or nullptr if a quote is still open there. */
 static const char *scan_record(fw_csv_records *records, fw_text lines)
 {
     const char delimiter = records->delimiter;

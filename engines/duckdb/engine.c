@@ -1,5 +1,6 @@
 /* Opening an engine, and adding functions to it. */
 #include "core/cpu.h"
+#include "core/file.h"
 #include "core/memory.h"
 #include "engines/duckdb/binding.h"
 #include "engines/duckdb/loan.h"
@@ -8,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 const fw_option fw_engine_options[] = {
     {"database", FW_OPTION_TEXT, offsetof(fw_engine_settings, database), "FILE",
@@ -17,6 +19,20 @@ const fw_option fw_engine_options[] = {
      .least = 16 << 20, .most = 0x1p50},
     {},
 };
+
+size_t fw_usable_memory(void)
+{
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    fw_buffer content = {};
+    fw_error no_container;
+    int64_t limit;
+    if (fw_file_read("/sys/fs/cgroup/memory.max", &content, &no_container) &&
+        fw_parse_integer(fw_text_trim(fw_buffer_text(&content)), &limit)) {
+        bytes = FW_MIN(bytes, (size_t)limit);
+    }
+    fw_buffer_free(&content);
+    return bytes;
+}
 
 static bool configure(duckdb_config config, const fw_engine *engine,
                       const fw_engine_settings *settings, fw_error *error)
@@ -64,7 +80,7 @@ static bool prepare_connection(fw_engine *engine, const fw_engine_settings *sett
                                fw_error *error)
 {
     fw_error ignored; /* a libduckdb without ICU has no such setting, and knows only UTC */
-    (void)!fw_engine_execute(engine, "SET TimeZone = 'UTC'", &ignored);
+    (void)fw_engine_execute(engine, "SET TimeZone = 'UTC'", &ignored);
     return (!settings->monitor ||
             fw_engine_execute(
                 engine, "SET enable_progress_bar_print = false; SET enable_progress_bar = true",
@@ -174,18 +190,6 @@ bool fw_engine_define_scan(fw_engine *engine, const char *name, const fw_scan *s
     return fw_scan_register(engine->connection, function, name, error);
 }
 
-static fw_stream *open_loan(void *context, fw_error *error)
-{
-    (void)error;
-    return &((fw_loan *)context)->stream;
-}
-
-static void start_loan(fw_stream *stream, const bool *wanted)
-{
-    (void)wanted;
-    fw_loan_start(stream);
-}
-
 bool fw_engine_attach_stream(fw_engine *engine, const char *name, fw_stream *stream,
                              fw_error *error)
 {
@@ -194,7 +198,8 @@ bool fw_engine_attach_stream(fw_engine *engine, const char *name, fw_stream *str
         return false;
     }
     fw_loan_init(loan, stream);
-    fw_scan scan = {
-        .context = loan, .open = open_loan, .project = start_loan, .destroy = free, .threads = 1};
+    fw_scan scan = fw_loan_scan(loan);
+    scan.destroy = free;
+    scan.threads = 1;
     return fw_engine_define_scan(engine, name, &scan, error);
 }

@@ -11,19 +11,22 @@
 typedef struct fw_engine fw_engine;
 
 typedef struct {
-    const char *database;      /* a file; NULL for one in memory */
+    const char *database;      /* a file; nullptr for one in memory */
     int64_t memory_limit;      /* in bytes; 0 for DuckDB's default */
     int64_t threads;           /* 0 for every core */
     bool without_functions;    /* for plain SQL, which then starts sooner */
-    const fw_monitor *monitor; /* hears of progress, and can interrupt; may be NULL */
+    const fw_monitor *monitor; /* hears of progress, and can interrupt; may be nullptr */
 } fw_engine_settings;
 
 /* --database and --memory-limit, as fields of fw_engine_settings. */
 extern const fw_option fw_engine_options[];
 
+/* In bytes: the machine's, or its container's limit where that is less. */
+size_t fw_usable_memory(void);
+
 [[nodiscard]] fw_engine *fw_engine_open(const fw_engine_settings *settings, fw_error *error);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fw_engine_close(fw_engine *engine);
 
 fw_session *fw_engine_session(fw_engine *engine);
@@ -34,8 +37,8 @@ const char *fw_engine_scratch_folder(const fw_engine *engine);
 /* Registers a further table of functions, such as a plug-in's. It must outlive the engine. */
 [[nodiscard]] bool fw_engine_register(fw_engine *engine, const fw_function *table, fw_error *error);
 
-/* Registers one row under `name`, with `result` as its type (NULL for the declared one). A kernel
- * takes any arguments. Its messages begin with `prefix`, which may be NULL. */
+/* Registers one row under `name`, with `result` as its type (nullptr for the declared one). A
+ * kernel takes any arguments. Its messages begin with `prefix`, which may be nullptr. */
 [[nodiscard]] bool fw_engine_define_function(fw_engine *engine, const char *name,
                                              const fw_function *function, const fw_column *result,
                                              const char *prefix, fw_error *error);
@@ -58,6 +61,12 @@ const char *fw_engine_scratch_folder(const fw_engine *engine);
 /* All rows of one statement, as a struct. Either way, release `rows` with fw_column_free. */
 [[nodiscard]] bool fw_engine_fetch(fw_engine *engine, const char *sql, fw_column *rows,
                                    fw_error *error);
+
+/* The same three for SQL that was built in a buffer, which they check and free. */
+[[nodiscard]] bool fw_engine_execute_built(fw_engine *engine, fw_buffer *sql, fw_error *error);
+[[nodiscard]] fw_stream *fw_engine_query_built(fw_engine *engine, fw_buffer *sql, fw_error *error);
+[[nodiscard]] bool fw_engine_fetch_built(fw_engine *engine, fw_buffer *sql, fw_column *rows,
+                                         fw_error *error);
 
 /* Fails where a script's syntax is wrong, and runs none of it. */
 [[nodiscard]] bool fw_engine_check_script(fw_engine *engine, const char *name, fw_text script,

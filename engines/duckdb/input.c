@@ -23,7 +23,7 @@ static fw_files *open_and_detect(char *const *paths, size_t count,
     return files;
 }
 
-/* NULL for what is DuckDB's to read. */
+/* nullptr for what is DuckDB's to read. */
 static const fw_loader *loader_of(const fw_files *files)
 {
     fw_format format = files->settings.format;

@@ -33,7 +33,7 @@ typedef struct {
     bool failed;
 } scanner;
 
-/* What follows the string that opens at `at`, or NULL if the text ends first. */
+/* What follows the string that opens at `at`, or nullptr if the text ends first. */
 static const char *pass_string(const char *at, const char *end)
 {
     while ((at = memchr(at + 1, '"', (size_t)(end - at - 1)))) {
@@ -85,7 +85,7 @@ static void end_member(scanner *self, fw_text key, uint32_t kinds)
     self->is_new |= seen->count > known;
 }
 
-/* What follows the row that opens at `at`, or NULL if the text ends first. */
+/* What follows the row that opens at `at`, or nullptr if the text ends first. */
 static const char *pass_row(scanner *self, const char *at, const char *end)
 {
     fw_text key = {};

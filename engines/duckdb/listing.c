@@ -15,9 +15,8 @@ typedef struct {
     bool taken;
 } listing;
 
-static bool take_all(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *error)
+static bool take_all(fw_stream *stream, fw_batch *, bool *finished, fw_error *)
 {
-    (void)batch, (void)error;
     listing *self = (listing *)stream;
     *finished = self->taken;
     self->taken = true;

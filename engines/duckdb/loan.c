@@ -14,7 +14,7 @@ static bool decode_lent(fw_stream *stream, fw_batch *batch, fw_error *error)
     return lender->decode(lender, batch, error);
 }
 
-static void keep_lent(fw_stream *stream) { (void)stream; }
+static void keep_lent(fw_stream *) {}
 
 void fw_loan_init(fw_loan *loan, fw_stream *lender)
 {
@@ -32,4 +32,13 @@ void fw_loan_init(fw_loan *loan, fw_stream *lender)
 bool fw_loan_start(fw_stream *stream)
 {
     return atomic_fetch_add(&((fw_loan *)stream)->runs, 1) == 0;
+}
+
+static fw_stream *open_loan(void *loan, fw_error *) { return &((fw_loan *)loan)->stream; }
+
+static void start_loan(fw_stream *stream, const bool *) { fw_loan_start(stream); }
+
+fw_scan fw_loan_scan(fw_loan *loan)
+{
+    return (fw_scan){.context = loan, .open = open_loan, .project = start_loan};
 }

@@ -2,7 +2,7 @@
  * Only one of them may run. */
 #pragma once
 
-#include "core/rows.h"
+#include "engines/duckdb/scan.h"
 
 #include <stdatomic.h>
 
@@ -16,3 +16,6 @@ void fw_loan_init(fw_loan *loan, fw_stream *lender);
 
 /* Counts a run of the loan's `stream`, and says whether it is the first. Call it before reading. */
 bool fw_loan_start(fw_stream *stream);
+
+/* A scan that reads the loan, and owns nothing. */
+fw_scan fw_loan_scan(fw_loan *loan);

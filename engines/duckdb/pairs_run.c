@@ -4,26 +4,9 @@
 #include "engines/duckdb/pairs_tables.h"
 #include "pairs/join.h"
 
-#include <unistd.h>
-
-/* A container's limit, where there is one, is less than the machine's memory. */
-static size_t machine_memory(void)
-{
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    fw_buffer content = {};
-    fw_error no_container;
-    int64_t limit;
-    if (fw_file_read("/sys/fs/cgroup/memory.max", &content, &no_container) &&
-        fw_parse_integer(fw_text_trim(fw_buffer_text(&content)), &limit)) {
-        bytes = FW_MIN(bytes, (size_t)limit);
-    }
-    fw_buffer_free(&content);
-    return bytes;
-}
-
 fw_pair_budget fw_pairs_budget(const fw_pair_settings *settings)
 {
-    size_t bytes = settings->memory_limit ? (size_t)settings->memory_limit : machine_memory() / 2;
+    size_t bytes = settings->memory_limit ? (size_t)settings->memory_limit : fw_usable_memory() / 2;
     return fw_pair_budget_of(bytes, (size_t)settings->threads);
 }
 
@@ -86,7 +69,7 @@ static bool write_scores(const fw_pairs_tables *tables, fw_pair_join *join, cons
     if (ok) {
         fw_buffer sql = {};
         append_copy(&sql, tables, output);
-        ok = fw_pairs_execute(writer, &sql, error);
+        ok = fw_engine_execute_built(writer, &sql, error);
     }
     fw_engine_close(writer);
     fw_stream_destroy(scored);

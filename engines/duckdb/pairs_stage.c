@@ -17,7 +17,7 @@ static bool write_copy(fw_engine *engine, const char *name, fw_stream *stream, c
     fw_buffer_printf(&sql, "COPY (FROM %s()) TO ", name);
     fw_sql_append_literal(&sql, FW_DIALECT_DUCKDB, fw_text_of(path));
     fw_buffer_append_string(&sql, " (FORMAT parquet, ROW_GROUP_SIZE 32768)");
-    return fw_pairs_execute(engine, &sql, error);
+    return fw_engine_execute_built(engine, &sql, error);
 }
 
 bool fw_pairs_stage(fw_engine *engine, fw_pair_table table, fw_stream *stream,
@@ -74,7 +74,7 @@ static bool copy_columns(const fw_pairs_tables *tables, fw_pair_table table, fw_
     fw_buffer_append_string(&sql,
                             " (FORMAT parquet, ROW_GROUP_SIZE 16384, COMPRESSION uncompressed, "
                             "DICTIONARY_SIZE_LIMIT 0)");
-    return fw_pairs_execute(tables->engine, &sql, error);
+    return fw_engine_execute_built(tables->engine, &sql, error);
 }
 
 bool fw_pairs_tables_repage(fw_pairs_tables *tables, fw_pair_table table, uint64_t rows,

@@ -6,32 +6,6 @@
 #include "loaders/paths.h"
 #include "storefuncs/folder.h"
 
-bool fw_pairs_execute(fw_engine *engine, fw_buffer *sql, fw_error *error)
-{
-    const char *text = fw_buffer_string(sql);
-    bool ok = fw_buffer_check(sql, error) && fw_engine_execute(engine, text, error);
-    fw_buffer_free(sql);
-    return ok;
-}
-
-bool fw_pairs_fetch(fw_engine *engine, fw_buffer *sql, fw_column *rows, fw_error *error)
-{
-    *rows = (fw_column){};
-    const char *text = fw_buffer_string(sql);
-    bool ok = fw_buffer_check(sql, error) && fw_engine_fetch(engine, text, rows, error);
-    fw_buffer_free(sql);
-    return ok;
-}
-
-static fw_stream *start_query(fw_engine *engine, fw_buffer *sql, fw_error *error)
-{
-    const char *text = fw_buffer_string(sql);
-    fw_stream *stream =
-        fw_buffer_check(sql, error) ? fw_engine_query(engine, text, error) : nullptr;
-    fw_buffer_free(sql);
-    return stream;
-}
-
 void fw_pairs_tables_free(fw_pairs_tables *tables)
 {
     for (size_t table = 0; table < FW_PAIR_TABLES; table++) {
@@ -154,7 +128,7 @@ fw_stream *fw_pairs_tables_open(void *tables, fw_pair_table table, size_t cell, 
         append_read(&sql, self, side, FW_NOT_FOUND);
         fw_buffer_printf(&sql, " t%u ON t0.c%u = t%u.c0", side, side - FW_VIEWERS, side);
     }
-    fw_stream *stream = start_query(self->engine, &sql, error);
+    fw_stream *stream = fw_engine_query_built(self->engine, &sql, error);
     if (stream && !check_types(&stream->schema, &self->recipe->reads[table], error)) {
         fw_stream_destroy(stream);
         return nullptr;
@@ -169,7 +143,7 @@ bool fw_pairs_tables_describe(fw_pairs_tables *tables, fw_error *error)
         fw_buffer_append_string(&sql, "FROM ");
         fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
         fw_buffer_append_string(&sql, " LIMIT 0");
-        if (!fw_pairs_fetch(tables->engine, &sql, &tables->schemas[table], error)) {
+        if (!fw_engine_fetch_built(tables->engine, &sql, &tables->schemas[table], error)) {
             return fw_fail_within(error, "%s", fw_pair_table_names[table]);
         }
     }
@@ -185,7 +159,7 @@ bool fw_pairs_tables_check_keys(const fw_pairs_tables *tables, fw_error *error)
         append_read(&sql, tables, table, FW_NOT_FOUND);
         fw_buffer_append_string(&sql, " GROUP BY c0 HAVING count(c0) > 1 ORDER BY c0 LIMIT 1");
         fw_column repeated;
-        ok = fw_pairs_fetch(tables->engine, &sql, &repeated, error) &&
+        ok = fw_engine_fetch_built(tables->engine, &sql, &repeated, error) &&
              (repeated.length == 0 ||
               fw_fail_repeated_key(fw_pair_table_names[table], repeated.children, 0, error));
         fw_column_free(&repeated);
@@ -202,7 +176,7 @@ static bool count_rows(const fw_pairs_tables *tables, fw_pair_table table, uint6
     fw_buffer_append_string(&sql, "SELECT count(*) FROM ");
     fw_pairs_append_source(&sql, &tables->inputs[table], FW_NOT_FOUND);
     fw_column rows;
-    bool ok = fw_pairs_fetch(tables->engine, &sql, &rows, error);
+    bool ok = fw_engine_fetch_built(tables->engine, &sql, &rows, error);
     *count = ok ? (uint64_t)fw_column_integer(rows.children, 0) : 0;
     fw_column_free(&rows);
     return ok;
@@ -225,7 +199,7 @@ static fw_stream *open_variable_columns(const fw_pairs_tables *tables, fw_pair_t
     fw_buffer_append_string(&sql, " FROM ");
     append_read(&sql, tables, table, FW_NOT_FOUND);
     fw_buffer_append_string(&sql, is_sample ? " LIMIT 2048" : "");
-    return start_query(tables->engine, &sql, error);
+    return fw_engine_query_built(tables->engine, &sql, error);
 }
 
 static bool measure_variable_columns(const fw_pairs_tables *tables, fw_pair_table table,
@@ -318,7 +292,7 @@ static bool write_cells(const fw_pairs_tables *tables, fw_pair_grid grid, const 
     fw_sql_append_literal(&sql, FW_DIALECT_DUCKDB, fw_text_of(folder));
     fw_buffer_append_string(&sql,
                             " (FORMAT parquet, PARTITION_BY (grid, cell), OVERWRITE_OR_IGNORE)");
-    return fw_pairs_execute(tables->engine, &sql, error);
+    return fw_engine_execute_built(tables->engine, &sql, error);
 }
 
 bool fw_pairs_tables_keep_cells(fw_pairs_tables *tables, fw_pair_grid grid, const char *folder,

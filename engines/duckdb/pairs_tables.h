@@ -41,11 +41,6 @@ fw_stream *fw_pairs_tables_open(void *tables, fw_pair_table table, size_t cell, 
 /* A subquery of the table, or with `cell` other than FW_NOT_FOUND of the files in that cell. */
 void fw_pairs_append_source(fw_buffer *sql, const fw_pairs_input *input, size_t cell);
 
-/* Both free `sql`. */
-[[nodiscard]] bool fw_pairs_execute(fw_engine *engine, fw_buffer *sql, fw_error *error);
-[[nodiscard]] bool fw_pairs_fetch(fw_engine *engine, fw_buffer *sql, fw_column *rows,
-                                  fw_error *error);
-
 static inline void fw_pairs_append_name(fw_buffer *sql, const fw_column *column)
 {
     fw_sql_append_name(sql, FW_DIALECT_DUCKDB, fw_text_of(fw_column_name(column)));

@@ -9,7 +9,7 @@ typedef struct fw_runner fw_runner;
 
 typedef struct {
     const fw_step *step;
-    const fw_error *failure; /* NULL where it succeeded */
+    const fw_error *failure; /* nullptr where it succeeded */
     bool survived;           /* the run goes on in spite of the failure */
     double seconds;
     uint64_t rows;             /* stored or dumped */
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     fw_engine_settings engine;
-    fw_remote_engine *remote; /* to run on in place of DuckDB, or NULL */
+    fw_remote_engine *remote; /* to run on in place of DuckDB, or nullptr */
     int64_t seed;
     bool stop_on_failure; /* otherwise the other STOREs of a batch carry on */
     bool only_checking;   /* so a parameter's command is not run */
@@ -38,7 +38,7 @@ typedef struct {
 
 [[nodiscard]] fw_runner *fw_runner_create(const fw_runner_settings *settings, fw_error *error);
 
-/* Accepts NULL. Call it before destroying the script whose plan it ran. */
+/* Accepts nullptr. Call it before destroying the script whose plan it ran. */
 void fw_runner_destroy(fw_runner *runner);
 
 /* The bytes that the engine may use. */

@@ -6,7 +6,6 @@
 #include "core/memory.h"
 
 #include <time.h>
-#include <unistd.h>
 
 /* With less than about this, DuckDB runs out of memory before it spills. */
 enum { MEMORY_A_THREAD = 100 << 20 };
@@ -45,7 +44,7 @@ void fw_runner_destroy(fw_runner *runner)
 uint64_t fw_runner_memory(const fw_runner *runner)
 {
     int64_t limit = runner->settings.engine.memory_limit;
-    return (uint64_t)(limit ? limit : sysconf(_SC_PHYS_PAGES) / 5 * 4 * sysconf(_SC_PAGESIZE));
+    return limit ? (uint64_t)limit : fw_usable_memory() / 5 * 4;
 }
 
 const fw_run_totals *fw_runner_totals(const fw_runner *runner) { return &runner->totals; }
@@ -63,15 +62,6 @@ fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error)
     bool ok = runner->engine &&
               fw_engine_execute(runner->engine, "SET max_expression_depth = 5000", error);
     return ok ? runner->engine : nullptr;
-}
-
-bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error)
-{
-    const char *text = fw_buffer_string(sql);
-    bool ok = fw_buffer_check(sql, error) && fw_runner_engine(runner, error) &&
-              fw_engine_execute(runner->engine, text, error);
-    fw_buffer_free(sql);
-    return ok;
 }
 
 const char *fw_runner_scratch_path(fw_runner *runner, const char *name, fw_error *error)
@@ -115,7 +105,7 @@ static bool add_partition(fw_runner *runner, const char *insert, size_t first, s
     fw_buffer sql = {};
     fw_buffer_printf(&sql, "SET VARIABLE first_slice = %zu; SET VARIABLE last_slice = %zu;\n%s",
                      first, first + count - 1, insert);
-    if (fw_runner_execute(runner, &sql, error)) {
+    if (fw_engine_execute_built(runner->engine, &sql, error)) {
         return true;
     }
     if (lacks_memory(error) && count == 1) {
@@ -139,7 +129,7 @@ static bool run_sql(fw_step_run *run, fw_error *error)
     }
     fw_buffer sql = {};
     fw_buffer_printf(&sql, "SET VARIABLE slices = %d;\n%s", SLICES, step->spill_sql);
-    bool ok = fw_runner_execute(run->runner, &sql, error);
+    bool ok = fw_engine_execute_built(run->runner->engine, &sql, error);
     for (size_t first = 0; ok && first < SLICES; first += SLICES / FIRST_PARTITIONS) {
         ok = add_partition(run->runner, step->partition_sql, first, SLICES / FIRST_PARTITIONS,
                            error);

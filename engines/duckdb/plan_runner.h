@@ -6,7 +6,7 @@
 
 struct fw_runner {
     fw_runner_settings settings;
-    fw_engine *engine;   /* NULL until it is needed */
+    fw_engine *engine;   /* nullptr until it is needed */
     fw_session *session; /* for the steps that need no engine */
     fw_arena arena;
     fw_run_totals totals;
@@ -26,9 +26,6 @@ typedef struct {
 
 /* Starts the engine if need be. */
 [[nodiscard]] fw_engine *fw_runner_engine(fw_runner *runner, fw_error *error);
-
-/* Runs the statements in `sql`, and frees it. */
-[[nodiscard]] bool fw_runner_execute(fw_runner *runner, fw_buffer *sql, fw_error *error);
 
 /* A path in the scratch folder. */
 [[nodiscard]] const char *fw_runner_scratch_path(fw_runner *runner, const char *name,
@@ -59,6 +56,6 @@ typedef struct {
 
 [[nodiscard]] bool fw_runner_file_command(fw_runner *runner, fw_words words, fw_error *error);
 
-/* Runs a bash program, whose output goes to the descriptor. `argument` may be NULL. */
+/* Runs a bash program, whose output goes to the descriptor. `argument` may be nullptr. */
 [[nodiscard]] bool fw_runner_shell(const char *program, const char *argument, int output,
                                    fw_error *error);

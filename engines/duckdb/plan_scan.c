@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "engines/duckdb/csv_copy.h"
-#include "engines/duckdb/scan.h"
+#include "engines/duckdb/loan.h"
 #include "engines/duckdb/table.h"
 #include "loaders/paths.h"
 
@@ -57,12 +57,31 @@ static fw_stream *open_scan(void *reading, fw_error *error)
     return stream;
 }
 
+static void close_pipe(void *loan) { fw_stream_destroy(((fw_loan *)loan)->lender); }
+
+/* Opening a pipe takes its first rows, and DuckDB may bind a statement more than once. */
+static bool open_pipe(fw_runner *runner, fw_scan *table, fw_error *error)
+{
+    fw_loan *loan = fw_arena_allocate(&runner->arena, 1, sizeof *loan, error);
+    fw_stream *stream = loan ? open_scan(table->context, error) : nullptr;
+    if (!stream) {
+        return false;
+    }
+    fw_loan_init(loan, stream);
+    *table = fw_loan_scan(loan);
+    table->destroy = close_pipe;
+    return true;
+}
+
 static bool define_loader(fw_step_run *run, size_t index, fw_error *error)
 {
     const fw_plan_scan *scan = run->step->scans.items[index];
-    fw_scan table = {fw_runner_reading(run, index, nullptr, error), open_scan,
-                     .position = scan->with_identity ? FW_PLAN_IDENTITY : nullptr};
-    return table.context && fw_engine_define_scan(run->runner->engine, scan->name, &table, error);
+    fw_scan table = {fw_runner_reading(run, index, nullptr, error), .open = open_scan};
+    if (!table.context || (scan->pipe && !open_pipe(run->runner, &table, error))) {
+        return false;
+    }
+    table.position = scan->with_identity ? FW_PLAN_IDENTITY : nullptr;
+    return fw_engine_define_scan(run->runner->engine, scan->name, &table, error);
 }
 
 /* Appends a `const char *` for each of the scan's files. */
@@ -79,6 +98,7 @@ static bool list_files(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *f
            (files->size || fw_fail(error, FW_IO_ERROR, "%s holds no files", scan->paths.items[0]));
 }
 
+/* Without union_by_name, later files are cast to the first one's types, and 0.5 can become 0. */
 static bool append_parquet(fw_runner *runner, const fw_plan_scan *scan, fw_buffer *sql,
                            fw_error *error)
 {
@@ -88,7 +108,7 @@ static bool append_parquet(fw_runner *runner, const fw_plan_scan *scan, fw_buffe
         fw_buffer_append_string(sql, i ? ", " : "read_parquet([");
         fw_duckdb_append_path(sql, FW_ITEMS(const char *, files)[i]);
     }
-    fw_buffer_append_string(sql, "], hive_partitioning = false)");
+    fw_buffer_append_string(sql, "], hive_partitioning = false, union_by_name = true)");
     fw_buffer_free(&files);
     return ok;
 }
@@ -145,7 +165,7 @@ bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
         fw_buffer_free(&sql);
         return fw_fail_within(error, "%s", scan->place);
     }
-    return fw_runner_execute(run->runner, &sql, error);
+    return fw_engine_execute_built(run->runner->engine, &sql, error);
 }
 
 bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_column *shape,
@@ -154,11 +174,10 @@ bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_colu
     fw_runner *runner = context;
     fw_buffer sql = {};
     fw_buffer_append_string(&sql, "FROM ");
-    bool found = append_parquet(runner, scan, &sql, error);
+    if (!append_parquet(runner, scan, &sql, error) || !fw_runner_engine(runner, error)) {
+        fw_buffer_free(&sql);
+        return false;
+    }
     fw_buffer_append_string(&sql, " LIMIT 0");
-    const char *query = fw_buffer_string(&sql);
-    bool ok = found && fw_buffer_check(&sql, error) && fw_runner_engine(runner, error) &&
-              fw_engine_fetch(runner->engine, query, shape, error);
-    fw_buffer_free(&sql);
-    return ok;
+    return fw_engine_fetch_built(runner->engine, &sql, shape, error);
 }

@@ -56,15 +56,10 @@ static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_err
     return positions != nullptr;
 }
 
-static bool decode_nothing(fw_stream *stream, fw_batch *batch, fw_error *error)
-{
-    (void)stream, (void)batch, (void)error;
-    return true;
-}
+static bool decode_nothing(fw_stream *, fw_batch *, fw_error *) { return true; }
 
-static void locate_row(const fw_stream *stream, uint64_t position, fw_buffer *place)
+static void locate_row(const fw_stream *, uint64_t position, fw_buffer *place)
 {
-    (void)stream;
     fw_buffer_printf(place, "row %" PRIu64, position + 1);
 }
 
@@ -130,5 +125,22 @@ bool fw_engine_fetch(fw_engine *engine, const char *sql, fw_column *rows, fw_err
         ok = append_chunk(self, rows, error);
     }
     fw_stream_destroy((fw_stream *)self);
+    return ok;
+}
+
+fw_stream *fw_engine_query_built(fw_engine *engine, fw_buffer *sql, fw_error *error)
+{
+    const char *text = fw_buffer_string(sql);
+    fw_stream *rows = fw_buffer_check(sql, error) ? fw_engine_query(engine, text, error) : nullptr;
+    fw_buffer_free(sql);
+    return rows;
+}
+
+bool fw_engine_fetch_built(fw_engine *engine, fw_buffer *sql, fw_column *rows, fw_error *error)
+{
+    *rows = (fw_column){};
+    const char *text = fw_buffer_string(sql);
+    bool ok = fw_buffer_check(sql, error) && fw_engine_fetch(engine, text, rows, error);
+    fw_buffer_free(sql);
     return ok;
 }

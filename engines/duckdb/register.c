@@ -83,9 +83,8 @@ bool fw_duckdb_register_table(duckdb_connection connection, fw_session *session,
 
 bool fw_duckdb_register_all(duckdb_connection connection, fw_session *session, fw_error *error)
 {
-    fw_function_cursor cursor = {};
-    for (const fw_function *row; (row = fw_function_next(&cursor));) {
-        if (cursor.row == 1 && !fw_duckdb_register_table(connection, session, row, error)) {
+    for (const fw_function *const *group = fw_function_groups; *group; group++) {
+        if (!fw_duckdb_register_table(connection, session, *group, error)) {
             return false;
         }
     }

@@ -18,7 +18,7 @@ static double seconds_now(void)
 static bool call_kernel(fw_workspace *workspace, fw_error *error)
 {
     enum { CALLS_BETWEEN_TIMINGS = 16, PATIENCE = 20 };
-    const double least_seconds_a_thread = 150e-6;
+    constexpr double least_seconds_a_thread = 150e-6;
     fw_call *call = &workspace->call;
     double expected = workspace->seconds_a_row * (double)call->rows;
     size_t threads =

@@ -11,13 +11,13 @@ typedef struct {
     void *context;
     /* Called when a statement is bound, and again for each further run of it. */
     fw_stream *(*open)(void *context, fw_error *error);
-    /* Hears which columns the query reads, before any row is. May be NULL. */
+    /* Hears which columns the query reads, before any row is. May be nullptr. */
     void (*project)(fw_stream *stream, const bool *wanted);
-    /* Called after a run's stream is destroyed. May be NULL. */
+    /* Called after a run's stream is destroyed. May be nullptr. */
     void (*closed)(void *context);
-    /* Frees the context. May be NULL. */
+    /* Frees the context. May be nullptr. */
     void (*destroy)(void *context);
-    const char *position; /* the name of a last, BIGINT column of the rows' positions; or NULL */
+    const char *position; /* the name of a last, BIGINT column of the rows' positions; or nullptr */
     size_t threads;       /* for decoding ahead; 0 for as many as the engine has, 1 for none */
     fw_session *session;  /* keeps a failure; the engine sets it for a scan that it defines */
 } fw_scan;

@@ -150,3 +150,11 @@ bool fw_engine_execute(fw_engine *engine, const char *sql, fw_error *error)
     duckdb_destroy_result(&result);
     return ok;
 }
+
+bool fw_engine_execute_built(fw_engine *engine, fw_buffer *sql, fw_error *error)
+{
+    const char *text = fw_buffer_string(sql);
+    bool ok = fw_buffer_check(sql, error) && fw_engine_execute(engine, text, error);
+    fw_buffer_free(sql);
+    return ok;
+}

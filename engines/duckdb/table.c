@@ -104,14 +104,12 @@ static bool count_skipped(fw_table_reader *reader, fw_error *error)
     fw_buffer sql = {};
     fw_column counts = {};
     reader->format->count_all_rows(reader, &sql);
-    const char *text = fw_buffer_string(&sql);
-    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &counts, error);
+    bool ok = fw_engine_fetch_built(reader->engine, &sql, &counts, error);
     if (ok) {
         reader->settings.report->skipped_rows +=
             (uint64_t)fw_column_integer(counts.children, 0) - reader->rows_read;
     }
     fw_column_free(&counts);
-    fw_buffer_free(&sql);
     return ok;
 }
 
@@ -142,9 +140,8 @@ static bool take_rows(fw_stream *stream, fw_batch *batch, bool *finished, fw_err
 }
 
 /* A query's rows are complete when they are taken, but for this. */
-static bool finish_rows(fw_stream *stream, fw_batch *batch, fw_error *error)
+static bool finish_rows(fw_stream *stream, fw_batch *batch, fw_error *)
 {
-    (void)error;
     const fw_table_reader *reader = (const fw_table_reader *)stream;
     for (size_t i = 0; reader->settings.decimal_comma && i < batch->rows.child_count; i++) {
         if (batch->rows.children[i].type == FW_TEXT) {

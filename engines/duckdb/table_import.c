@@ -16,13 +16,12 @@ static const fw_type_guess guesses[] = {
 
 static bool copy_rows(fw_engine *engine, const char *table, fw_stream *rows, fw_error *error)
 {
+    if (!fw_engine_attach_stream(engine, table, rows, error)) {
+        return false;
+    }
     fw_buffer sql = {};
     fw_buffer_printf(&sql, "CREATE TABLE %s AS FROM %s()", table, table);
-    const char *text = fw_buffer_string(&sql);
-    bool ok = fw_buffer_check(&sql, error) && fw_engine_attach_stream(engine, table, rows, error) &&
-              fw_engine_execute(engine, text, error);
-    fw_buffer_free(&sql);
-    return ok;
+    return fw_engine_execute_built(engine, &sql, error);
 }
 
 bool fw_engine_import_table(fw_engine *engine, size_t number, const char *path,

@@ -99,8 +99,7 @@ static bool check_key(fw_table_reader *reader, fw_text name, fw_error *error)
     fw_buffer_append_string(&sql, ", records = true, columns = {");
     fw_sql_append_name(&sql, FW_DIALECT_DUCKDB, name);
     fw_buffer_append_string(&sql, ": 'VARCHAR'}) WHERE #1 IS NOT NULL LIMIT 1");
-    const char *text = fw_buffer_string(&sql);
-    bool ok = fw_buffer_check(&sql, error) && fw_engine_fetch(reader->engine, text, &found, error);
+    bool ok = fw_engine_fetch_built(reader->engine, &sql, &found, error);
     if (ok && found.length == 0) {
         fw_text stem = fw_text_between(name.data, memrchr(name.data, '_', name.size));
         ok = fw_fail(error, FW_BAD_INPUT,
@@ -108,7 +107,6 @@ static bool check_key(fw_table_reader *reader, fw_text name, fw_error *error)
                      reader->names[0], FW_SHOW(stem));
     }
     fw_column_free(&found);
-    fw_buffer_free(&sql);
     return ok;
 }
 
@@ -143,7 +141,7 @@ static void append_json_count(fw_table_reader *reader, fw_buffer *sql)
     fw_buffer_append_string(sql, ")");
 }
 
-/* What lies between two marks; its `data` is NULL if either is absent. */
+/* What lies between two marks; its `data` is nullptr if either is absent. */
 static fw_text between(const char *text, const char *opening, const char *closing)
 {
     const char *start = strstr(text, opening);

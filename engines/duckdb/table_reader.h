@@ -8,7 +8,7 @@
 typedef struct fw_table_reader fw_table_reader;
 
 typedef struct {
-    /* Completes the files' settings, before anything else. May be NULL. */
+    /* Completes the files' settings, before anything else. May be nullptr. */
     bool (*settle)(fw_files *files, fw_error *error);
     /* Writes a plain copy of a file to `path`. It may take over the feed. */
     bool (*copy)(const fw_table_reader *reader, fw_feed *feed, const char *path, fw_error *error);
@@ -16,12 +16,13 @@ typedef struct {
      * reads all the rest. The first may add the schema's columns, or leave them to its query. */
     bool (*plan)(fw_table_reader *reader, fw_buffer *sql, fw_error *error);
     bool plans_alone; /* without a query, so that its failures need no rewording */
-    /* Where `plan` may skip rows uncounted, appends a query that counts all of them. Else NULL. */
+    /* Where `plan` may skip rows uncounted, appends a query that counts all of them. Else nullptr.
+     */
     void (*count_all_rows)(fw_table_reader *reader, fw_buffer *sql);
-    /* Rewords DuckDB's message. May be NULL. */
+    /* Rewords DuckDB's message. May be nullptr. */
     void (*reword)(const fw_table_reader *reader, size_t part, fw_error *error);
     /* The line on which a row of the part that starts at `*file` starts, or 0 if it is not known.
-     * Moves `*file` on to the row's own. May be NULL. */
+     * Moves `*file` on to the row's own. May be nullptr. */
     uint64_t (*line_of)(const fw_table_reader *reader, size_t *file, uint64_t row);
 } fw_table_format;
 
@@ -39,7 +40,7 @@ struct fw_table_reader {
     fw_input_settings settings;
 
     fw_engine *engine;
-    fw_stream *query;       /* of the present part; NULL after the last */
+    fw_stream *query;       /* of the present part; nullptr after the last */
     size_t part, next_part; /* their first files */
     uint64_t rows_read;
 };
@@ -56,5 +57,5 @@ bool fw_table_copy_bytes(const fw_table_reader *reader, fw_feed *feed, const cha
 [[nodiscard]] bool fw_table_describe(fw_table_reader *reader, fw_buffer *call, fw_column *columns,
                                      fw_error *error);
 
-/* `names` ends with NULL. */
+/* `names` ends with nullptr. */
 bool fw_table_type_is_among(fw_text type, const char *const *names);

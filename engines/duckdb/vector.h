@@ -5,7 +5,7 @@
  *   BIGINT, UINTEGER, DECIMAL(up to 18, 0)   long       LIST, ARRAY            list
  *   UBIGINT                                  ulong      MAP                    map
  *   FLOAT                                    float      STRUCT                 struct
- *   DOUBLE, HUGEINT, other DECIMALs          double     NULL                   null
+ *   DOUBLE, HUGEINT, other DECIMALs          double     nullptr                   null
  *   DATE, every TIMESTAMP                    timestamp
  *
  * The first type of each line is the one that a column becomes; a null column becomes INTEGER. */

@@ -46,6 +46,18 @@ def test_the_rows_are_the_engines(pig, stored, tmp_path):
     assert len(stored("direct0")) == ROWS and 0 < len(stored("direct1")) < ROWS
 
 
+@pytest.mark.address_sanitizer
+@pytest.mark.parametrize("flags", [[], ["--no-fetch"]])
+def test_a_chararray_made_of_stray_bytes_is_utf8(pig, tmp_path, flags):
+    """The two bytes together would be a character."""
+    (tmp_path / "rows").write_bytes(b"\xc3\n\xa9\n")
+    script = """a = LOAD 'rows'; b = FOREACH a GENERATE (chararray)$0, SPRINTF('%s', $0),
+        REPLACE(SPRINTF('%s', ($0, 1)), '1', '2'), SPRINTF('%c', 55296); DUMP b; EXEC;
+        b = FOREACH a GENERATE BagToString({$0}), INVERSEMAP(TOMAP('k', TOTUPLE($0))); DUMP b;"""
+    expected = 2 * ["(\ufffd,\ufffd,(\ufffd,2),?)"] + 2 * ["(\ufffd,[(\ufffd)#{(k)}])"]
+    assert pig(script, *flags).rows == expected
+
+
 def test_a_choice_does_not_compute_the_result_that_it_leaves(pig, tmp_path):
     (tmp_path / "rows").write_text("0\tx\n2\t7\n")
     result = pig("""a = LOAD 'rows' AS (n:int, text);

@@ -51,6 +51,21 @@ def test_a_pipe_serves_several_readers(pig):
     assert pig(script, stdin="1\n2\n").rows == ["(1)", "(2)", "(2)"]
 
 
+@pytest.mark.parametrize("again", ["EXEC; DUMP a;", "b = LOAD '-'; DUMP b;"])
+def test_a_second_reading_of_a_pipe_is_refused(pig, again):
+    result = pig(f"a = LOAD '-'; DUMP a;\n{again}", stdin="1\n", status=6)
+    assert result.rows == [] and "'-' is a pipe, and can be read only once" in result.stderr
+
+
+def test_parquet_files_of_different_types_keep_their_values(pig, farrow, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "write.sql").write_text("""COPY (SELECT 1 AS x) TO 'parts/1.parquet';
+        COPY (SELECT 0.5::DOUBLE AS x) TO 'parts/2.parquet';""")
+    farrow("run", "write.sql")
+    result = pig("a = LOAD 'parts' USING ParquetLoader(); b = SAMPLE a 1.0; DUMP b;")
+    assert result.rows == ["(1.0)", "(0.5)"]
+
+
 def test_a_pipe_is_kept_where_building_bags_may_be_tried_again(pig):
     sql = pig("a = LOAD '-' AS (n:int); g = GROUP a BY n; EXPLAIN g;").stdout
     loading, grouping, _ = sql.split(";\n")[:3]

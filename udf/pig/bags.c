@@ -242,7 +242,7 @@ FW_ROW_KERNEL(bag_to_string)
             if (fw_pig_is_null(fw_pig_item(tuple, j))) {
                 fw_buffer_append_string(&result->values, "null");
             }
-            fw_pig_append_value(fw_pig_item(tuple, j), &result->values);
+            fw_pig_append_chararray(fw_pig_item(tuple, j), &result->values);
         }
     }
     return fw_give_appended(result);

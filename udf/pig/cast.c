@@ -148,7 +148,7 @@ size_t fw_pig_cast(fw_pig_value value, fw_column *to)
         return fw_pig_parse(fw_column_text(value.column, value.row), to);
     }
     if (fw_type_is_string(to->type)) {
-        fw_pig_append_value(value, &to->values);
+        (to->type == FW_TEXT ? fw_pig_append_chararray : fw_pig_append_value)(value, &to->values);
         fw_column_end_row(to);
         return 0;
     }
@@ -173,15 +173,26 @@ void fw_pig_count_failed_casts(fw_session *session, const fw_column *to, size_t 
     }
 }
 
+/* The bytes as a whole can be UTF-8 though a character is split between two rows. */
+static bool holds_only_utf8(const fw_column *strings)
+{
+    size_t start = fw_column_offset(strings, 0);
+    size_t end = fw_column_offset(strings, strings->length);
+    bool splits = false;
+    for (size_t row = 1; row < strings->length; row++) {
+        size_t at = fw_column_offset(strings, row);
+        splits |= at < end && (strings->values.data[at] & 0xc0) == 0x80;
+    }
+    return start == end ||
+           (!splits && fw_utf8_is_valid((fw_text){strings->values.data + start, end - start}));
+}
+
 static bool is_plain_copy(const fw_column *from, const fw_column *to)
 {
     if (!fw_type_is_string(from->type) || !fw_type_is_string(to->type) || from->length == 0) {
         return false;
     }
-    size_t start = fw_column_offset(from, 0);
-    size_t size = fw_column_offset(from, from->length) - start;
-    return from->type == FW_TEXT || to->type == FW_BYTES || size == 0 ||
-           fw_utf8_is_valid((fw_text){from->values.data + start, size});
+    return from->type == FW_TEXT || to->type == FW_BYTES || holds_only_utf8(from);
 }
 
 static bool cast(const fw_call *call, fw_column *result, fw_error *error)

@@ -6,7 +6,7 @@
 /* Holds the last pattern that it was given, and its last match. For one thread at a time. */
 typedef struct fw_regex fw_regex;
 
-/* Makes `*regex`, which starts as NULL, hold this pattern. `whole` demands that all text match. */
+/* Makes `*regex`, which starts as nullptr, hold this pattern. With `whole`, all must match. */
 [[nodiscard]] bool fw_regex_use(fw_regex **regex, fw_text pattern, bool whole, fw_error *error);
 void fw_regex_destroy(void *untyped);
 
@@ -21,7 +21,7 @@ bool fw_regex_find(fw_regex *regex);
 
 size_t fw_regex_group_count(const fw_regex *regex);
 
-/* A part of the subject. `data` is NULL if there is no such group, or it took no part. */
+/* A part of the subject. `data` is nullptr if there is no such group, or it took no part. */
 fw_text fw_regex_group(const fw_regex *regex, size_t number);
 
 /* Appends a replacement, in which $1 and ${name} are groups and \ escapes. False if malformed. */

@@ -8,6 +8,7 @@ enum {
     CAPITAL_SIGMA = 0x3a3,
     FINAL_SIGMA = 0x3c2,
     REPLACEMENT = 0xfffd,
+    ESCAPE_SIZE = 6,
     FIRST_PAIRED = 0x10000, /* from here on a character takes two units */
 };
 
@@ -30,6 +31,35 @@ void fw_append_character(fw_buffer *out, int32_t character)
 {
     uint8_t bytes[4];
     fw_buffer_append(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
+}
+
+/* The UTF-16 unit of the \uXXXX that `text` starts with, or -1. */
+static int32_t escaped_unit(fw_text text)
+{
+    bool opens =
+        text.size >= ESCAPE_SIZE && text.data[0] == '\\' && fw_to_lower(text.data[1]) == 'u';
+    int32_t unit = opens ? 0 : -1;
+    for (size_t i = 2; unit >= 0 && i < ESCAPE_SIZE; i++) {
+        char c = fw_to_lower(text.data[i]);
+        int32_t digit = fw_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+        unit = digit < 0 ? -1 : unit * 16 + digit;
+    }
+    return unit;
+}
+
+size_t fw_read_unicode_escape(fw_text text, int32_t unpaired, int32_t *character)
+{
+    int32_t unit = escaped_unit(text);
+    if (unit < 0) {
+        return 0;
+    }
+    int32_t low = (unit & ~0x3ff) == 0xd800 ? escaped_unit(fw_text_after(text, ESCAPE_SIZE)) : -1;
+    if ((low & ~0x3ff) == 0xdc00) {
+        *character = FIRST_PAIRED + ((unit & 0x3ff) << 10) + (low & 0x3ff);
+        return 2 * (size_t)ESCAPE_SIZE;
+    }
+    *character = utf8proc_codepoint_valid(unit) ? unit : unpaired;
+    return ESCAPE_SIZE;
 }
 
 bool fw_is_ascii(fw_text text)

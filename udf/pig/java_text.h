@@ -9,6 +9,10 @@
 int32_t fw_take_character(fw_text *rest);
 void fw_append_character(fw_buffer *out, int32_t character);
 
+/* Reads the \uXXXX, or the pair of them, that `text` starts with, and returns its size; or 0. Half
+ * of a pair is read as `unpaired`. */
+size_t fw_read_unicode_escape(fw_text text, int32_t unpaired, int32_t *character);
+
 bool fw_is_ascii(fw_text text);
 
 /* String.length. */

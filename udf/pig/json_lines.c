@@ -18,7 +18,7 @@ typedef struct {
 
 static void read_value(line_reader *in, fw_column *column);
 
-/* The field that is called as the member is, or NULL. It is most often the one in its place. */
+/* The field that is called as the member is, or nullptr. It is most often the one in its place. */
 static fw_column *field_named(fw_column *tuple, fw_text name, size_t place)
 {
     for (size_t i = 0; i < tuple->child_count; i++) {

@@ -108,41 +108,19 @@ fw_text fw_json_take(fw_json *in)
                                           : take_word(in);
 }
 
-/* The UTF-16 unit of the "\uXXXX" at `at`, or -1. */
-static int32_t unit_at(fw_text text, size_t at)
-{
-    [[gnu::nonstring]] static const char digits[16] = "0123456789abcdef";
-    if (at + 6 > text.size || text.data[at] != '\\' || text.data[at + 1] != 'u') {
-        return -1;
-    }
-    int32_t unit = 0;
-    for (size_t i = at + 2; i < at + 6; i++) {
-        const char *digit = memchr(digits, fw_to_lower(text.data[i]), sizeof digits);
-        if (!digit) {
-            return -1;
-        }
-        unit = unit * 16 + (int32_t)(digit - digits);
-    }
-    return unit;
-}
-
 /* Appends what the escape at `at` stands for, and returns its size. */
 static size_t unescape_one(fw_text text, size_t at, fw_buffer *out)
 {
     [[gnu::nonstring]] static const char letters[5] = "bfnrt";
-    int32_t unit = unit_at(text, at);
-    if (unit < 0) {
+    int32_t character;
+    size_t size = fw_read_unicode_escape(fw_text_after(text, at), 0xfffd, &character);
+    if (size == 0) {
         const char *letter = memchr(letters, text.data[at + 1], sizeof letters);
         fw_buffer_append(out, letter ? &"\b\f\n\r\t"[letter - letters] : &text.data[at + 1], 1);
         return 2;
     }
-    int32_t second = unit_at(text, at + 6);
-    if ((unit & ~0x3ff) == 0xd800 && (second & ~0x3ff) == 0xdc00) {
-        fw_append_character(out, 0x10000 + ((unit & 0x3ff) << 10) + (second & 0x3ff));
-        return 12;
-    }
-    fw_append_character(out, (unit & ~0x7ff) == 0xd800 ? 0xfffd : unit);
-    return 6;
+    fw_append_character(out, character);
+    return size;
 }
 
 fw_text fw_json_unescape(fw_text text, fw_buffer *room)

@@ -4,7 +4,7 @@
 #include "udf/pig/kernel.h"
 #include "udf/pig/value.h"
 
-/* The thread's expression, set to search `subject`; NULL if the pattern is malformed. */
+/* The thread's expression, set to search `subject`; nullptr if the pattern is malformed. */
 static fw_regex *start(const fw_call *call, fw_text subject, fw_text pattern, bool whole,
                        fw_error *error)
 {

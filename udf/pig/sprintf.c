@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <utf8proc.h>
 
 enum { MOST_DIGITS = 5, USUAL_PRECISION = 6 };
 
@@ -127,14 +128,15 @@ static bool append_body(fw_buffer *out, const specifier *format, fw_pig_value va
     bool is_integral = fw_type_is_integer(type) || type == FW_BOOL || type == FW_TIMESTAMP;
     int64_t integer = is_integral ? fw_column_integer(value.column, value.row) : 0;
     if (conversion == 's') {
-        fw_pig_append_value(value, out);
+        fw_pig_append_chararray(value, out);
         if (format->precision >= 0) {
             out->size = fw_java_offset(fw_buffer_text(out), (size_t)format->precision);
         }
     } else if (conversion == 'b') {
         fw_buffer_append_string(out, type == FW_BOOL && !integer ? "false" : "true");
     } else if (conversion == 'c' && type == FW_INT32) {
-        fw_append_character(out, (int32_t)integer);
+        fw_append_character(out,
+                            utf8proc_codepoint_valid((int32_t)integer) ? (int32_t)integer : '?');
     } else if (conversion == 'd' && fw_type_is_integer(type)) {
         append_integer(out, format, integer);
     } else if ((conversion == 'x' || conversion == 'o') && fw_type_is_integer(type)) {

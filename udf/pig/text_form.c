@@ -1,5 +1,6 @@
 #include "udf/pig/text_form.h"
 
+#include "core/utf8.h"
 #include "udf/pig/big_number.h"
 #include "udf/pig/calendar.h"
 #include "udf/pig/java_number.h"
@@ -86,6 +87,22 @@ void fw_pig_append_value(fw_pig_value value, fw_buffer *out)
         fw_buffer_append_char(out, brackets[1]);
     } else {
         fw_buffer_append_text(out, fw_column_spell(column, value.row, room));
+    }
+}
+
+void fw_pig_append_chararray(fw_pig_value value, fw_buffer *out)
+{
+    size_t start = out->size;
+    fw_pig_append_value(value, out);
+    fw_text added = fw_text_after(fw_buffer_text(out), start);
+    bool may_hold_bytes = value.column->type == FW_BYTES || fw_type_is_nested(value.column->type);
+    if (may_hold_bytes && !fw_utf8_is_valid(added)) {
+        fw_buffer repaired = {};
+        fw_utf8_append_repaired(&repaired, added);
+        out->size = start;
+        fw_buffer_append_text(out, fw_buffer_text(&repaired));
+        out->failed |= repaired.failed;
+        fw_buffer_free(&repaired);
     }
 }
 

@@ -5,6 +5,9 @@
 
 void fw_pig_append_value(fw_pig_value value, fw_buffer *out);
 
+/* The same for a column of text: a byte that is no part of a character becomes U+FFFD. */
+void fw_pig_append_chararray(fw_pig_value value, fw_buffer *out);
+
 /* The tuple that a row of a relation is. A relation with no schema has one column, named "*". */
 fw_pig_value fw_pig_row(const fw_column *rows, size_t row);
 
