@@ -18,6 +18,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help="a module of bench/, or MODULE:WORDS of a job")
     add("--list", action="store_true", help="name the jobs, and run none")
+    add("--prepare", action="store_true", help="make the inputs, install the peers, time nothing")
     add("--repeats", type=int, default=3, help="turns for each process; the best counts")
     add("--patience", type=float, default=5, help="seconds beyond which a process gets one turn")
     add("--scale", type=float, help="multiplies the rows of the large inputs")
@@ -67,6 +68,8 @@ def measure(job: Job, arguments: argparse.Namespace) -> Result | None:
     if not is_available(job.ours):
         return None
     peers = [] if arguments.alone else [peer for peer in job.peers if is_available(peer)]
+    if arguments.prepare:
+        return None
     ours, *theirs = time_side_by_side([job.ours, *peers], arguments.repeats, arguments.patience)
     return Result(job, ours, list(zip(peers, theirs, strict=True)))
 

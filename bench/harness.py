@@ -155,11 +155,22 @@ def time_once(run: Run, best: Measure) -> None:
             best.quality = run.quality(folder)
 
 
+def read_inputs(run: Run) -> None:
+    """Brings them into the page cache, so that a run with one turn does not time the disk."""
+    named = [Path(word) for word in run.command if isinstance(word, Cached)]
+    for path in (*named, *(part for folder in named for part in folder.rglob("*"))):
+        if path.is_file():
+            with open(path, "rb") as file, open(os.devnull, "wb") as nowhere:
+                shutil.copyfileobj(file, nowhere)
+
+
 def time_side_by_side(runs: Sequence[Run], repeats: int, patience: float) -> list[Measure]:
     """The best of some turns each. A run that takes over `patience` seconds gets one turn."""
     measures = [run.measure() if run.measure else Measure() for run in runs]
     for turn in range(repeats):
         for run, best in zip(runs, measures, strict=True):
             if not run.measure and (turn == 0 or best.seconds <= patience):
+                if turn == 0:
+                    read_inputs(run)
                 time_once(run, best)
     return measures

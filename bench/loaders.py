@@ -35,7 +35,7 @@ def count_all(reader: str, *paths: Word) -> Run:
 
 def records(name: str, count: int) -> Cached:
     def make(path: Path) -> None:
-        str(Program("mvn", "Elephant Bird needs Java 17 and Maven"))
+        str(Program("mvn", "Elephant Bird needs Java and Maven"))
         with open(path, "wb") as out:
             subprocess.run(
                 [ELEPHANT_BIRD, "write", name, "block", str(count)], stdout=out, check=True

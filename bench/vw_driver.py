@@ -1,4 +1,4 @@
-"""Vowpal Wabbit's native driver, for which conda-forge ships no program. Run by bench/peers.py.
+"""Vowpal Wabbit's native driver, for which its wheel ships no program. Run by bench/peers.py.
 
 It times itself, so that Python's start-up is not counted against it.
 """

@@ -38,15 +38,13 @@ static bool take(fw_stream *base, fw_batch *batch, bool *finished, fw_error *err
     return ok;
 }
 
-static bool decode(fw_stream *stream, fw_batch *batch, fw_error *error)
+static bool decode(fw_stream *, fw_batch *batch, fw_error *error)
 {
-    (void)stream;
     return fw_column_check(&batch->rows, error) && fw_buffer_check(&batch->positions, error);
 }
 
-static void locate(const fw_stream *stream, uint64_t position, fw_buffer *place)
+static void locate(const fw_stream *, uint64_t position, fw_buffer *place)
 {
-    (void)stream;
     fw_buffer_printf(place, "row %" PRIu64 " of a task", position + 1);
 }
 

@@ -46,9 +46,8 @@ static struct {
 } own_code[MOST_OBJECTS];
 static size_t own_count;
 
-static int note_code(struct dl_phdr_info *object, size_t size, void *context)
+static int note_code(struct dl_phdr_info *object, size_t, void *)
 {
-    (void)size, (void)context;
     for (size_t i = 0; object->dlpi_addr != getauxval(AT_BASE) && i < object->dlpi_phnum; i++) {
         if ((object->dlpi_phdr[i].p_flags & PF_X) && own_count < MOST_OBJECTS) {
             own_code[own_count].start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;

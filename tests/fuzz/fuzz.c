@@ -38,17 +38,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static fuzz_target *chosen;
 
-static void ask_to_stop(int signal_number)
-{
-    (void)signal_number;
-    raise(SIGUSR1);
-}
+static void ask_to_stop(int) { raise(SIGUSR1); }
 
 /* libFuzzer can only stop by the wall clock, which says little on a busy machine. This makes the
  * process's limit on CPU time end the run in good order. */
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+int LLVMFuzzerInitialize(int *, char ***)
 {
-    (void)argc, (void)argv;
     const char *name = getenv("FARROW_FUZZ");
     for (size_t i = 0; name && i < FW_COUNT(targets); i++) {
         chosen = strcmp(name, targets[i].name) == 0 ? targets[i].run : chosen;

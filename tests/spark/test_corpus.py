@@ -29,9 +29,7 @@ def is_refused(case):
     unsupported = re.search(r"(?i)\bstream\b.*\bthrough\b|\bstore\b.*\bBinStorage\b", case.script)
     return unsupported or case.name in (
         "combined.bloom_filter_keeps_its_keys",
-        "combined.nested_cross_of_filters",
         "idioms.limit_by_an_untyped_scalar",
-        "idioms.nested_cross_of_three",
     )
 
 

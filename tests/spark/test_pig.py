@@ -78,9 +78,6 @@ def test_a_failed_job_leaves_no_output(pig, tmp_path):
     "statement",
     [
         "other = STREAM rows THROUGH `cat`; DUMP other;",
-        """g = GROUP rows BY label;
-        b = FOREACH g { x = rows.id; y = rows.text; z = rows.id; c = CROSS x, y, z;
-        GENERATE COUNT(c); }; DUMP b;""",
         "STORE rows INTO 'm' USING TextLRClassifierBuilder('ensemble=2 bagging');",
     ],
 )
