@@ -157,6 +157,7 @@ static fw_relation *load_csv(fw_loading *load)
     scan->settings.delimiter = fw_keep(script, (fw_text){&delimiter, 1});
     bool has_header = fw_word_is(argument(load, 3, ""), "SKIP_INPUT_HEADER");
     scan->settings.header = has_header ? FW_HEADER_YES : FW_HEADER_NO;
+    scan->most_fields = load->declared ? 0 : CSV_FIELDS;
     fw_fields texts = {};
     while (texts.count < (load->declared ? load->declared->fields.count : CSV_FIELDS)) {
         FW_ADD(script, texts, {nullptr, fw_schema_of(FW_KIND_CHARARRAY)});

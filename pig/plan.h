@@ -56,6 +56,7 @@ typedef struct {
     const bool *wanted;
     const fw_program *program; /* for a loader */
     bool with_identity;
+    size_t most_fields; /* of CSV with no schema, whose longer rows are refused; else 0 */
 } fw_plan_scan;
 
 typedef enum {

@@ -8,6 +8,7 @@
 #include "loaders/lines.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 enum { BLOCK_SIZE = 256 << 10 };
@@ -126,14 +127,23 @@ bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *err
     return ok;
 }
 
+static bool check_width(const fw_csv_records *records, size_t most_fields, fw_error *error)
+{
+    return most_fields == 0 || records->filled_count <= most_fields ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "%s:%" PRIu64 ": the row has %zu fields, and only %zu can be read with no "
+                   "schema; name them with AS",
+                   records->name, records->line, records->filled_count, most_fields);
+}
+
 bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path, const fw_input_settings *settings,
-                        fw_error *error)
+                        size_t most_fields, fw_error *error)
 {
     fw_csv_records records;
     bool ok = fw_csv_open(&records, path, fw_path_name(path), settings->delimiter[0], 0, error);
     for (bool is_header = settings->header == FW_HEADER_YES; ok && fw_csv_next(&records, false);
          is_header = false) {
-        ok = fw_csv_check_quotes(&records, error);
+        ok = fw_csv_check_quotes(&records, error) && check_width(&records, most_fields, error);
         if (ok && !is_header) {
             size_t start = copy->rows.size;
             if (!fw_utf8_append_repaired(&copy->rows, records.text)) {

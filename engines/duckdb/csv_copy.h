@@ -33,9 +33,11 @@ typedef struct {
 /* Adds the records that are left, each on the line that it had. Only an open quote fails. */
 [[nodiscard]] bool fw_csv_copy_lines(fw_csv_copy *copy, fw_csv_records *records, fw_error *error);
 
-/* Adds a file by Pig's rules: rows of any width, and U+FFFD for a byte that is not UTF-8. */
+/* Adds a file by Pig's rules: rows of any width, up to `most_fields` unless that is 0, and U+FFFD
+ * for a byte that is not UTF-8. */
 [[nodiscard]] bool fw_csv_copy_as_pig(fw_csv_copy *copy, const char *path,
-                                      const fw_input_settings *settings, fw_error *error);
+                                      const fw_input_settings *settings, size_t most_fields,
+                                      fw_error *error);
 
 /* `ok` is the outcome so far, and is kept unless writing now fails. */
 [[nodiscard]] bool fw_csv_copy_finish(fw_csv_copy *copy, bool ok, fw_error *error);

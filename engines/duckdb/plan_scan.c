@@ -125,7 +125,8 @@ static bool append_csv(fw_step_run *run, size_t index, fw_buffer *sql, fw_error 
     bool ok = path && list_files(run->runner, scan, &files, error) &&
               fw_csv_copy_start(&copy, path, error);
     for (size_t i = 0; ok && i < FW_ITEM_COUNT(const char *, files); i++) {
-        ok = fw_csv_copy_as_pig(&copy, FW_ITEMS(const char *, files)[i], &settings, error);
+        ok = fw_csv_copy_as_pig(&copy, FW_ITEMS(const char *, files)[i], &settings,
+                                scan->most_fields, error);
     }
     fw_buffer_free(&files);
     if (!fw_csv_copy_finish(&copy, ok, error)) {

@@ -66,6 +66,14 @@ def test_parquet_files_of_different_types_keep_their_values(pig, farrow, tmp_pat
     assert result.rows == ["(1.0)", "(0.5)"]
 
 
+def test_csv_with_no_schema_is_never_cut_short(pig, tmp_path):
+    script = "a = LOAD 'wide.csv' USING CSVExcelStorage(); b = FOREACH a GENERATE $255; DUMP b;"
+    (tmp_path / "wide.csv").write_text("1," * 255 + "2,,\n")
+    assert pig(script).rows == ["(2)"]
+    (tmp_path / "wide.csv").write_text("1\n" + "1," * 256 + "2\n")
+    assert "wide.csv:2: the row has 257 fields" in pig(script, status=6).stderr
+
+
 def test_a_pipe_is_kept_where_building_bags_may_be_tried_again(pig):
     sql = pig("a = LOAD '-' AS (n:int); g = GROUP a BY n; EXPLAIN g;").stdout
     loading, grouping, _ = sql.split(";\n")[:3]
