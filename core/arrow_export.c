@@ -119,8 +119,8 @@ static fw_buffer take(const fw_buffer *buffer, bool move)
         return fw_buffer_borrow(buffer->data, buffer->size);
     }
     fw_buffer taken = *buffer;
-    *(fw_buffer *)buffer =
-        (fw_buffer){}; /* only fw_arrow_export moves, and its column is mutable */
+    /* Only fw_arrow_export moves, and its column is mutable. */
+    *(fw_buffer *)buffer = (fw_buffer){};
     return taken;
 }
 

@@ -90,15 +90,10 @@ static fw_buffer take_bits(const void *bits, size_t first, size_t count)
 
 /* ---- Fixed width ---- */
 
-static bool read_nothing(slice rows, const layout *kind, fw_column *column, fw_error *error)
-{
-    (void)rows, (void)kind, (void)column, (void)error;
-    return true;
-}
+static bool read_nothing(slice, const layout *, fw_column *, fw_error *) { return true; }
 
-static bool read_bools(slice rows, const layout *kind, fw_column *column, fw_error *error)
+static bool read_bools(slice rows, const layout *, fw_column *column, fw_error *error)
 {
-    (void)kind;
     if (rows.count) {
         column->values = take_bits(rows.array->buffers[1], rows.first, rows.count);
     }
@@ -275,9 +270,8 @@ static bool read_list(slice rows, const layout *kind, fw_column *column, fw_erro
            import_child(child_slice(items, 1, items.first, items.count), nullptr, column, error);
 }
 
-static bool read_struct(slice rows, const layout *kind, fw_column *column, fw_error *error)
+static bool read_struct(slice rows, const layout *, fw_column *column, fw_error *error)
 {
-    (void)kind;
     for (size_t i = 0; i < (size_t)rows.schema->n_children; i++) {
         slice field = child_slice(rows, i, rows.first, rows.count);
         const char *name = field.schema->name;

@@ -31,14 +31,14 @@ static inline fw_buffer fw_buffer_borrow(const void *data, size_t size)
 
 bool fw_buffer_grow(fw_buffer *buffer, size_t extra);
 
-/* Makes room for `extra` more bytes and returns where they go, or NULL. `size` is unchanged. */
+/* Makes room for `extra` more bytes and returns where they go, or nullptr. `size` is unchanged. */
 static inline void *fw_buffer_reserve(fw_buffer *buffer, size_t extra)
 {
     bool fits = buffer->capacity > buffer->size && extra <= buffer->capacity - buffer->size;
     return fits || fw_buffer_grow(buffer, extra) ? buffer->data + buffer->size : nullptr;
 }
 
-/* Adds `extra` uninitialised bytes and returns them, or NULL. */
+/* Adds `extra` uninitialised bytes and returns them, or nullptr. */
 static inline void *fw_buffer_extend(fw_buffer *buffer, size_t extra)
 {
     void *room = fw_buffer_reserve(buffer, extra);

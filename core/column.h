@@ -33,7 +33,7 @@ typedef enum {
 
 typedef struct fw_column {
     fw_type type;
-    char *name; /* owned; NULL when the column has none */
+    char *name; /* owned; nullptr when the column has none */
     size_t length;
     fw_buffer validity; /* a 0 bit is a null; rows past its end are valid */
     fw_buffer offsets;  /* length + 1 of int32_t; the first need not be 0 */
@@ -44,7 +44,7 @@ typedef struct fw_column {
 
 /* ---- Shape. After any of these, even a failed one, release with fw_column_free. ---- */
 
-/* An empty column with no children. `name` may be NULL. */
+/* An empty column with no children. `name` may be nullptr. */
 [[nodiscard]] bool fw_column_init(fw_column *column, fw_type type, const char *name,
                                   fw_error *error);
 
@@ -89,7 +89,7 @@ static inline const char *fw_column_name(const fw_column *column)
 /* What the column's values and offsets occupy. */
 size_t fw_column_bytes(const fw_column *column);
 
-/* The child with exactly this name, or NULL. */
+/* The child with exactly this name, or nullptr. */
 const fw_column *fw_column_child(const fw_column *parent, const char *name);
 
 static inline bool fw_bit(const fw_buffer *bits, size_t index)

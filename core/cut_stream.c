@@ -30,7 +30,7 @@ static bool take(fw_stream *stream, fw_batch *batch, bool *finished, fw_error *e
     return true;
 }
 
-static bool check([[maybe_unused]] fw_stream *stream, fw_batch *batch, fw_error *error)
+static bool check(fw_stream *, fw_batch *batch, fw_error *error)
 {
     return fw_column_check(&batch->rows, error) && fw_buffer_check(&batch->positions, error);
 }

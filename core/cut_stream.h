@@ -4,5 +4,5 @@
 
 #include "core/rows.h"
 
-/* Takes over `whole`, even on failure. With no limit (0), or given NULL, it returns `whole`. */
+/* Takes over `whole`, even on failure. With no limit (0), or given nullptr, it returns `whole`. */
 [[nodiscard]] fw_stream *fw_cut_stream(fw_stream *whole, size_t most_rows, fw_error *error);

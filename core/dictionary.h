@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define FW_NOT_FOUND SIZE_MAX
+static constexpr size_t FW_NOT_FOUND = SIZE_MAX;
 
 typedef struct {
     size_t count;
@@ -17,7 +17,7 @@ typedef struct {
 
 size_t fw_dictionary_find(const fw_dictionary *dictionary, fw_text text);
 
-/* Gives the number of `text`, which is copied in if it is new. `number` may be NULL. */
+/* Gives the number of `text`, which is copied in if it is new. `number` may be nullptr. */
 [[nodiscard]] bool fw_dictionary_add(fw_dictionary *dictionary, fw_text text, size_t *number,
                                      fw_error *error);
 

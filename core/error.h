@@ -1,4 +1,4 @@
-/* Errors. A function that can fail returns false (or NULL) and fills the caller's fw_error. */
+/* Errors. A function that can fail returns false (or nullptr) and fills the caller's fw_error. */
 #pragma once
 
 #include <stddef.h>

@@ -34,7 +34,7 @@ typedef struct {
     int descriptor;
     bool replaces; /* a file, which must not be lost to a power cut before the new one is on disk */
     char *path;    /* as given */
-    char *target;  /* with links resolved; NULL when writing directly */
+    char *target;  /* with links resolved; nullptr when writing directly */
     char *folder;  /* the target's */
     char *temporary; /* the name that the content has meanwhile, if it has one */
 } fw_output;

@@ -8,7 +8,7 @@
 typedef struct {
     fw_spool_store *store;
     fw_buffer slabs;
-    struct fw_hoard_bucket *buckets; /* FW_BUCKET_COUNT of them, or NULL while it is empty */
+    struct fw_hoard_bucket *buckets; /* FW_BUCKET_COUNT of them, or nullptr while it is empty */
 } fw_hoard;
 
 /* Adds the records, unless the store's hoards would then take over `limit` bytes. */

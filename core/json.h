@@ -3,6 +3,6 @@
 
 #include <jansson.h>
 
-/* As json_dumps, which when memory runs out may give a text that lacks part of a key. Gives NULL
- * for NULL, or on failure. The caller frees it. */
+/* As json_dumps, which when memory runs out may give a text that lacks part of a key. Gives nullptr
+ * for nullptr, or on failure. The caller frees it. */
 char *fw_json_text(const json_t *value, size_t flags);

@@ -19,7 +19,7 @@ typedef struct {
     const char *files[4];     /* names for the dynamic linker to look for, in order */
     const char *variable;     /* an environment variable that gives a path to use instead */
     const char *remedy;       /* "install ..." */
-    const fw_symbol *symbols; /* ends with a NULL name */
+    const fw_symbol *symbols; /* ends with a nullptr name */
 } fw_library;
 
 /* Fills `table` with the address of every symbol. The library stays loaded until the process ends,

@@ -80,9 +80,8 @@ static bool read_ranges(const fw_source *base, const fw_range *ranges, size_t ra
     return fw_column_check(&batch->rows, error) && fw_buffer_check(&batch->positions, error);
 }
 
-static void locate(const fw_source *source, uint64_t position, fw_buffer *place)
+static void locate(const fw_source *, uint64_t position, fw_buffer *place)
 {
-    (void)source;
     fw_buffer_printf(place, "row %" PRIu64, position + 1);
 }
 

@@ -73,7 +73,7 @@ static size_t significant_size(fw_text mantissa)
 }
 
 /* Returns the size of the number at the start of `text`, or 0. */
-static inline __attribute__((always_inline)) size_t scan(fw_text text, decimal *number)
+[[gnu::always_inline]] static inline size_t scan(fw_text text, decimal *number)
 {
     *number = (decimal){};
     if (text.size == 0) {
@@ -98,7 +98,7 @@ static inline __attribute__((always_inline)) size_t scan(fw_text text, decimal *
 
 /* Hands the rare hard case to libc. Spelt as digits and an exponent, with no point, it reads the
  * same in every locale; a last 1 stands for whatever digits do not fit. */
-static __attribute__((noinline)) double convert_slowly(fw_text mantissa, int64_t power, bool single)
+[[gnu::noinline]] static double convert_slowly(fw_text mantissa, int64_t power, bool single)
 {
     char spelling[DECISIVE_DIGITS + FW_NUMBER_SIZE] = "0";
     size_t size = 1;

@@ -21,7 +21,7 @@ typedef struct {
     size_t count;
 } fw_option_texts;
 
-/* A table of these ends with a row whose name is NULL. */
+/* A table of these ends with a row whose name is nullptr. */
 typedef struct {
     const char *name;
     fw_option_kind kind;
@@ -29,23 +29,23 @@ typedef struct {
     const char *placeholder; /* how help shows the value: "N", "COL" */
     const char *help;
     double least, most;
-    const char *const *choices; /* ends with NULL */
+    const char *const *choices; /* ends with nullptr */
     char letter;                /* a short flag on the command line, or 0 */
 } fw_option;
 
-/* A table, and the struct that it describes. A list of these ends with a NULL table. */
+/* A table, and the struct that it describes. A list of these ends with a nullptr table. */
 typedef struct {
     const fw_option *table;
     void *values;
 } fw_option_group;
 
-/* The option of this name, or NULL. "no_" may stand before a flag, or a choice that has "no". */
+/* The option of this name, or nullptr. "no_" may stand before a flag, or a choice that has "no". */
 const fw_option *fw_options_find(const fw_option_group *groups, fw_text name);
 
 /* `name` is the one that found the option. */
 bool fw_option_needs_value(const fw_option *option, fw_text name);
 
-/* Sets one option. `value.data` is NULL where none was given. Texts are copied into `arena`. */
+/* Sets one option. `value.data` is nullptr where none was given. Texts are copied into `arena`. */
 [[nodiscard]] bool fw_options_set(const fw_option_group *groups, fw_text name, fw_text value,
                                   fw_arena *arena, fw_error *error);
 

@@ -133,8 +133,8 @@ static void pack_nested(const fw_column *column, size_t row, fw_buffer *out)
     }
 }
 
-static inline __attribute__((always_inline)) void pack_inline(const fw_column *column, size_t row,
-                                                              fw_buffer *out)
+[[gnu::always_inline]] static inline void pack_inline(const fw_column *column, size_t row,
+                                                      fw_buffer *out)
 {
     if (fw_column_is_null(column, row) || column->type == FW_NULL) {
         put_varint(out, 0);

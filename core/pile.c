@@ -30,7 +30,7 @@ struct fw_spool_store {
 typedef struct {
     uint64_t end;   /* in the pile */
     uint64_t place; /* in the file */
-    char *memory;   /* or NULL */
+    char *memory;   /* or nullptr */
 } chunk;
 
 static const char file_name[] = "the scratch file (TMPDIR chooses its folder)";

@@ -63,8 +63,8 @@ static size_t oldest_item(const scheduler *run)
     return oldest;
 }
 
-/* An idle lane whose next item is ready, or NULL: the thread's `usual` one, whose state is in its
- * cache, or else the one that is furthest behind. */
+/* An idle lane whose next item is ready, or nullptr: the thread's `usual` one, whose state is in
+ * its cache, or else the one that is furthest behind. */
 static lane_state *ready_lane(const scheduler *run, const lane_state *usual)
 {
     lane_state *best = nullptr;

@@ -27,7 +27,7 @@ typedef struct {
     size_t item_count; /* without `take` */
     size_t lanes;      /* 0 means 1 */
 
-    /* Each may be NULL. `take` sets *finished, and takes nothing, when there are no more items. */
+    /* Each may be nullptr. `take` sets *finished, and takes nothing, after the last item. */
     bool (*take)(void *context, fw_step step, bool *finished, fw_error *error);
     bool (*work)(void *context, fw_step step, fw_error *error);
     bool (*commit)(void *context, fw_step step, fw_error *error);

@@ -13,5 +13,5 @@ typedef struct fw_read_ahead fw_read_ahead;
 [[nodiscard]] bool fw_read_ahead_next(fw_read_ahead *ahead, fw_batch *batch, bool *finished,
                                       fw_error *error);
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fw_read_ahead_stop(fw_read_ahead *ahead);

@@ -55,7 +55,7 @@ struct fw_source {
 bool fw_stream_blame(const fw_stream *stream, const fw_batch *batch, fw_error *error);
 bool fw_source_blame(const fw_source *source, const fw_batch *batch, fw_error *error);
 
-/* These accept NULL. */
+/* These accept nullptr. */
 void fw_stream_destroy(fw_stream *stream);
 void fw_source_destroy(fw_source *source);
 
@@ -66,6 +66,6 @@ typedef struct {
     void *context;
 } fw_monitor;
 
-/* Fails with FW_CANCELLED if the monitor says so. `monitor` may be NULL. */
+/* Fails with FW_CANCELLED if the monitor says so. `monitor` may be nullptr. */
 [[nodiscard]] bool fw_monitor_report(const fw_monitor *monitor, const char *stage, double fraction,
                                      fw_error *error);

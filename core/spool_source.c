@@ -137,7 +137,7 @@ typedef struct {
     uint64_t rows;
 } row_counter;
 
-static bool count_rows(void *context, fw_text records, [[maybe_unused]] fw_error *error)
+static bool count_rows(void *context, fw_text records, fw_error *)
 {
     row_counter *counter = context;
     for (size_t at = 0; at < records.size && counter->bytes_left; counter->rows++) {

@@ -3,12 +3,12 @@
 
 #include <stddef.h>
 
-/* Set `wanted`, and offer each candidate. `best` stays NULL unless one is close. */
+/* Set `wanted`, and offer each candidate. `best` stays nullptr unless one is close. */
 typedef struct {
     const char *wanted;
     const char *best;
     size_t distance;
 } fw_suggestion;
 
-/* Accepts NULL. */
+/* Accepts nullptr. */
 void fw_suggest(fw_suggestion *suggestion, const char *candidate);

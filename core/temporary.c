@@ -35,9 +35,8 @@ static char *random_path(const char *parent)
     return getrandom(&number, sizeof number, 0) >= 0 ? numbered_path(parent, number) : nullptr;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)kind, (void)walk;
     return remove(path);
 }
 
@@ -126,7 +125,7 @@ bool fw_link_nameless(int descriptor, const char *path)
     return linkat(AT_FDCWD, nameless, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* Takes over `path`, which may be NULL. */
+/* Takes over `path`, which may be nullptr. */
 static char *link_if_free(int descriptor, char *path)
 {
     if (path) {

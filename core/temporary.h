@@ -17,7 +17,7 @@ const char *fw_scratch_parent(void);
 [[nodiscard]] bool fw_link_nameless(int descriptor, const char *path);
 
 /* Locks a nameless file, and names it in `parent` as the replacement of `target`, in place of one
- * that a dead writer left. Gives the path to free; or NULL, with errno set. */
+ * that a dead writer left. Gives the path to free; or nullptr, with errno set. */
 [[nodiscard]] char *fw_temporary_link(int descriptor, const char *parent, const char *target);
 
 /* Removes a file, or a folder and all in it, following no links. A missing path is no failure. */

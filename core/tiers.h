@@ -22,7 +22,7 @@
 #define FW_TIER_FOR(name, level) ((void)(level), &name##_portable)
 #endif
 
-#define FW_KERNEL static inline __attribute__((always_inline))
+#define FW_KERNEL [[gnu::always_inline]] static inline
 
 /* The widest vector of the tier that is being compiled. */
 #if defined(__AVX512F__)

@@ -20,7 +20,7 @@ typedef struct {
     bool failed;
 } fw_decoder;
 
-/* `count` items in place, not aligned; or NULL if there are fewer. Call it before allocating for
+/* `count` items in place, not aligned; or nullptr if there are fewer. Call it before allocating for
  * a count that came from the file. */
 const void *fw_get_items(fw_decoder *in, size_t count, size_t item_size);
 

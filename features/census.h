@@ -9,8 +9,7 @@ typedef struct {
     size_t distinct;
     size_t bytes;
     size_t spaces;
-    size_t
-        tokens; /* values that could be a serial number or a hash: ASCII, with a digit, unspaced */
+    size_t tokens; /* values like a serial number or a hash: ASCII, with a digit, unspaced */
 
     fw_buffer numbers; /* double: the values that are numbers, sorted */
     bool integers_only;

@@ -86,7 +86,7 @@ void fw_feature_name(const char *column, const char *format, fw_text detail, fw_
 
 /* One thread's working memory, for any featuriser. `{}` is ready to use. */
 typedef struct {
-    const fw_feature_listener *listener; /* usually NULL */
+    const fw_feature_listener *listener; /* usually nullptr */
     uint64_t key_bits; /* every key of a map or list so far, ORed; all ones once one is hashed */
     fw_slot_set seen;
     fw_buffer scratch;

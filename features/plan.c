@@ -10,9 +10,8 @@ enum {
     MOST_HASHED_BITS = 22,
     MOST_DIRECT_BITS = 24,
     TABLE_BUDGET = 192 << 20, /* so that a copy, made to store it, stays under 256 MB */
-    LONG_TEXT =
-        1000, /* bytes, from which words say what n-grams would, at a fraction of the cost */
-    MUCH_TEXT = 100 << 20, /* bytes in all, from which the rows make up for fewer sizes */
+    LONG_TEXT = 1000,         /* bytes, from which words say what n-grams would, and cheaply */
+    MUCH_TEXT = 100 << 20,    /* bytes in all, from which the rows make up for fewer sizes */
     MANY_OUTPUTS = 16,
 };
 

@@ -14,7 +14,7 @@ enum {
 };
 
 /* In standard deviations. A wild value is told by its bin, and must not swamp the rest. */
-#define FW_MOST_EXTREME 10.0
+static constexpr double FW_MOST_EXTREME = 10.0;
 
 static inline float fw_standard_score(const fw_field *field, double value)
 {

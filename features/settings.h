@@ -1,4 +1,4 @@
-/* What a user can say about features. Zero or NULL leaves the choice to farrow. */
+/* What a user can say about features. Zero or nullptr leaves the choice to farrow. */
 #pragma once
 
 #include <stdint.h>

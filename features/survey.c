@@ -22,7 +22,7 @@ static fw_text split_kind(fw_text *item)
 
 static fw_text items_of(const char *list) { return list ? fw_text_of(list) : (fw_text){}; }
 
-/* The kind that the settings give this column; its `data` is NULL where they give none. */
+/* The kind that the settings give this column; its `data` is nullptr where they give none. */
 static fw_text given_kind(const fw_feature_settings *settings, const char *name)
 {
     fw_text item;

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const uint32_t *indices;
-    const float *values; /* NULL when every entry's value is `uniform` */
+    const float *values; /* nullptr when every entry's value is `uniform` */
     uint32_t size;
     float uniform;
 } fw_vector;

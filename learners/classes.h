@@ -26,7 +26,7 @@ void fw_label_tally_free(fw_label_tally *tally);
                                      const fw_train_settings *settings, const fw_model *initial,
                                      fw_error *error);
 
-/* Sorts the classes, and puts `positive` last unless it is NULL. */
+/* Sorts the classes, and puts `positive` last unless it is nullptr. */
 [[nodiscard]] bool fw_order_classes(fw_dictionary *classes, const char *positive, fw_error *error);
 
 /* Writes a weight for each class, from `class_weights` and `negative_rate`. */

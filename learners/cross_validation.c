@@ -20,7 +20,7 @@ enum { SAMPLE_SIZE = 1 << 18 };
 
 typedef struct {
     const fw_source *source;
-    const char *name; /* of the key's or the time's column; NULL for folds by row */
+    const char *name; /* of the key's or the time's column; nullptr for folds by row */
     size_t column;
     bool by_time;
     uint64_t seed;

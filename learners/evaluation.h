@@ -8,8 +8,8 @@
 typedef struct {
     const fw_model *model;
     fw_stream *stream;  /* cut to fw_rows_at_once, or memory grows with the classes */
-    const char *label;  /* the label's column; the model's own when NULL */
-    const char *weight; /* a column of row weights, or NULL */
+    const char *label;  /* the label's column; the model's own when nullptr */
+    const char *weight; /* a column of row weights, or nullptr */
     fw_combine combine;
     size_t threads; /* 0 for every core */
     const fw_monitor *monitor;

@@ -62,9 +62,8 @@ static double dot(const solver *s, int count, const double *a, const double *b)
 
 /* ---- Sweeps ---- */
 
-static bool sweep_chunk(void *context, fw_step step, fw_error *error)
+static bool sweep_chunk(void *context, fw_step step, fw_error *)
 {
-    (void)error;
     const solver *s = context;
     totals sums = {};
     size_t end = FW_MIN((step.item + 1) * CHUNK, s->problem->size);
@@ -101,9 +100,8 @@ static bool sweep(solver *s, block_function *function, totals *sums, fw_error *e
     return true;
 }
 
-static void place_trial(const solver *s, size_t first, int count, totals *sums)
+static void place_trial(const solver *s, size_t first, int count, totals *)
 {
-    (void)sums;
     const double *direction = s->steps[slot_of(s, s->count)];
     for (size_t i = first; i < first + count; i++) {
         s->trial[i] = s->x[i] + s->length * s->scale[i] * direction[i];

@@ -17,7 +17,7 @@ typedef struct {
                      fw_error *error);
     void *context;
 
-    /* A preconditioner: positive estimates of the Hessian's diagonal, up to a factor. Or NULL. */
+    /* To precondition: positive estimates of the Hessian's diagonal, in any unit; or nullptr. */
     const double *diagonal;
 
     double tolerance; /* stop once |gradient| <= tolerance * |first gradient|, in the 2-norm */

@@ -16,7 +16,7 @@ typedef struct {
 
 enum { FW_MOST_LEARNERS = 16 };
 
-/* Every learner, then NULL. The first is the default. */
+/* Every learner, then nullptr. The first is the default. */
 extern const fw_learner *const fw_learners[];
 
 [[nodiscard]] const fw_learner *fw_learner_find(const char *name, fw_error *error);

@@ -14,7 +14,7 @@ typedef enum {
     FW_COMBINE_AVERAGE,     /* the mean margin; training folds the members into one */
 } fw_combine;
 
-extern const char *const fw_combine_names[]; /* by fw_combine, then NULL */
+extern const char *const fw_combine_names[]; /* by fw_combine, then nullptr */
 
 /* A rule by its name; "" is FW_COMBINE_DEFAULT. */
 [[nodiscard]] bool fw_parse_combine(fw_text name, fw_combine *combine, fw_error *error);
@@ -41,7 +41,7 @@ typedef struct fw_part fw_part;
 /* A kind of predictor: linear weights, or trees. learners/model_file.c lists them. */
 typedef struct {
     const char *name;
-    /* Writes margins[row][member][output]. *scratch starts as NULL, and is the calling thread's. */
+    /* Writes margins[row][member][output]. *scratch is the calling thread's, at first nullptr. */
     bool (*margins)(const fw_part *part, fw_inputs inputs, void **scratch, float *margins,
                     fw_error *error);
     void (*free_scratch)(void *scratch);
@@ -49,7 +49,7 @@ typedef struct {
     /* Sets part->body, trusting nothing in `in`. The part's other fields are set already. */
     bool (*decode)(fw_part *part, fw_decoder *in, fw_error *error);
     void (*free_body)(void *body);
-    /* Bytes in memory; NULL where that is about the size of the encoding. */
+    /* Bytes in memory; nullptr where that is about the size of the encoding. */
     size_t (*footprint)(const fw_part *part);
 } fw_family;
 
@@ -94,7 +94,7 @@ struct fw_model {
 void fw_model_drop_last_part(fw_model *model);
 void fw_model_add_note(fw_model *model, const char *name, const char *format, ...) FW_PRINTF(3);
 
-/* The value of the first note of this name; its `data` is NULL if there is none. */
+/* The value of the first note of this name; its `data` is nullptr if there is none. */
 fw_text fw_model_note(const fw_model *model, const char *name);
 
 size_t fw_model_member_count(const fw_model *model);

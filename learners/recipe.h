@@ -5,7 +5,7 @@
 
 typedef struct {
     fw_train_settings settings;
-    const char *initial; /* the path of a model to go on from, or NULL */
+    const char *initial; /* the path of a model to go on from, or nullptr */
     fw_arena arena;
 } fw_recipe;
 

@@ -16,7 +16,7 @@ static bool is_named(const fw_column *schema, size_t place, const char *name)
     return name && fw_column_place(schema, fw_text_of(name), place) == place;
 }
 
-/* What a column is for, unless it is an input: then NULL. */
+/* What a column is for, unless it is an input: then nullptr. */
 static const char *other_role(const fw_problem *problem, size_t place)
 {
     const fw_train_settings *settings = problem->settings;

@@ -1,4 +1,4 @@
-/* Everything that a user can say about training. Zero, NULL or NaN leaves the choice to farrow. */
+/* What a user can say about training. Zero, nullptr or NaN leaves the choice to farrow. */
 #pragma once
 
 #include "core/options.h"
@@ -17,14 +17,14 @@ typedef enum { FW_KEEP_STATE_DEFAULT, FW_KEEP_STATE_YES, FW_KEEP_STATE_NO } fw_k
 typedef struct {
     fw_feature_settings features;
 
-    const char *label;    /* the label's column; "label" when NULL */
+    const char *label;    /* the label's column; "label" when nullptr */
     const char *weight;   /* a column of row weights */
     const char *positive; /* which of two classes `score` is about */
     const char *classes;  /* every class, where these rows may lack some */
     const char *class_weights;
     double negative_rate; /* the share of negative rows that sampling kept */
 
-    const char *learner; /* a name in learners/learner.h; "logistic" when NULL */
+    const char *learner; /* a name in learners/learner.h; "logistic" when nullptr */
     fw_loss loss;
     int64_t passes;
     double rate;

@@ -8,7 +8,7 @@ typedef struct {
     /* The label, perhaps a weight, and the inputs. A column with no name is the unnamed input. */
     const fw_source *source;
     const fw_train_settings *settings;
-    const fw_model *initial; /* a model to go on from, or NULL */
+    const fw_model *initial; /* a model to go on from, or nullptr */
     const fw_monitor *monitor;
 } fw_training;
 

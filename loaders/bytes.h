@@ -7,7 +7,7 @@
 
 typedef struct fw_bytes fw_bytes;
 
-/* `path` must outlive the result. "-" is standard input. `encoding` may be NULL. */
+/* `path` must outlive the result. "-" is standard input. `encoding` may be nullptr. */
 [[nodiscard]] fw_bytes *fw_bytes_open(const char *path, const char *encoding, fw_error *error);
 
 /* Appends about `size` bytes, or sets *ended if it appended fewer because there are no more. */

@@ -11,8 +11,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#define UNUSED [[maybe_unused]]
-
 bool fw_fail_damaged(const char *format, const char *detail, fw_error *error)
 {
     return fw_fail(error, FW_BAD_INPUT, "the %s data is damaged (%s); get a new copy of the file",
@@ -29,7 +27,7 @@ typedef struct {
     bool in_body;
 } inflation;
 
-static bool open_gzip(void *state, UNUSED const char *parameter, UNUSED fw_error *error)
+static bool open_gzip(void *state, const char *, fw_error *)
 {
     inflation *self = state;
     isal_inflate_init(&self->stream);
@@ -66,7 +64,7 @@ static bool is_bzip2(fw_text head)
             memcmp(head.data + 4, "\x17\x72\x45\x38\x50\x90", 6) == 0);
 }
 
-static bool open_bzip2(void *state, UNUSED const char *parameter, fw_error *error)
+static bool open_bzip2(void *state, const char *, fw_error *error)
 {
     return BZ2_bzDecompressInit(state, 0, 0) == BZ_OK || fw_fail_memory(error);
 }
@@ -94,7 +92,7 @@ static bool decode_bzip2(void *state, fw_transfer *transfer, fw_error *error)
 
 static bool is_xz(fw_text head) { return fw_text_starts_with(head, "\3757zXZ"); }
 
-static bool open_xz(void *state, UNUSED const char *parameter, fw_error *error)
+static bool open_xz(void *state, const char *, fw_error *error)
 {
     const uint64_t memory_limit = 512 << 20; /* xz -9 needs 65 MB */
     return lzma_stream_decoder(state, memory_limit, 0) == LZMA_OK || fw_fail_memory(error);
@@ -132,7 +130,7 @@ static bool is_zstd(fw_text head)
            fw_text_starts_with(head, "\x50\x2a\x4d\x18");
 }
 
-static bool open_zstd(void *state, UNUSED const char *parameter, fw_error *error)
+static bool open_zstd(void *state, const char *, fw_error *error)
 {
     ZSTD_DCtx **context = state;
     *context = ZSTD_createDCtx();
@@ -180,7 +178,7 @@ int iconv_close(void *converter);
 
 typedef struct {
     void *converter;
-    const char *name; /* NULL until the converter is open */
+    const char *name; /* nullptr until the converter is open */
 } conversion;
 
 static bool open_encoding(void *state, const char *encoding, fw_error *error)

@@ -20,13 +20,13 @@ typedef struct {
     bool (*open)(void *state, const char *parameter, fw_error *error);
     /* Making no progress asks for more input. */
     bool (*decode)(void *state, fw_transfer *transfer, fw_error *error);
-    void (*close)(void *state); /* may be NULL */
+    void (*close)(void *state); /* may be nullptr */
 } fw_codec;
 
 /* As many bytes as it takes to recognise any of them. */
 enum { FW_CODEC_HEAD_SIZE = 16 };
 
-/* The decompressor for a stream that starts with `head`, or NULL. */
+/* The decompressor for a stream that starts with `head`, or nullptr. */
 const fw_codec *fw_codec_find(fw_text head);
 
 /* Its parameter is the name of the encoding. */

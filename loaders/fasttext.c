@@ -88,7 +88,7 @@ static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_
     return true;
 }
 
-static bool prepare(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare(fw_parser *parser, fw_text, fw_error *error)
 {
     return fw_column_add_child(&parser->schema, FW_TEXT, fw_label_column(&parser->settings),
                                error) &&

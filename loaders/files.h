@@ -9,7 +9,7 @@
 #include "loaders/feed.h"
 #include "loaders/reader.h"
 
-#define FW_FEED_SPAN (UINT64_C(1) << 40)
+static constexpr uint64_t FW_FEED_SPAN = UINT64_C(1) << 40;
 
 typedef struct {
     const char *path;

@@ -12,7 +12,7 @@ static inline const char *fw_label_column(const fw_input_settings *settings)
     return settings->label ? settings->label : "label";
 }
 
-/* The name of a model's input where it has just one, and that has a name; otherwise NULL. */
+/* The name of a model's input where it has just one, and that has a name; otherwise nullptr. */
 static inline const char *fw_only_input(const fw_input_settings *settings)
 {
     bool has_one = settings->inputs && settings->inputs->count == 1;

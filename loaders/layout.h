@@ -28,7 +28,7 @@ fw_layout fw_layout_judge(fw_text head, char delimiter, bool quoting,
 /* Moves the next field of a record, without spaces or quotes around it, to `field`. */
 bool fw_next_field(fw_text *rest, char delimiter, bool quoting, fw_text *field);
 
-/* The caller's spelling of the label's name or of a model's input's; NULL for any other name. */
+/* The caller's spelling of the label's name or of a model's input's; nullptr for any other name. */
 const char *fw_known_name(fw_text name, const fw_input_settings *settings);
 
 /* Adds a text column to `schema` for each of the table's, named by the settings, by the header, or

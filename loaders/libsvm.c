@@ -88,7 +88,7 @@ static const char *fault_of_value(fw_text value)
 }
 
 /* Settles a token that is not a plain entry: passes over it, or says what is wrong with it. */
-static __attribute__((noinline)) bool read_oddity(cursor *self, fw_error *error)
+[[gnu::noinline]] static bool read_oddity(cursor *self, fw_error *error)
 {
     fw_text token = token_at(self->at);
     self->at += token.size;
@@ -226,7 +226,7 @@ static bool read_label(cursor *self, fw_error *error)
                    FW_SHOW(token));
 }
 
-static __attribute__((noinline)) bool sort_entries(cursor *self, fw_error *error)
+[[gnu::noinline]] static bool sort_entries(cursor *self, fw_error *error)
 {
     fw_keyed *entries =
         fw_buffer_scratch(&self->sorting, 2 * self->entry_count * sizeof *entries, error);
@@ -376,8 +376,7 @@ static bool parse(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_
 }
 
 /* Extreme-classification sets open with their numbers of rows, features and labels. */
-static bool preamble(const fw_parser *parser, fw_text head, [[maybe_unused]] size_t *size,
-                     fw_error *error)
+static bool preamble(const fw_parser *parser, fw_text head, size_t *, fw_error *error)
 {
     fw_text line = {};
     size_t counts = 0;
@@ -393,7 +392,7 @@ static bool preamble(const fw_parser *parser, fw_text head, [[maybe_unused]] siz
                    FW_SHOW(line));
 }
 
-static bool prepare(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare(fw_parser *parser, fw_text, fw_error *error)
 {
     fw_column *schema = &parser->schema;
     if (!fw_column_add_child(schema, FW_TEXT, fw_label_column(&parser->settings), error)) {

@@ -96,7 +96,7 @@ static size_t find_marks_portable(fw_text text, const char bytes[3], uint32_t *m
 }
 
 #if FW_HAS_X86_KERNELS
-#define KERNEL FW_TARGET_AVX2 static inline __attribute__((always_inline))
+#define KERNEL FW_TARGET_AVX2 [[gnu::always_inline]] static inline
 
 KERNEL uint64_t hits_in_32(const char *at, const char bytes[3], size_t kinds)
 {
@@ -159,7 +159,7 @@ FW_TARGET_AVX2 static size_t find_marks_avx2(fw_text text, const char bytes[3], 
                                                         : find_kinds(text, bytes, 3, marks);
 }
 
-FW_TARGET_AVX512 static inline __attribute__((always_inline)) size_t
+FW_TARGET_AVX512 [[gnu::always_inline]] static inline size_t
 compress_kinds(fw_text text, const char bytes[3], size_t kinds, uint32_t *marks)
 {
     const __m512i first = _mm512_set1_epi8(bytes[0]), second = _mm512_set1_epi8(bytes[1]),

@@ -37,15 +37,15 @@ typedef struct fw_parser fw_parser;
 
 typedef struct {
     const char *name;
-    const char *pig_names;     /* with commas between, and no Java package; or NULL */
-    const char *pig_arguments; /* the options that Pig's arguments set, in order; or NULL */
-    const char *sql_name;      /* or NULL */
+    const char *pig_names;     /* with commas between, and no Java package; or nullptr */
+    const char *pig_arguments; /* the options that Pig's arguments set, in order; or nullptr */
+    const char *sql_name;      /* or nullptr */
     const char *options;       /* the names of those that apply; see loaders/settings.h */
     const char *help;
 
     /* Adds the columns to parser->schema, and any parser->state. `sample` starts the first file. */
     bool (*prepare)(fw_parser *parser, fw_text sample, fw_error *error);
-    /* Gives the size of what precedes the rows of the file that starts with `head`. May be NULL. */
+    /* Gives the size of what precedes the rows of a file that starts with `head`; or nullptr. */
     bool (*preamble)(const fw_parser *parser, fw_text head, size_t *size, fw_error *error);
     /* Appends the block's rows and their positions. Safe on any thread. */
     bool (*parse)(const fw_parser *parser, fw_block *block, fw_batch *batch, fw_error *error);
@@ -54,10 +54,10 @@ typedef struct {
     bool binary;       /* its files may hold frames instead of lines */
 } fw_loader;
 
-/* Every loader, then NULL. */
+/* Every loader, then nullptr. */
 extern const fw_loader *const fw_loaders[];
 
-/* By its name, its SQL name or one of its Pig names, with or without a package; or NULL. */
+/* By its name, its SQL name or one of its Pig names, with or without a package; or nullptr. */
 const fw_loader *fw_loader_find(fw_text name);
 
 /* Sets an option by name, or says that this loader has no such option. */
@@ -71,7 +71,7 @@ const fw_loader *fw_loader_find(fw_text name);
 /* A loader that is set up for one input. Once batches are being parsed it does not change. */
 struct fw_parser {
     const fw_loader *loader;
-    fw_input_settings settings; /* its `report` is never NULL */
+    fw_input_settings settings; /* its `report` is never nullptr */
     fw_column schema;
     fw_cpu_level cpu;
     void *state;

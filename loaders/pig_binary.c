@@ -2,13 +2,12 @@
 #include "core/pig_datum.h"
 #include "loaders/formats.h"
 
-static bool prepare(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare(fw_parser *parser, fw_text, fw_error *error)
 {
     return fw_column_add_child(&parser->schema, FW_BYTES, "record", error);
 }
 
-static bool parse([[maybe_unused]] const fw_parser *parser, fw_block *block, fw_batch *batch,
-                  fw_error *error)
+static bool parse(const fw_parser *, fw_block *block, fw_batch *batch, fw_error *error)
 {
     fw_column *records = &batch->rows.children[0];
     for (fw_text rest = block->bytes, tuple; rest.size;) {

@@ -35,7 +35,7 @@ static bool add_fields(fw_parser *parser, fw_error *error)
     return true;
 }
 
-static bool prepare_storage(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare_storage(fw_parser *parser, fw_text, fw_error *error)
 {
     const fw_input_settings *settings = &parser->settings;
     fw_delimited_rules *rules = fw_arena_allocate(&parser->arena, 1, sizeof *rules, error);
@@ -49,7 +49,7 @@ static bool prepare_storage(fw_parser *parser, [[maybe_unused]] fw_text sample, 
     return rules->as_list ? add_list(parser, error) : add_fields(parser, error);
 }
 
-static bool prepare_lines(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare_lines(fw_parser *parser, fw_text, fw_error *error)
 {
     fw_delimited_rules *rules = fw_arena_allocate(&parser->arena, 1, sizeof *rules, error);
     if (!rules) {

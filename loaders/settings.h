@@ -20,7 +20,7 @@ typedef enum {
     FW_FORMAT_PARQUET,
 } fw_format;
 
-extern const char *const fw_format_names[]; /* by fw_format, then NULL */
+extern const char *const fw_format_names[]; /* by fw_format, then nullptr */
 
 typedef enum { FW_HEADER_AUTO, FW_HEADER_YES, FW_HEADER_NO } fw_header;
 
@@ -60,13 +60,13 @@ typedef struct {
 
     /* Set by the caller, not by options. */
     bool labels_required;        /* training and evaluating, as opposed to scoring */
-    const char *label;           /* the label's column; "label" when NULL */
-    const fw_dictionary *inputs; /* a model's columns, which help to recognise a header; or NULL */
+    const char *label;           /* the label's column; "label" when nullptr */
+    const fw_dictionary *inputs; /* a model's, which help to recognise a header; or nullptr */
     /* Pig's AS clause, in place of `fields`. Pig's text loaders give FW_TEXT where it has that, and
      * FW_BYTES, unrepaired, for any other type. A lone list named "*" takes all the fields. */
     const fw_column *declared;
     size_t threads;          /* 0 for every core */
-    fw_input_report *report; /* or NULL */
+    fw_input_report *report; /* or nullptr */
 } fw_input_settings;
 
 /* The options of the commands that read data. */

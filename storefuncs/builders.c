@@ -177,7 +177,7 @@ static bool build(const fw_storefunc *function, const fw_store_job *job, const c
 /* The table is filled before main, and never changes after. */
 fw_storefunc fw_builder_storefuncs[2 * FW_MOST_LEARNERS + 1];
 
-__attribute__((constructor)) static void name_builders(void)
+[[gnu::constructor]] static void name_builders(void)
 {
     static char names[2 * FW_MOST_LEARNERS][64];
     static builder kinds[2 * FW_MOST_LEARNERS];

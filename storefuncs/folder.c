@@ -75,9 +75,8 @@ bool fw_folder_open_replacing(fw_folder *folder, const char *path, fw_error *err
     return open_folder(folder, path, true, error);
 }
 
-static int sync_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int sync_entry(const char *path, const struct stat *, int kind, struct FTW *)
 {
-    (void)status, (void)walk;
     if (kind != FTW_F) {
         return 0;
     }

@@ -2,18 +2,16 @@
 #include "features/libsvm_line.h"
 #include "storefuncs/part_file.h"
 
-static bool check(const fw_storefunc *function, const fw_store_job *job, const fw_column *schema,
+static bool check(const fw_storefunc *, const fw_store_job *job, const fw_column *schema,
                   fw_error *error)
 {
-    (void)function;
     return (job->argument_count == 0 && schema->child_count == 2 &&
             schema->children[1].type == FW_MAP) ||
            fw_fail(error, FW_BAD_USAGE,
                    "SVMLightStorage takes no arguments, and stores rows of a label and a map");
 }
 
-static bool append_lines([[maybe_unused]] const void *settings, const fw_column *rows,
-                         fw_buffer *out, fw_error *error)
+static bool append_lines(const void *, const fw_column *rows, fw_buffer *out, fw_error *error)
 {
     fw_buffer scratch = {};
     bool ok = true;
@@ -26,10 +24,9 @@ static bool append_lines([[maybe_unused]] const void *settings, const fw_column 
     return ok;
 }
 
-static bool write_lines(const fw_storefunc *function, const fw_store_job *job, const char *folder,
+static bool write_lines(const fw_storefunc *, const fw_store_job *job, const char *folder,
                         fw_store_outcome *outcome, fw_error *error)
 {
-    (void)function;
     return fw_write_part_file(&(fw_text_format){.append = append_lines}, job, folder, outcome,
                               error);
 }

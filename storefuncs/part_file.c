@@ -13,7 +13,7 @@
 typedef struct {
     const char *suffix;
     bool (*compress)(fw_text text, fw_buffer *out, fw_error *error);
-    void (*start)(fw_buffer *out); /* these may be NULL */
+    void (*start)(fw_buffer *out); /* these may be nullptr */
     void (*end)(fw_buffer *out);
 } compression;
 

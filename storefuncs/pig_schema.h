@@ -13,5 +13,5 @@
 [[nodiscard]] bool fw_pig_schema_read(const char *path, fw_column *schema, bool *found,
                                       fw_error *error);
 
-/* The name that the script gave a field, or NULL. */
+/* The name that the script gave a field, or nullptr. */
 const char *fw_pig_field_name(const fw_column *field);

@@ -12,7 +12,7 @@
 enum { RECORDS_A_FRAME = 100, FRAME_SIZE = 1 << 20 };
 
 typedef struct {
-    const fw_wire_type *message; /* NULL where rows hold their records as bytes */
+    const fw_wire_type *message; /* nullptr where rows hold their records as bytes */
     const char *class_name;
 } settings;
 
@@ -85,8 +85,7 @@ static bool append_base64(const void *chosen, const fw_column *rows, fw_buffer *
     return ok;
 }
 
-static bool append_json([[maybe_unused]] const void *chosen, const fw_column *rows, fw_buffer *out,
-                        fw_error *error)
+static bool append_json(const void *, const fw_column *rows, fw_buffer *out, fw_error *error)
 {
     if (rows->children[0].type != FW_MAP) {
         return fw_fail(error, FW_BAD_INPUT,
@@ -118,8 +117,8 @@ static bool configure(const fw_storefunc *function, const fw_store_job *job, set
     return !most || chosen->message;
 }
 
-static bool check(const fw_storefunc *function, const fw_store_job *job,
-                  [[maybe_unused]] const fw_column *schema, fw_error *error)
+static bool check(const fw_storefunc *function, const fw_store_job *job, const fw_column *,
+                  fw_error *error)
 {
     fw_arena arena = {};
     bool ok = configure(function, job, &(settings){}, &arena, error);

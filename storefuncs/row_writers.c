@@ -187,8 +187,7 @@ static void guard_formula(fw_buffer *out, size_t start)
     }
 }
 
-static bool append_csv(const void *untyped, const fw_column *rows, fw_buffer *out,
-                       [[maybe_unused]] fw_error *error)
+static bool append_csv(const void *untyped, const fw_column *rows, fw_buffer *out, fw_error *)
 {
     const settings *chosen = untyped;
     for (size_t row = 0; row < rows->length; row++) {
@@ -216,8 +215,7 @@ static bool configure_json(const fw_store_job *job, settings *chosen, fw_error *
     return check_count(job, "JsonStorage", 0, error);
 }
 
-static bool append_json([[maybe_unused]] const void *chosen, const fw_column *rows, fw_buffer *out,
-                        [[maybe_unused]] fw_error *error)
+static bool append_json(const void *, const fw_column *rows, fw_buffer *out, fw_error *)
 {
     fw_json_append_lines(rows, out);
     return true;
@@ -225,14 +223,12 @@ static bool append_json([[maybe_unused]] const void *chosen, const fw_column *ro
 
 /* ---- BinStorage ---- */
 
-static bool configure_binary(const fw_store_job *job, [[maybe_unused]] settings *chosen,
-                             fw_error *error)
+static bool configure_binary(const fw_store_job *job, settings *, fw_error *error)
 {
     return check_count(job, "BinStorage", 1, error); /* Pig's caster, which is not needed */
 }
 
-static bool append_binary([[maybe_unused]] const void *chosen, const fw_column *rows,
-                          fw_buffer *out, [[maybe_unused]] fw_error *error)
+static bool append_binary(const void *, const fw_column *rows, fw_buffer *out, fw_error *)
 {
     fw_pig_append_records(rows, out);
     return true;

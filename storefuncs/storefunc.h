@@ -24,7 +24,7 @@ typedef struct {
     int64_t seed;
     size_t threads; /* 0 for every core */
     fw_session *session;
-    const fw_monitor *monitor; /* may be NULL */
+    const fw_monitor *monitor; /* may be nullptr */
 } fw_store_job;
 
 typedef struct {
@@ -32,30 +32,30 @@ typedef struct {
     fw_buffer notes; /* a builder's "name\tvalue\n" lines; the caller frees it */
 } fw_store_outcome;
 
-/* A table of these ends with a row whose `pig_name` is NULL. */
+/* A table of these ends with a row whose `pig_name` is nullptr. */
 typedef struct fw_storefunc fw_storefunc;
 struct fw_storefunc {
     const char *pig_name;
     const char *usage; /* its arguments, as the reference shows them */
     const char *help;
-    const fw_option *options; /* where its arguments are options; else NULL */
+    const fw_option *options; /* where its arguments are options; else nullptr */
     bool builds_model;
     const void *detail; /* for callbacks that several rows share */
 
-    /* Checks the arguments and the rows' shape before any work starts. May be NULL. */
+    /* Checks the arguments and the rows' shape before any work starts. May be nullptr. */
     bool (*check)(const fw_storefunc *function, const fw_store_job *job, const fw_column *schema,
                   fw_error *error);
-    /* Whether the arguments ask to replace an existing folder. May be NULL. */
+    /* Whether the arguments ask to replace an existing folder. May be nullptr. */
     bool (*overwrites)(const fw_store_job *job);
     /* Writes its files into `folder`, which exists and is not yet at job->path. */
     bool (*write)(const fw_storefunc *function, const fw_store_job *job, const char *folder,
                   fw_store_outcome *outcome, fw_error *error);
 };
 
-/* The rows of all groups in turn, then NULL. */
+/* The rows of all groups in turn, then nullptr. */
 const fw_storefunc *fw_storefunc_at(size_t index);
 
-/* The row with this name, or NULL. */
+/* The row with this name, or nullptr. */
 const fw_storefunc *fw_storefunc_find(fw_text pig_name);
 
 /* Writes the folder job->path, which appears whole or not at all. An existing one is refused. */

@@ -1,5 +1,5 @@
-/* Logistic regression solved to convergence by L-BFGS. The objective is LIBLINEAR's with `-s 0 -B
- * 1`:
+/* Logistic regression solved to convergence by L-BFGS. The objective is LIBLINEAR's with
+ * `-s 0 -B 1`:
  *
  *   1/2 |w|^2 + C * sum of weight * log(1 + exp(-y w.x))
  *

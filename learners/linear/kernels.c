@@ -172,8 +172,7 @@ FW_KERNEL cell8 adagrad_eight(cell8 cells, float8 gradients, fw_adagrad_step ste
     float8 squares = cells.second + gradients * gradients;
     float8 roots = squares + step.floor;
 #pragma GCC unroll 1
-    for (size_t lane = 0; lane < GROUP;
-         lane++) { /* kept a loop so that it becomes one instruction */
+    for (size_t lane = 0; lane < GROUP; lane++) { /* as a loop, it becomes one instruction */
         roots[lane] = sqrtf(roots[lane]);
     }
     return (cell8){cells.first - step.rate * gradients / roots, squares};
@@ -244,11 +243,11 @@ FW_KERNEL float in_units(float value, float shift, float factor)
     return scaled > -FW_LARGEST_SCALED ? scaled : -FW_LARGEST_SCALED;
 }
 
+#ifdef __AVX512F__
 /* Often only a few leading slots have units of their own, and those fit two registers. */
 FW_KERNEL bool look_up_few(const fw_unit *units, uint32_t last, const uint32_t *places,
                            size_t count, float *shifts, float *factors)
 {
-#ifdef __AVX512F__
     if (last < WIDEST) {
         uint32_t present = UINT32_MAX >> 2 * (WIDEST - 1 - last);
         __m512 low = _mm512_maskz_loadu_ps((__mmask16)present, units);
@@ -261,10 +260,14 @@ FW_KERNEL bool look_up_few(const fw_unit *units, uint32_t last, const uint32_t *
         }
         return true;
     }
-#endif
-    (void)units, (void)last, (void)places, (void)count, (void)shifts, (void)factors;
     return false;
 }
+#else
+FW_KERNEL bool look_up_few(const fw_unit *, uint32_t, const uint32_t *, size_t, float *, float *)
+{
+    return false;
+}
+#endif
 
 /* The units are gathered apart from the arithmetic, which can then use the widest vectors. */
 static void scale(const fw_unit *units, uint32_t last, const uint32_t *slots,

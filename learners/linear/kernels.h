@@ -21,7 +21,7 @@ typedef struct {
 } fw_unit;
 
 /* A value that the sample did not foresee is cut to this, so that no square overflows. */
-#define FW_LARGEST_SCALED 1e6F
+static constexpr float FW_LARGEST_SCALED = 1e6F;
 
 typedef struct {
     /* margins[k] = the sum over the row's entries of value * table[slot * stride + k] */
@@ -58,7 +58,7 @@ static inline const fw_kernels *fw_kernels_for(fw_cpu_level level)
  * name, where the table is too large for the cache. */
 typedef struct {
     const fw_vectors *vectors;
-    const float *table; /* or NULL */
+    const float *table; /* or nullptr */
     size_t stride;
     size_t distance; /* in rows */
 } fw_prefetcher;
@@ -96,8 +96,7 @@ FW_KERNEL void fw_prefetch(fw_prefetcher ahead, size_t now)
         }
         return;
     }
-    for (size_t i = 0; i < count;
-         i += GROUP) { /* which may run into the next row, or the padding */
+    for (size_t i = 0; i < count; i += GROUP) { /* a group may run past the row */
 #pragma GCC unroll 8
         for (size_t j = 0; j < GROUP; j++) {
             __builtin_prefetch(ahead.table + near.indices[i + j] * ahead.stride);

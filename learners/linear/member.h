@@ -19,11 +19,11 @@ typedef struct {
     void (*choose_defaults)(fw_regimen *regimen, const fw_supply_profile *profile);
     /* Steps against the gradient of the row's margins. */
     void (*update)(fw_member *member, const fw_vector *row, const float *gradient);
-    /* Called after each window, or NULL. */
+    /* Called after each window, or nullptr. */
     void (*tidy)(fw_member *member, bool is_last);
-    /* Called after weights were loaded into the table, or NULL. */
+    /* Called after weights were loaded into the table, or nullptr. */
     void (*adopt_weights)(fw_member *member);
-    /* What the table's numbers are multiplied by to give weights; NULL for 1. */
+    /* What the table's numbers are multiplied by to give weights; nullptr for 1. */
     float (*scale)(const fw_member *member);
 } fw_optimiser;
 

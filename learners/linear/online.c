@@ -179,8 +179,8 @@ bool fw_train_online(fw_problem *problem, const fw_optimiser *optimiser, fw_erro
         .slots = fw_slot_count(&self.linear->featuriser),
         .outputs = outputs,
         .stride = optimiser->stride(outputs),
-        .anneal = optimiser->anneals &&
-                  settings->shuffle, /* in time order, the latest rows matter most */
+        /* In time order, the latest rows matter most. */
+        .anneal = optimiser->anneals && settings->shuffle,
         .seed = (uint64_t)settings->seed,
     };
     fw_member *members = fw_allocate_table(count, sizeof *members, error);

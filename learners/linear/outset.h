@@ -9,7 +9,7 @@
 [[nodiscard]] fw_linear *fw_linear_begin(fw_problem *problem, fw_link link, size_t member_count,
                                          size_t floats_per_slot, fw_error *error);
 
-/* The weights that training goes on from, or NULL. Valid after fw_linear_begin. */
+/* The weights that training goes on from, or nullptr. Valid after fw_linear_begin. */
 static inline const fw_linear *fw_initial_linear(const fw_problem *problem)
 {
     return problem->initial ? problem->initial->parts[0].body : nullptr;

@@ -106,7 +106,7 @@ void fw_put_table(fw_buffer *out, fw_table_view table)
     free(bitmap);
 }
 
-/* `count` rows in place, or NULL. */
+/* `count` rows in place, or nullptr. */
 static const char *get_rows(fw_decoder *in, size_t count, size_t width)
 {
     const char *cells = fw_get_items(in, count, width * sizeof(float));

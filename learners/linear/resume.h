@@ -9,7 +9,7 @@
                                     fw_linear *linear, fw_error *error);
 void fw_store_state(const fw_member *member, const fw_scaling *scaling, fw_buffer *state);
 
-/* Whether `initial`, which may be NULL, holds this optimiser's state. */
+/* Whether `initial`, which may be nullptr, holds this optimiser's state. */
 bool fw_can_resume(const fw_linear *initial, const fw_optimiser *optimiser);
 
 /* Reads the stored scaling, and the regimen's rate, floor and square_per_row. */

@@ -17,7 +17,7 @@ typedef struct {
     double target_spread;
 } fw_scaling;
 
-#define FW_NO_SCALING ((fw_scaling){.common_factor = 1, .target_spread = 1})
+static constexpr fw_scaling FW_NO_SCALING = {.common_factor = 1, .target_spread = 1};
 
 /* Sets the features' units from sample rows: a column for each of the featuriser's fields. */
 [[nodiscard]] bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,

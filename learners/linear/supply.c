@@ -194,8 +194,7 @@ static bool fetch(void *context, fw_step step, fw_error *error)
     slot *self = &supply->slots[step.slot];
     uint64_t pass = (supply->first_item + step.item) / visit->windows;
     uint64_t window = step.item % visit->windows;
-    if (supply->request
-            .shuffle) { /* only rotated, so that each run of windows stays a fair sample */
+    if (supply->request.shuffle) { /* only rotated, so that each run stays a fair sample */
         window =
             (window + fw_hash_pair(supply->windows.seed, ~pass) % visit->windows) % visit->windows;
     }

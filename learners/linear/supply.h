@@ -27,7 +27,7 @@ typedef struct fw_supply fw_supply;
 typedef struct {
     fw_problem *problem;
     const fw_featuriser *featuriser;
-    const fw_scaling *scaling; /* NULL leaves values, targets and weights as they are */
+    const fw_scaling *scaling; /* nullptr leaves values, targets and weights as they are */
     bool shuffle;
     size_t cache_budget;
 } fw_supply_request;

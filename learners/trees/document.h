@@ -9,7 +9,7 @@
 /* A NaN becomes null, and an infinity a number beyond any float. Release with json_decref. */
 [[nodiscard]] json_t *fw_document_parse(fw_text bytes, fw_error *error);
 
-/* Follows a path of keys such as "learner/objective/name". NULL where there is no such value. */
+/* Follows a path of keys such as "learner/objective/name". nullptr where there is no such value. */
 const json_t *fw_document_find(const json_t *value, const char *path);
 
 /* The string at the path, or "". */

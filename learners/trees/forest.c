@@ -167,7 +167,7 @@ bool fw_forest_drop_unused_keys(fw_forest *forest, fw_error *error)
 
 /* ---- Walking ---- */
 
-/* `sets` is NULL where the forest has none, which spares the test. */
+/* `sets` is nullptr where the forest has none, which spares the test. */
 static inline uint32_t next_node(const fw_node *node, const uint32_t *sets, float value)
 {
     bool goes_right = (value >= node->threshold) | (isnan(value) & node->missing_goes_right);

@@ -97,6 +97,6 @@ static inline bool fw_set_has(const uint32_t *set, uint32_t category)
 void fw_forest_destroy(fw_forest *forest);
 
 /* For few rows or a large tree: adds one tree's leaves to the sums of at most a block of rows.
- * `starts` has the number of the node that each row has reached, or is NULL for the root. */
+ * `starts` has the number of the node that each row has reached, or is nullptr for the root. */
 void fw_tree_walk(const fw_forest *forest, const fw_tree *tree, const float *features,
                   const float *starts, size_t count, float *sums);

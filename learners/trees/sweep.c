@@ -30,8 +30,8 @@ static void answer(const fw_sweep_set *set, int8_t *planes)
     }
 }
 
-static void add_leaves(const fw_leaf_group *groups, [[maybe_unused]] size_t leaf_count,
-                       const uint8_t *places, size_t count, float *restrict sums)
+static void add_leaves(const fw_leaf_group *groups, size_t, const uint8_t *places, size_t count,
+                       float *restrict sums)
 {
     for (size_t row = 0; row < count; row++) {
         sums[row] += groups[places[row] / 32].values[places[row] % 32];

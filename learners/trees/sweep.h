@@ -28,9 +28,8 @@ enum {
  * missing value has the lowest rank, and in the second the highest. A scale of categories fills the
  * first with their codes. */
 typedef struct {
-    float thresholds[256]; /* rising, then NaN */
-    float
-        heap[256]; /* the same as a search tree: the root is 1, and n has 2n and 2n + 1 below it */
+    float thresholds[256];    /* rising, then NaN */
+    float heap[256];          /* the same as a search tree from 1, with 2n and 2n + 1 below n */
     uint32_t threshold_count; /* 0 for categories */
     uint32_t feature;
 } fw_scale;

@@ -5,7 +5,7 @@
 
 #include <immintrin.h>
 
-#define KERNEL FW_TARGET_AVX2 static inline __attribute__((always_inline))
+#define KERNEL FW_TARGET_AVX2 [[gnu::always_inline]] static inline
 
 KERNEL __m256i load(const void *bytes) { return _mm256_load_si256(bytes); }
 

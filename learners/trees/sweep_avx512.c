@@ -5,7 +5,7 @@
 
 #include <immintrin.h>
 
-#define KERNEL FW_TARGET_AVX512 static inline __attribute__((always_inline))
+#define KERNEL FW_TARGET_AVX512 [[gnu::always_inline]] static inline
 
 /* table[index % size], where `size` is 32, 64 or 128. */
 KERNEL __m512 look_up(const float *table, size_t size, __m512i index)

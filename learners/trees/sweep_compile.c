@@ -247,7 +247,7 @@ fw_sweep *fw_sweep_compile(const fw_forest *forest, fw_error *error)
     fw_buffer_free(&c.cuts);
     if (failed) {
         fw_sweep_destroy(sweep);
-        (void)fw_fail_memory(error);
+        fw_fail_memory(error);
         return nullptr;
     }
     return sweep;

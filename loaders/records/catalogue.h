@@ -14,7 +14,7 @@ typedef struct {
     fw_error *error;
     bool failed;
     fw_dictionary files; /* that have been read */
-    fw_buffer *paths;    /* if not NULL, receives theirs as they were found */
+    fw_buffer *paths;    /* if not nullptr, receives theirs as they were found */
     fw_dictionary names; /* with their packages */
     fw_buffer types;     /* fw_wire_type *, by name */
     size_t depth;        /* of what is being read */
@@ -55,5 +55,5 @@ void fw_read_proto_file(fw_catalogue *catalogue, const char *path, fw_text text)
 void fw_read_descriptor_set(fw_catalogue *catalogue, const char *path, fw_text bytes);
 void fw_read_thrift_file(fw_catalogue *catalogue, const char *path, fw_text text);
 
-/* The message `name` as a finite tree, or NULL; see fw_wire_type_load. */
+/* The message `name` as a finite tree, or nullptr; see fw_wire_type_load. */
 const fw_wire_type *fw_catalogue_expand(fw_catalogue *catalogue, fw_text name);

@@ -29,7 +29,7 @@ typedef struct {
     fw_tokens tokens;
     fw_catalogue *catalogue;
     const char *package;
-    const char *java_package; /* or NULL */
+    const char *java_package; /* or nullptr */
     bool is_proto2, is_proto3;
     fw_buffer types; /* fw_wire_type *: declared at the end, when the packages are known */
 } proto_file;

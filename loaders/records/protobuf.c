@@ -37,10 +37,10 @@ static inline uint64_t own_bits(fw_wire_kind kind, uint64_t bits)
     return kind == FW_WIRE_BOOL ? bits != 0 : kind == FW_WIRE_UINT32 ? (uint32_t)bits : bits;
 }
 
-static inline __attribute__((always_inline)) void append_scalar(const fw_parser *parser,
-                                                                const fw_wire_type *type,
-                                                                const fw_proto_field *value,
-                                                                fw_column *column)
+[[gnu::always_inline]] static inline void append_scalar(const fw_parser *parser,
+                                                        const fw_wire_type *type,
+                                                        const fw_proto_field *value,
+                                                        fw_column *column)
 {
     if (type->kind >= FW_WIRE_STRING) {
         fw_parser_append_padded(parser, column, value->bytes);

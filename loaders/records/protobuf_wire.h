@@ -51,8 +51,7 @@ static inline bool fw_proto_read_varint(fw_text *rest, uint64_t *value)
 }
 
 /* Reads a value in `field`'s encoding. */
-static inline __attribute__((always_inline)) bool fw_proto_read_value(fw_text *rest,
-                                                                      fw_proto_field *field)
+[[gnu::always_inline]] static inline bool fw_proto_read_value(fw_text *rest, fw_proto_field *field)
 {
     uint64_t size = field->encoding == FW_PROTO_FIXED32 ? sizeof(uint32_t) : sizeof(uint64_t);
     if (field->encoding == FW_PROTO_VARINT) {
@@ -76,8 +75,7 @@ static inline __attribute__((always_inline)) bool fw_proto_read_value(fw_text *r
 }
 
 /* False at the end, and at a malformed field, which is left in `rest`. */
-static inline __attribute__((always_inline)) bool fw_proto_next_field(fw_text *rest,
-                                                                      fw_proto_field *field)
+[[gnu::always_inline]] static inline bool fw_proto_next_field(fw_text *rest, fw_proto_field *field)
 {
     fw_text after = *rest;
     uint64_t tag = 0;

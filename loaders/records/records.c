@@ -103,7 +103,7 @@ static bool prepare(fw_parser *parser, fw_text sample, fw_error *error)
            fw_wire_add_columns(message, settings->declared != nullptr, &parser->schema, error);
 }
 
-static bool prepare_raw(fw_parser *parser, [[maybe_unused]] fw_text sample, fw_error *error)
+static bool prepare_raw(fw_parser *parser, fw_text, fw_error *error)
 {
     return fw_column_add_child(&parser->schema, FW_BYTES, "bytes", error);
 }

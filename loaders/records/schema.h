@@ -43,7 +43,7 @@ typedef struct fw_wire_field {
     bool packed;
     bool in_oneof;
     bool omits_default; /* proto3 does not write such a field's zero */
-    fw_text fallback;   /* its default as it is spelt; `data` is NULL where it has none */
+    fw_text fallback;   /* its default as it is spelt; `data` is nullptr where it has none */
     int64_t integer;    /* or as a number */
     double real;
     struct fw_wire_field *next; /* only while schemas are being read */
@@ -67,7 +67,7 @@ struct fw_wire_type {
     const fw_wire_field **by_number; /* for numbers below FW_LOW_NUMBERS */
 };
 
-/* Reads the .proto files, descriptor sets and .thrift files that `path` names (NULL for those in
+/* Reads the .proto files, descriptor sets and .thrift files that `path` names (nullptr for those in
  * the working folder), and gives the message `name` as a finite tree in `arena`. `name` is as the
  * schema or Java has it, or empty where there is only one. */
 [[nodiscard]] const fw_wire_type *fw_wire_type_load(const char *path, fw_text name, fw_arena *arena,
@@ -76,7 +76,7 @@ struct fw_wire_type {
 /* Appends the path of each file that this reads, imports too, with a NUL after each. */
 [[nodiscard]] bool fw_wire_schema_files(const char *path, fw_buffer *paths, fw_error *error);
 
-/* The field, or the enum's value, with this number; or NULL. */
+/* The field, or the enum's value, with this number; or nullptr. */
 static inline const fw_wire_field *fw_wire_field_find(const fw_wire_type *type, int64_t number)
 {
     if (number >= 0 && number < FW_LOW_NUMBERS) {

@@ -72,8 +72,8 @@ static void skip(reader *self, size_t code, size_t depth)
 static void read_compound(reader *self, const fw_wire_type *type, fw_column *column);
 
 /* Appends one value, even after a failure. Each caller has a copy, with branches of its own. */
-static inline __attribute__((always_inline)) void read_value(reader *self, const fw_wire_type *type,
-                                                             fw_column *column)
+[[gnu::always_inline]] static inline void read_value(reader *self, const fw_wire_type *type,
+                                                     fw_column *column)
 {
     if (type->kind == FW_WIRE_STRING || type->kind == FW_WIRE_BYTES) {
         fw_parser_append_padded(self->parser, column, take(self, take_count(self)));

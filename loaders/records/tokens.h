@@ -28,7 +28,7 @@ bool fw_tokens_before(fw_tokens *tokens, const char *closer);
 const char *fw_tokens_word(fw_tokens *tokens);
 int32_t fw_tokens_integer(fw_tokens *tokens);
 
-/* A word, or a string without its quotes; or something in brackets, for which `data` is NULL. */
+/* A word, or a string without its quotes; or something in brackets, for which `data` is nullptr. */
 fw_text fw_tokens_value(fw_tokens *tokens);
 
 /* Takes one token, or if it opens brackets all up to their end. */
@@ -40,7 +40,7 @@ void fw_tokens_fail(fw_tokens *tokens, const char *expected);
 /* In decimal, octal or hexadecimal. Those past INT64_MAX wrap. */
 bool fw_parse_schema_integer(fw_text text, int64_t *value);
 
-/* A scalar type's name. A table of these ends with a NULL one. */
+/* A scalar type's name. A table of these ends with a nullptr one. */
 typedef struct {
     const char *name;
     fw_wire_kind kind;
