@@ -42,3 +42,16 @@ bool fw_text_next_item(fw_text *rest, char separator, fw_text *item)
     *rest = end ? (fw_text){end + 1, rest->size - item->size - 1} : (fw_text){};
     return true;
 }
+
+fw_text fw_text_next_word(fw_text *rest)
+{
+    while (rest->size && fw_is_space(rest->data[0])) {
+        *rest = fw_text_after(*rest, 1);
+    }
+    fw_text word = {rest->data, 0};
+    while (word.size < rest->size && !fw_is_space(word.data[word.size])) {
+        word.size++;
+    }
+    *rest = fw_text_after(*rest, word.size);
+    return word;
+}

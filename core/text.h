@@ -59,3 +59,16 @@ fw_text fw_text_trim(fw_text text);
 
 /* Moves what precedes the first `separator` of `rest` to `item`. False once `rest` is used up. */
 bool fw_text_next_item(fw_text *rest, char separator, fw_text *item);
+
+/* Takes the next run of bytes that are not white space. It is empty once `rest` has none. */
+fw_text fw_text_next_word(fw_text *rest);
+
+/* How many digits the text starts with. */
+static inline size_t fw_count_digits(fw_text text)
+{
+    size_t count = 0;
+    while (count < text.size && fw_is_digit(text.data[count])) {
+        count++;
+    }
+    return count;
+}

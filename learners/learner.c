@@ -1,12 +1,14 @@
 #include "learners/learner.h"
 
-extern const fw_learner fw_logistic_learner, fw_regression_learner, fw_pegasos_learner,
-    fw_ftrl_learner, fw_lbfgs_learner, fw_boosted_trees_learner, fw_random_forest_learner;
+#include "learners/table.h"
 
-const fw_learner *const fw_learners[] = {
-    &fw_logistic_learner, &fw_regression_learner,    &fw_pegasos_learner,       &fw_ftrl_learner,
-    &fw_lbfgs_learner,    &fw_boosted_trees_learner, &fw_random_forest_learner, nullptr,
-};
+#define DECLARE(name) extern const fw_learner fw_##name##_learner;
+FW_LEARNERS(DECLARE, DECLARE, DECLARE)
+
+#define ROW(name) &fw_##name##_learner,
+const fw_learner *const fw_learners[] = {FW_LEARNERS(ROW, ROW, ROW) nullptr};
+
+static_assert(FW_COUNT(fw_learners) - 1 <= FW_MOST_LEARNERS, "Pig's tables need room for them all");
 
 const fw_learner *fw_learner_find(const char *name, fw_error *error)
 {

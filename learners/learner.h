@@ -1,4 +1,4 @@
-/* The table of learners. A row here is a `--learner`, a Pig store function and a SQL option. */
+/* What a learner is. learners/table.h lists them. */
 #pragma once
 
 #include "learners/problem.h"

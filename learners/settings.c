@@ -1,10 +1,14 @@
 #include "learners/settings.h"
 
 #include "features/featuriser.h"
+#include "learners/table.h"
 
 #include <math.h>
 
 #define OPTION(name, kind, field) name, FW_OPTION_##kind, offsetof(fw_train_settings, field)
+#define FIRST_NAME(name) #name
+#define NEXT_NAME(name) ", " #name
+#define LAST_NAME(name) " or " #name
 
 static const char *const loss_names[] = {"default", "logistic", "hinge", "squared", nullptr};
 static const char *const keep_state_names[] = {"default", "yes", "no", nullptr};
@@ -37,7 +41,7 @@ const fw_option fw_train_options[] = {
      .least = FW_MIN_BITS, .most = FW_MAX_BITS},
 
     {OPTION("learner", TEXT, learner), "NAME",
-     .help = "logistic, linear, pegasos, ftrl, lbfgs, boosted_trees or random_forest"},
+     .help = FW_LEARNERS(FIRST_NAME, NEXT_NAME, LAST_NAME)},
     {OPTION("loss", CHOICE, loss), "NAME", "logistic, hinge, or squared for regression",
      .choices = loss_names},
     {OPTION("passes", INTEGER, passes), "N", "passes over the rows", .least = 1, .most = 10000},

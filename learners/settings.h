@@ -24,7 +24,7 @@ typedef struct {
     const char *class_weights;
     double negative_rate; /* the share of negative rows that sampling kept */
 
-    const char *learner; /* a name in learners/learner.h; "logistic" when nullptr */
+    const char *learner; /* a name in learners/table.h; "logistic" when nullptr */
     fw_loss loss;
     int64_t passes;
     double rate;

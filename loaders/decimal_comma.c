@@ -4,15 +4,6 @@
 
 enum { LONGEST = 2 * FW_NUMBER_SIZE, GROUP = 3 };
 
-static size_t count_digits(fw_text text)
-{
-    size_t count = 0;
-    while (count < text.size && fw_is_digit(text.data[count])) {
-        count++;
-    }
-    return count;
-}
-
 /* The size of a mark that is followed by just three digits: a point, or a no-break space. */
 static size_t grouping_size(fw_text text)
 {
@@ -20,7 +11,7 @@ static size_t grouping_size(fw_text text)
     for (size_t i = 0; i < FW_COUNT(marks); i++) {
         size_t size = strlen(marks[i]);
         if (fw_text_starts_with(text, marks[i])) {
-            return count_digits(fw_text_after(text, size)) == GROUP ? size : 0;
+            return fw_count_digits(fw_text_after(text, size)) == GROUP ? size : 0;
         }
     }
     return 0;
@@ -41,7 +32,7 @@ static fw_locality respell(fw_text text, char room[LONGEST], fw_text *plain)
         return FW_NOT_LOCAL;
     }
     char *out = move(&rest, rest.data[0] == '-' || rest.data[0] == '+', room);
-    size_t lead = count_digits(rest);
+    size_t lead = fw_count_digits(rest);
     bool may_group = lead >= 1 && lead <= GROUP && rest.data[0] != '0';
     out = move(&rest, lead, out);
     size_t groups = 0;

@@ -18,17 +18,6 @@ static bool seems_json(fw_text head)
            fw_text_starts_with(fw_text_trim(fw_text_after(rest, 1)), "\"");
 }
 
-static bool next_word(fw_text *rest, fw_text *word)
-{
-    *rest = fw_text_trim(*rest);
-    for (*word = (fw_text){rest->data, 0};
-         word->size < rest->size && !fw_is_space(word->data[word->size]);) {
-        word->size++;
-    }
-    *rest = fw_text_after(*rest, word->size);
-    return word->size > 0;
-}
-
 /* The words of the first lines, by kind. Those that could be libsvm's labels are left out. */
 typedef struct {
     size_t lines, labelled_lines;
@@ -40,11 +29,8 @@ static void count_words(fw_text line, tally *counts)
     bool in_comment = false;
     bool is_labelled = false;
     size_t place = 0;
-    for (fw_text word; next_word(&line, &word); place++) {
-        size_t digits = 0;
-        while (digits < word.size && fw_is_digit(word.data[digits])) {
-            digits++;
-        }
+    for (fw_text word; (word = fw_text_next_word(&line)).size; place++) {
+        size_t digits = fw_count_digits(word);
         is_labelled |= fw_text_starts_with(word, "__label__");
         in_comment |= word.data[0] == '#';
         if (in_comment) {

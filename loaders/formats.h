@@ -3,8 +3,8 @@
 
 #include "loaders/loader.h"
 
-extern const fw_loader fw_tsv_loader;
-extern const fw_loader fw_pig_binary_loader;
+#define FW_DECLARE_LOADER(name, ...) extern const fw_loader fw_##name##_loader;
+FW_LOADERS(FW_DECLARE_LOADER, FW_DECLARE_LOADER)
 
 /* The name that the label's column is to have. */
 static inline const char *fw_label_column(const fw_input_settings *settings)

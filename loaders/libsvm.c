@@ -54,14 +54,7 @@ static inline fw_text token_at(const char *start)
     return fw_text_between(start, end);
 }
 
-static bool is_all_digits(fw_text text)
-{
-    size_t count = 0;
-    while (count < text.size && fw_is_digit(text.data[count])) {
-        count++;
-    }
-    return count && count == text.size;
-}
+static bool is_all_digits(fw_text text) { return text.size && fw_count_digits(text) == text.size; }
 
 static bool spells(fw_text value, const char *word)
 {

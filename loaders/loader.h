@@ -1,4 +1,4 @@
-/* Loaders turn blocks of bytes into rows. Each format is one row of `fw_loaders`, which the command
+/* Loaders turn blocks of bytes into rows. Each is one row of loaders/table.h, which the command
  * line, Pig, SQL and Spark all read. A parser never opens its input: loaders/reader.h does that.
  *
  *   name       Pig               SQL             columns
@@ -63,10 +63,6 @@ const fw_loader *fw_loader_find(fw_text name);
 /* Sets an option by name, or says that this loader has no such option. */
 [[nodiscard]] bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text name,
                                  fw_text value, fw_arena *arena, fw_error *error);
-
-/* The same for a string of options, such as "delimiter=';' header=no". */
-[[nodiscard]] bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings,
-                                           fw_text options, fw_arena *arena, fw_error *error);
 
 /* A loader that is set up for one input. Once batches are being parsed it does not change. */
 struct fw_parser {

@@ -1,21 +1,8 @@
-/* The table of loaders. */
+/* Finding a loader, and setting its options. */
 #include "loaders/formats.h"
 
-extern const fw_loader fw_libsvm_loader;
-extern const fw_loader fw_fasttext_loader;
-extern const fw_loader fw_pig_loader;
-extern const fw_loader fw_text_loader;
-extern const fw_loader fw_protobuf_loader;
-extern const fw_loader fw_thrift_loader;
-extern const fw_loader fw_raw_records_loader;
-
-const fw_loader *const fw_loaders[] = {
-    &fw_libsvm_loader,      &fw_tsv_loader,
-    &fw_fasttext_loader,    &fw_pig_loader,
-    &fw_text_loader,        &fw_pig_binary_loader,
-    &fw_protobuf_loader,    &fw_thrift_loader,
-    &fw_raw_records_loader, nullptr,
-};
+#define ROW(name, ...) &fw_##name##_loader,
+const fw_loader *const fw_loaders[] = {FW_LOADERS(ROW, ROW) nullptr};
 
 static bool lists(const char *names, fw_text name)
 {
@@ -62,12 +49,4 @@ bool fw_loader_set(const fw_loader *loader, fw_input_settings *settings, fw_text
     fw_option table[MOST_OPTIONS];
     select_options(loader, table);
     return fw_options_set((fw_option_group[]){{table, settings}, {}}, name, value, arena, error);
-}
-
-bool fw_loader_parse_options(const fw_loader *loader, fw_input_settings *settings, fw_text options,
-                             fw_arena *arena, fw_error *error)
-{
-    fw_option table[MOST_OPTIONS];
-    select_options(loader, table);
-    return fw_options_parse((fw_option_group[]){{table, settings}, {}}, options, arena, error);
 }

@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const char *const fw_format_names[] = {"auto",   "libsvm", "tsv",  "fasttext", "text", "protobuf",
-                                       "thrift", "csv",    "json", "parquet",  nullptr};
+#define NAME(name, ID) #name,
+const char *const fw_format_names[] = {"auto", FW_LOADERS(NAME, FW_NOT_A_FORMAT) "csv", "json",
+                                       "parquet", nullptr};
 
 static const char *const header_names[] = {"auto", "yes", "no", nullptr};
 

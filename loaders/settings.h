@@ -4,17 +4,16 @@
 #include "core/column.h"
 #include "core/dictionary.h"
 #include "core/options.h"
+#include "loaders/table.h"
 
 #include <stdatomic.h>
 
+#define FW_FORMAT_ROW(name, ID) FW_FORMAT_##ID,
 typedef enum {
     FW_FORMAT_AUTO,
-    FW_FORMAT_LIBSVM,
-    FW_FORMAT_TSV,
-    FW_FORMAT_FASTTEXT,
-    FW_FORMAT_TEXT,
-    FW_FORMAT_PROTOBUF,
-    FW_FORMAT_THRIFT,
+    // clang-format off
+    FW_LOADERS(FW_FORMAT_ROW, FW_NOT_A_FORMAT)
+    // clang-format on
     FW_FORMAT_CSV, /* this and the later ones are an engine's to read */
     FW_FORMAT_JSON,
     FW_FORMAT_PARQUET,

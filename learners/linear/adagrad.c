@@ -82,7 +82,7 @@ const fw_learner fw_logistic_learner = {
     .train = train,
 };
 
-const fw_learner fw_regression_learner = {
+const fw_learner fw_linear_learner = {
     .name = "linear",
     .pig_name = "Linear",
     .help = "linear regression by adaptive SGD with L2",

@@ -18,21 +18,6 @@ typedef struct {
     double bias;
 } file_header;
 
-static fw_text next_word(fw_text *rest)
-{
-    size_t start = 0;
-    while (start < rest->size && fw_is_space(rest->data[start])) {
-        start++;
-    }
-    size_t end = start;
-    while (end < rest->size && !fw_is_space(rest->data[end])) {
-        end++;
-    }
-    fw_text word = {rest->data + start, end - start};
-    *rest = (fw_text){rest->data + end, rest->size - end};
-    return word;
-}
-
 static bool malformed(const char *what, fw_error *error)
 {
     return fw_fail(error, FW_BAD_INPUT,
@@ -44,7 +29,7 @@ static bool read_labels(fw_text *rest, file_header *header, fw_error *error)
     for (int64_t i = 0; i < header->class_count && i < FW_MAX_CLASSES; i++) {
         char room[FW_NUMBER_SIZE];
         int64_t label;
-        if (!fw_parse_integer(next_word(rest), &label)) {
+        if (!fw_parse_integer(fw_text_next_word(rest), &label)) {
             return malformed("its labels", error);
         }
         if (!fw_dictionary_add(&header->labels, fw_format_integer(label, room), nullptr, error)) {
@@ -56,10 +41,11 @@ static bool read_labels(fw_text *rest, file_header *header, fw_error *error)
 
 static bool read_header(fw_text *rest, file_header *header, fw_error *error)
 {
-    for (fw_text name = next_word(rest); !fw_text_is(name, "w"); name = next_word(rest)) {
+    for (fw_text name = fw_text_next_word(rest); !fw_text_is(name, "w");
+         name = fw_text_next_word(rest)) {
         bool understood = true;
         if (fw_text_is(name, "solver_type")) {
-            header->solver = next_word(rest);
+            header->solver = fw_text_next_word(rest);
         } else if (fw_text_is(name, "label")) {
             if (!read_labels(rest, header, error)) {
                 return false;
@@ -67,12 +53,12 @@ static bool read_header(fw_text *rest, file_header *header, fw_error *error)
         } else if (fw_text_is(name, "rho")) {
             return fw_fail(error, FW_BAD_INPUT, "LIBLINEAR's one-class models are not supported");
         } else if (fw_text_is(name, "bias")) {
-            understood = fw_parse_double(next_word(rest), &header->bias);
+            understood = fw_parse_double(fw_text_next_word(rest), &header->bias);
         } else {
             understood = (fw_text_is(name, "nr_class") &&
-                          fw_parse_integer(next_word(rest), &header->class_count)) ||
+                          fw_parse_integer(fw_text_next_word(rest), &header->class_count)) ||
                          (fw_text_is(name, "nr_feature") &&
-                          fw_parse_integer(next_word(rest), &header->feature_count));
+                          fw_parse_integer(fw_text_next_word(rest), &header->feature_count));
         }
         if (!understood) {
             return malformed("its header", error);
@@ -102,7 +88,7 @@ static bool read_weights(fw_text rest, const file_header *header, const fw_model
                                  : linear->weights + (size_t)feature * linear->width;
         for (size_t column = 0; column < columns; column++) {
             double weight = 0;
-            bool parsed = fw_parse_double(next_word(&rest), &weight);
+            bool parsed = fw_parse_double(fw_text_next_word(&rest), &weight);
             weight *= is_bias ? header->bias : 1;
             if (!parsed || !(fabs(weight) <= FLT_MAX)) {
                 return malformed("its weights", error);
@@ -118,7 +104,7 @@ static bool read_weights(fw_text rest, const file_header *header, const fw_model
             }
         }
     }
-    return next_word(&rest).size == 0 || malformed("its end", error);
+    return fw_text_next_word(&rest).size == 0 || malformed("its end", error);
 }
 
 static bool build(fw_text rest, const file_header *header, fw_model *model, fw_error *error)

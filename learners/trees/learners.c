@@ -377,7 +377,7 @@ const fw_learner fw_boosted_trees_learner = {
     .help = "gradient-boosted trees, grown by XGBoost",
     .loss = FW_LOSS_LOGISTIC,
     .losses = 1U << FW_LOSS_LOGISTIC | 1U << FW_LOSS_SQUARED,
-    .options = "trees depth rate l1 l2",
+    .options = "trees, depth, rate, l1, l2",
     .train = train_boosted_trees,
 };
 
@@ -387,6 +387,6 @@ const fw_learner fw_random_forest_learner = {
     .help = "a random forest, grown by XGBoost",
     .loss = FW_LOSS_LOGISTIC,
     .losses = 1U << FW_LOSS_LOGISTIC | 1U << FW_LOSS_SQUARED,
-    .options = "trees depth",
+    .options = "trees, depth",
     .train = train_random_forest,
 };

@@ -49,8 +49,9 @@ static inline void load_with(fw_cpu_level cpu, const char *name, const char *opt
     fw_arena arena = {};
     fw_error error;
     fw_batch batch = {};
-    assert_succeeds(
-        fw_loader_parse_options(loader, &settings, fw_text_of(options), &arena, &error));
+    const fw_option_group groups[] = {
+        {fw_input_options, &settings}, {fw_script_input_options, &settings}, {}};
+    assert_succeeds(fw_options_parse(groups, fw_text_of(options), &arena, &error));
     fw_parser *parser = fw_parser_create(loader, &settings, text, &error);
     if (parser) {
         parser->cpu = cpu;
