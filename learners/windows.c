@@ -45,3 +45,10 @@ bool fw_windows_read(const fw_windows *windows, uint64_t window, const fw_source
     }
     return source->read(source, ranges, count, batch, error);
 }
+
+size_t fw_dealt_row(size_t place, size_t members, size_t count, uint64_t seed)
+{
+    size_t first = place - place % members;
+    size_t size = FW_MIN(members, count - first);
+    return first + (place - first + fw_hash_pair(seed, first) % size) % size;
+}

@@ -30,3 +30,7 @@ fw_windows fw_windows_plan(uint64_t source_size, uint64_t window_size, size_t st
 
 /* A permutation of 0 .. count - 1 that takes no memory, and spreads any run of indices evenly. */
 uint64_t fw_spread(uint64_t index, uint64_t count, uint64_t seed);
+
+/* Deals `count` rows to an ensemble: member m takes the rows at the places m, m + members, ... Each
+ * round starts with a random member, or rows whose classes alternate would give each one class. */
+size_t fw_dealt_row(size_t place, size_t members, size_t count, uint64_t seed);

@@ -92,6 +92,22 @@ static bool read_targets(const fw_supply *supply, slot *self, fw_error *error)
     return true;
 }
 
+static void order_rows(const fw_supply *supply, uint64_t window, uint32_t *order, size_t count)
+{
+    if (supply->request.shuffle) {
+        fw_random random = fw_random_seeded(supply->windows.seed, window);
+        fw_random_permutation(&random, order, count);
+        return;
+    }
+    const fw_train_settings *settings = supply->request.problem->settings;
+    bool is_dealt = settings->ensemble > 1 && !settings->bagging;
+    uint64_t seed = fw_hash_pair(supply->windows.seed, window);
+    for (size_t i = 0; i < count; i++) {
+        order[i] =
+            (uint32_t)(is_dealt ? fw_dealt_row(i, (size_t)settings->ensemble, count, seed) : i);
+    }
+}
+
 static bool prepare_window(const fw_supply *supply, slot *self, uint64_t window, fw_error *error)
 {
     const fw_problem *problem = supply->request.problem;
@@ -104,13 +120,7 @@ static bool prepare_window(const fw_supply *supply, slot *self, uint64_t window,
     if (!order || !folds) {
         return false;
     }
-    if (supply->request.shuffle) {
-        fw_random random = fw_random_seeded(supply->windows.seed, window);
-        fw_random_permutation(&random, order, count);
-    }
-    for (uint32_t i = 0; !supply->request.shuffle && i < count; i++) {
-        order[i] = i;
-    }
+    order_rows(supply, window, order, count);
     self->fresh.window = window;
     self->fresh.folds = folds;
     if (!read_targets(supply, self, error) ||

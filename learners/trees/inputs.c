@@ -56,9 +56,13 @@ static size_t find_integer(const fw_tree_input *input, int64_t key)
     return fw_dictionary_find(&input->keys, fw_format_integer(key, room));
 }
 
-static bool is_signed_integer(const fw_column *column)
+/* The same for a column of integers, which may be unsigned. */
+static inline size_t find_key(const fw_tree_input *input, const fw_column *keys, size_t row)
 {
-    return column->type == FW_INT32 || column->type == FW_INT64;
+    char room[FW_NUMBER_SIZE];
+    int64_t key = fw_column_integer(keys, row);
+    return key >= 0 ? find_integer(input, key)
+                    : fw_dictionary_find(&input->keys, fw_column_spell(keys, row, room));
 }
 
 /* ---- One value a row ---- */
@@ -140,8 +144,8 @@ static bool read_numbers(const fw_column *column, size_t first, size_t count, fl
 /* An imported category may be spelled in a way that farrow's own would be tidied from. */
 static size_t find_category(const fw_tree_input *input, const fw_column *column, size_t row)
 {
-    if (is_signed_integer(column)) {
-        return find_integer(input, fw_column_integer(column, row));
+    if (fw_type_is_integer(column->type)) {
+        return find_key(input, column, row);
     }
     char room[FW_SPELLING_SIZE];
     size_t number = fw_dictionary_find(&input->keys, fw_column_spell(column, row, room));
@@ -297,10 +301,10 @@ static void write_vector(row_writer writer, const fw_column *column, size_t row)
             return;
         }
         for (size_t i = 0; i < count; i++) {
-            int64_t key = column->type == FW_MAP
-                              ? fw_column_integer(&column->children[0], first + i)
-                              : (int64_t)(first - start + i);
-            write_feature(writer, find_integer(writer.input, key), numbers[i]);
+            size_t number = column->type == FW_MAP
+                                ? find_key(writer.input, column->children, first + i)
+                                : find_integer(writer.input, (int64_t)(first - start + i));
+            write_feature(writer, number, numbers[i]);
         }
     }
 }
@@ -308,7 +312,7 @@ static void write_vector(row_writer writer, const fw_column *column, size_t row)
 static bool is_matrix(const fw_column *column)
 {
     if (column->type != FW_LIST &&
-        !(column->type == FW_MAP && is_signed_integer(column->children))) {
+        !(column->type == FW_MAP && fw_type_is_integer(column->children->type))) {
         return false;
     }
     fw_type type = column->children[column->child_count - 1].type;

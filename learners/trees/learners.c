@@ -10,6 +10,7 @@
 #include "learners/trees/libxgboost.h"
 #include "learners/trees/trees.h"
 #include "learners/trees/xgboost_trees.h"
+#include "learners/windows.h"
 
 #include <limits.h>
 
@@ -132,6 +133,11 @@ static uint64_t draw(const trainer *t, size_t purpose, size_t row)
     return fw_hash_pair(fw_hash_pair((uint64_t)t->problem->settings->seed, purpose), row);
 }
 
+static size_t dealt_row(const trainer *t, size_t place, size_t members)
+{
+    return fw_dealt_row(place, members, t->row_count, (uint64_t)t->problem->settings->seed);
+}
+
 /* ---- Choosing the number of rounds ---- */
 
 /* The report reads "[7]\tvalidation-logloss:0.25". */
@@ -182,7 +188,7 @@ static bool choose_rounds(trainer *t, fw_error *error)
     }
     fw_buffer numbers[2] = {};
     for (size_t row = 0; row < t->row_count; row += share) {
-        FW_PUSH(int, &numbers[draw(t, 0, row) % 5 == 0], (int)row);
+        FW_PUSH(int, &numbers[draw(t, 0, row) % 5 == 0], (int)dealt_row(t, row, share));
     }
     session s = {};
     bool chosen = slice(t, &numbers[0], &s.matrices[0], error) &&
@@ -206,7 +212,9 @@ static bool deal_rows(const trainer *t, size_t member, void **matrix, fw_error *
     fw_buffer numbers = {};
     for (size_t row = bagging ? 0 : member; row < t->row_count;
          row += bagging ? 1 : t->member_count) {
-        FW_PUSH(int, &numbers, (int)(bagging ? draw(t, member + 1, row) % t->row_count : row));
+        size_t taken =
+            bagging ? draw(t, member + 1, row) % t->row_count : dealt_row(t, row, t->member_count);
+        FW_PUSH(int, &numbers, (int)taken);
     }
     return slice(t, &numbers, matrix, error);
 }

@@ -109,6 +109,20 @@ def test_weights_count(fit):
     np.testing.assert_allclose(found.score, [0.75, 0.75, 0.5, 0.5], atol=0.01)
 
 
+def test_members_get_both_classes_of_rows_that_alternate(fit):
+    table = pd.DataFrame({"label": [0, 1] * 300, "x": np.random.default_rng(0).random(600)})
+    table["x"] += 2 * table.label
+    found = fit(table, table, "--learner=boosted_trees", "--ensemble=2")
+    assert (found.label == table.label).all()
+
+
+def test_indices_of_all_64_bits(farrow):
+    rows = f"0 {2**64 - 1}:1\n1 {2**63}:1\n2 7:1\n" * 20
+    farrow("train", "-", "-o", "m", "--learner=boosted_trees", stdin=rows)
+    lines = farrow("predict", "m", "-", stdin=rows).stdout.splitlines()[1:]
+    assert [line[0] for line in lines] == list("012" * 20)
+
+
 @pytest.mark.parametrize("options", [[], ["--bagging"]])
 def test_ensembles(farrow, fit, options):
     test = make_table(1000, 1)[0]
