@@ -196,13 +196,42 @@ static bool add_listed_classes(fw_dictionary *classes, const char *list, fw_erro
             at += *at == '\\' && at[1];
             fw_buffer_append_char(&label, *at);
         }
+        fw_text name = fw_label_canonical(fw_buffer_text(&label), room);
         ok = fw_buffer_check(&label, error) &&
-             fw_dictionary_add(classes, fw_label_canonical(fw_buffer_text(&label), room), nullptr,
-                               error) &&
+             (name.size ||
+              fw_fail(error, FW_BAD_USAGE,
+                      "option 'classes' lists an empty class; remove the stray comma")) &&
+             fw_dictionary_add(classes, name, nullptr, error) &&
              (classes->count <= FW_MAX_CLASSES || fail_too_many("over 10,000 classes", error));
     }
     fw_buffer_free(&label);
     return ok;
+}
+
+/* The options about classes may repeat what the initial model has, but cannot change it. */
+static bool adopt_classes(fw_model *model, const fw_train_settings *settings,
+                          const fw_model *initial, fw_error *error)
+{
+    fw_dictionary *classes = &model->classes;
+    model->positive_named = initial->positive_named || settings->positive;
+    if (!fw_dictionary_add_all(classes, &initial->classes, error) ||
+        (settings->classes && !add_listed_classes(classes, settings->classes, error))) {
+        return false;
+    }
+    if (classes->count > initial->classes.count) {
+        return fw_fail(error, FW_BAD_USAGE,
+                       "the initial model has no class '%.*s'; train afresh to add one",
+                       FW_SHOW(fw_dictionary_text(classes, initial->classes.count)));
+    }
+    char room[FW_NUMBER_SIZE];
+    return !settings->positive ||
+           (classes->count == 2 &&
+            fw_dictionary_find(classes, fw_label_canonical(fw_text_of(settings->positive), room)) ==
+                1) ||
+           fw_fail(
+               error, FW_BAD_USAGE,
+               "'%s' is not the initial model's positive class; drop --positive, or train afresh",
+               settings->positive);
 }
 
 bool fw_choose_classes(fw_model *model, const fw_label_tally *tally,
@@ -210,8 +239,7 @@ bool fw_choose_classes(fw_model *model, const fw_label_tally *tally,
 {
     fw_dictionary *classes = &model->classes;
     if (initial) {
-        model->positive_named = initial->positive_named;
-        return fw_dictionary_add_all(classes, &initial->classes, error);
+        return adopt_classes(model, settings, initial, error);
     }
     if (settings->classes ? !add_listed_classes(classes, settings->classes, error)
                           : !check_tally(tally, model->label_name, error) ||

@@ -36,7 +36,8 @@ static const char *other_role(const fw_problem *problem, size_t place)
                : nullptr;
 }
 
-/* Whether a column's values and the labels are the same, or rename each other one for one. */
+/* Whether a column's values and the labels are the same, or rename each other one for one.
+ * A sample with one label, as where a class is rare, shows neither. */
 static bool copies_label(const fw_column *column, const fw_column *labels, bool may_rename,
                          bool *copies, fw_error *error)
 {
@@ -52,12 +53,12 @@ static bool copies_label(const fw_column *column, const fw_column *labels, bool 
         size_t value_number = 0;
         size_t class_number = 0;
         same &= fw_text_equal(value, label);
-        ok = !may_rename || (fw_dictionary_add(&values, value, &value_number, error) &&
-                             fw_dictionary_add(&classes, label, &class_number, error));
+        ok = fw_dictionary_add(&values, value, &value_number, error) &&
+             fw_dictionary_add(&classes, label, &class_number, error);
         may_rename &= value_number == class_number; /* both are numbered by first appearance */
     }
-    *copies = column->length >= ROWS_TO_JUDGE &&
-              (same || (may_rename && classes.count > 1 && classes.count * 4 <= column->length));
+    *copies = column->length >= ROWS_TO_JUDGE && classes.count > 1 &&
+              (same || (may_rename && classes.count * 4 <= column->length));
     fw_dictionary_free(&values);
     fw_dictionary_free(&classes);
     return ok;
@@ -153,6 +154,11 @@ static bool adopt_inputs(fw_problem *problem, fw_error *error)
         problem->input_places[i] = (size_t)(columns[i] - schema->children);
         problem->fields[i] = fw_field_of_type(columns[i]);
         note_role(problem->model, columns[i], "as in the initial model", "");
+        ok = !fw_kind_is_given(&problem->settings->features, fw_column_name(columns[i])) ||
+             fw_fail(error, FW_BAD_USAGE,
+                     "training goes on with the initial model's columns as they are; take '%s' out "
+                     "of --ignore and --kinds, or train afresh",
+                     fw_column_name(columns[i]));
     }
     free(columns);
     return ok;

@@ -32,6 +32,15 @@ static bool fit_scaling(fw_run *self, fw_error *error)
            fw_source_blame(problem->source, &problem->sample, error);
 }
 
+static bool resume_scaling(fw_run *self, fw_regimen *stored, fw_error *error)
+{
+    const fw_problem *problem = self->problem;
+    return fw_resume_regimen(fw_initial_linear(problem), stored, &self->scaling, error) &&
+           (fw_scaling_revise(&self->scaling, &self->linear->featuriser, problem->sample_inputs,
+                              error) ||
+            fw_source_blame(problem->source, &problem->sample, error));
+}
+
 static bool open_supply(fw_run *self, bool shuffle, fw_error *error)
 {
     fw_supply_close(self->supply);
@@ -49,8 +58,7 @@ static bool prepare(fw_run *self, fw_error *error)
     fw_regimen *regimen = &self->regimen;
     fw_regimen stored = *regimen;
     bool resumes = fw_can_resume(fw_initial_linear(problem), regimen->optimiser);
-    if (!(resumes ? fw_resume_regimen(fw_initial_linear(problem), &stored, &self->scaling, error)
-                  : fit_scaling(self, error)) ||
+    if (!(resumes ? resume_scaling(self, &stored, error) : fit_scaling(self, error)) ||
         !open_supply(self, true, error)) {
         return false;
     }

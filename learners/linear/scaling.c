@@ -172,6 +172,81 @@ bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
     return ok;
 }
 
+bool fw_scaling_revise(fw_scaling *scaling, const fw_featuriser *featuriser,
+                       const fw_column *const *sample, fw_error *error)
+{
+    if (scaling->count == 0 || !fw_featuriser_has(featuriser, FW_KIND_MAP)) {
+        return true;
+    }
+    fw_vectors vectors = {};
+    uint32_t *rows = fw_allocate(scaling->count, sizeof *rows, error); /* that have each slot */
+    bool ok = rows && featurise_maps(featuriser, sample, &vectors, error);
+    for (size_t i = 0; ok && i < FW_ITEM_COUNT(uint32_t, vectors.indices); i++) {
+        uint32_t slot = FW_ITEMS(uint32_t, vectors.indices)[i];
+        if (slot < scaling->count) {
+            rows[slot]++;
+        }
+    }
+    for (uint32_t slot = 0; ok && slot < scaling->count; slot++) {
+        if (scaling->units[slot].shift != 0 && rows[slot] < vectors.count) {
+            FW_PUSH(uint32_t, &scaling->gaps, slot);
+        }
+    }
+    free(rows);
+    fw_vectors_free(&vectors);
+    return ok && fw_buffer_check(&scaling->gaps, error);
+}
+
+static int compare_slots(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Appends the row with a zero in each gap that it lacks. `has` is scratch, with a flag a gap. */
+static void append_filled(fw_vector row, const fw_buffer *gaps, bool *has, fw_vectors *out)
+{
+    const uint32_t *slots = FW_ITEMS(const uint32_t, *gaps);
+    size_t count = FW_ITEM_COUNT(uint32_t, *gaps);
+    uint32_t start = (uint32_t)FW_ITEM_COUNT(float, out->values);
+    fw_buffer_append(&out->indices, row.indices, row.size * sizeof *row.indices);
+    for (size_t i = 0; i < row.size; i++) {
+        FW_PUSH(float, &out->values, fw_vector_value(row, i));
+        const uint32_t *gap = bsearch(&row.indices[i], slots, count, sizeof *slots, compare_slots);
+        if (gap) {
+            has[gap - slots] = true;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!has[i]) {
+            FW_PUSH(uint32_t, &out->indices, slots[i]);
+            FW_PUSH(float, &out->values, 0);
+        }
+        has[i] = false;
+    }
+    size_t end = FW_ITEM_COUNT(float, out->values);
+    out->values.failed |= end > INT32_MAX;
+    FW_PUSH(fw_vector_extent, &out->rows, {start, start, (uint32_t)end - start, 0});
+}
+
+static bool fill_gaps(const fw_buffer *gaps, fw_vectors *vectors, fw_error *error)
+{
+    bool *has = fw_allocate(FW_ITEM_COUNT(uint32_t, *gaps), sizeof *has, error);
+    if (!has) {
+        return false;
+    }
+    fw_vectors filled = {.count = vectors->count};
+    for (size_t row = 0; row < vectors->count; row++) {
+        append_filled(fw_vectors_row(vectors, row), gaps, has, &filled);
+    }
+    free(has);
+    fw_vectors_free(vectors);
+    *vectors = filled;
+    return fw_buffer_check(&filled.rows, error) && fw_buffer_check(&filled.indices, error) &&
+           fw_buffer_check(&filled.values, error);
+}
+
 static bool stays_uniform(const fw_scaling *scaling, fw_vector row)
 {
     for (size_t i = 0; scaling->count && i < row.size; i++) {
@@ -206,6 +281,9 @@ static void scale_values(const fw_scaling *scaling, const fw_kernels *kernels, f
 bool fw_scaling_apply(const fw_scaling *scaling, const fw_kernels *kernels, fw_vectors *vectors,
                       fw_error *error)
 {
+    if (scaling->gaps.size && vectors->count && !fill_gaps(&scaling->gaps, vectors, error)) {
+        return false;
+    }
     if (vectors->values.size == vectors->indices.size) { /* every entry has a value, beside it */
         uint32_t size = (uint32_t)FW_ITEM_COUNT(float, vectors->values);
         scale_values(scaling, kernels, vectors, (fw_vector_extent){.size = size});
@@ -270,5 +348,6 @@ bool fw_scaling_decode(fw_scaling *scaling, size_t slot_count, fw_decoder *in, f
 void fw_scaling_free(fw_scaling *scaling)
 {
     free(scaling->units);
+    fw_buffer_free(&scaling->gaps);
     *scaling = FW_NO_SCALING;
 }

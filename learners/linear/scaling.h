@@ -15,6 +15,8 @@ typedef struct {
     float common_factor;  /* of the rest */
     double target_centre; /* in a regression */
     double target_spread;
+    /* uint32_t, rising: shifted slots that some rows lack. Their zeros must be shifted too. */
+    fw_buffer gaps;
 } fw_scaling;
 
 static constexpr fw_scaling FW_NO_SCALING = {.common_factor = 1, .target_spread = 1};
@@ -22,6 +24,10 @@ static constexpr fw_scaling FW_NO_SCALING = {.common_factor = 1, .target_spread 
 /* Sets the features' units from sample rows: a column for each of the featuriser's fields. */
 [[nodiscard]] bool fw_scaling_fit(fw_scaling *scaling, const fw_featuriser *featuriser,
                                   const fw_column *const *sample, fw_error *error);
+
+/* Suits stored units to new rows, which may lack a feature that every row had before. */
+[[nodiscard]] bool fw_scaling_revise(fw_scaling *scaling, const fw_featuriser *featuriser,
+                                     const fw_column *const *sample, fw_error *error);
 
 static inline fw_unit fw_scaling_unit(const fw_scaling *scaling, size_t slot)
 {

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+from sklearn.metrics import log_loss
 from training.samples import (
     BAD,
     GOOD,
@@ -89,6 +90,37 @@ def test_going_on_with_the_state_equals_never_stopping(farrow, tmp_path, learner
     whole = column(farrow("predict", "whole", "all.svm"), "score")
     assert column(farrow("predict", "halves", "all.svm"), "score") == pytest.approx(whole, abs=0.02)
     assert halfway != pytest.approx(whole, abs=0.1)
+
+
+def test_going_on_where_a_feature_is_no_longer_in_every_row(farrow, tmp_path):
+    random = np.random.default_rng(0)
+    x = random.normal([0, 20], size=(4000, 2))
+    y = (x.sum(axis=1) + random.normal(size=4000) > 20).astype(int)
+    x[2000::2, 1] = 0
+    farrow("train", write_libsvm(tmp_path / "a.svm", x[:2000], y[:2000]), "-o", "m")
+    later = write_libsvm(tmp_path / "b.svm", x[2000:], y[2000:])
+    farrow("train", later, "-o", "m", "--initial", "m", "--passes", 50)
+    assert log_loss(y[2000:], column(farrow("predict", "m", later), "score")) < np.log(2)
+
+
+def test_going_on_refuses_options_that_it_would_have_to_ignore(farrow):
+    rows = "label\tx\tz\n" + "".join(f"{'ab'[i % 2]}\t{i % 7}\t{i % 5}\n" for i in range(40))
+    farrow("train", "-", "-o", "m", stdin=rows)
+    again = ["train", "-", "-o", "m", "--initial", "m"]
+    farrow(*again, "--positive=b", "--classes=b,a", stdin=rows)
+    for option, cause in [
+        ("--positive=a", "'a' is not the initial model's positive class"),
+        ("--classes=a,b,c", "no class 'c'"),
+        ("--classes=a,b,", "an empty class"),
+        ("--ignore=z", "take 'z' out of --ignore"),
+    ]:
+        assert cause in farrow(*again, option, stdin=rows, fails=True).stderr
+
+
+def test_members_get_both_classes_of_rows_that_alternate(farrow):
+    rows = "0 1:1\n1 2:1\n" * 200
+    farrow("train", "-", "-o", "m", "--no-shuffle", "--ensemble", 2, stdin=rows)
+    assert min(column(farrow("predict", "m", "-", stdin=rows), "confidence")) > 0.9
 
 
 def test_indices_that_training_never_saw_add_nothing_until_it_does(farrow):

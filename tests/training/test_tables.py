@@ -169,3 +169,11 @@ def test_texts_that_read_the_same_score_the_same(farrow, tmp_path):
     rows = "text\ntrès bon été\n TRÈS BON ÉTÉ\ntre\u0300s\u00a0bon e\u0301te\u0301\ntres bon ete\n"
     scores = column(farrow("predict", "m", "-", stdin=rows), "score")
     assert scores[0] == scores[1] == scores[2] != scores[3]
+
+
+def test_a_rare_flag_is_no_copy_of_a_rare_label(farrow, tmp_path):
+    """The sample of a large file may hold nothing but zeros of both."""
+    rows = [[int(i == 777), int(i == 30_000), "-" * 100] for i in range(50_000)]
+    data = write_table(tmp_path / "a.tsv", ["label", "flag", "filler"], rows)
+    for seed in range(3):
+        farrow("train", data, "-o", "m", "--passes=1", "--ignore=filler", "--seed", seed)
