@@ -39,7 +39,7 @@ typedef struct {
 
 /* Makes the step's scan of this number readable in SQL. */
 [[nodiscard]] bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error);
-[[nodiscard]] bool fw_runner_describe_parquet(void *runner, const fw_plan_scan *scan,
+[[nodiscard]] bool fw_runner_describe_parquet(fw_runner *runner, const fw_plan_scan *scan,
                                               fw_column *shape, fw_error *error);
 
 /* ---- plan_store.c ---- */

@@ -169,10 +169,9 @@ bool fw_runner_define_scan(fw_step_run *run, size_t index, fw_error *error)
     return fw_engine_execute_built(run->runner->engine, &sql, error);
 }
 
-bool fw_runner_describe_parquet(void *context, const fw_plan_scan *scan, fw_column *shape,
+bool fw_runner_describe_parquet(fw_runner *runner, const fw_plan_scan *scan, fw_column *shape,
                                 fw_error *error)
 {
-    fw_runner *runner = context;
     fw_buffer sql = {};
     fw_buffer_append_string(&sql, "FROM ");
     if (!append_parquet(runner, scan, &sql, error) || !fw_runner_engine(runner, error)) {
