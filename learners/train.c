@@ -141,6 +141,17 @@ static void note_counts(const fw_problem *problem)
     fw_buffer_free(&name);
 }
 
+static bool check_weights(const fw_problem *problem, fw_error *error)
+{
+    size_t row = 0;
+    while (row < problem->sample.rows.length && problem->sample_targets[row].weight == 0) {
+        row++;
+    }
+    return row < problem->sample.rows.length || !problem->sample_is_whole ||
+           fw_fail(error, FW_BAD_INPUT,
+                   "every row has a weight of zero, so there is nothing to learn from");
+}
+
 static bool pose(fw_problem *problem, const fw_label_tally *tally, fw_error *error)
 {
     const fw_train_settings *settings = problem->settings;
@@ -160,7 +171,7 @@ static bool pose(fw_problem *problem, const fw_label_tally *tally, fw_error *err
     return problem->class_weights && problem->class_counts && problem->sample_targets &&
            fw_weigh_classes(&model->classes, tally, settings, problem->class_weights, error) &&
            fw_problem_targets(problem, &problem->sample, problem->sample_targets, error) &&
-           fw_problem_survey(problem, error);
+           check_weights(problem, error) && fw_problem_survey(problem, error);
 }
 
 /* `problem` is a copy, so that another attempt starts afresh. */

@@ -24,9 +24,36 @@ static bool fold_members(fw_part *part, fw_error *error)
     return true;
 }
 
+/* A table of plain indices is only as large as its rows needed, and can grow with no slot moving.
+ */
+static bool widen(fw_linear *linear, uint32_t bits, fw_error *error)
+{
+    if (bits <= linear->featuriser.bits) {
+        return true;
+    }
+    fw_linear wider = *linear;
+    wider.featuriser.bits = bits;
+    if (!fw_linear_allocate(&wider, error)) {
+        return false;
+    }
+    size_t row_size = linear->width * sizeof(float);
+    memcpy(wider.weights, linear->weights, fw_slot_count(&linear->featuriser) * row_size);
+    memcpy(fw_linear_intercepts(&wider), fw_linear_intercepts(linear), row_size);
+    free(linear->weights);
+    fw_buffer_free(&wider.state); /* it is laid out for the old size */
+    *linear = wider;
+    return true;
+}
+
+static bool match_sizes(fw_linear *a, fw_linear *b, fw_error *error)
+{
+    return !fw_featuriser_is_closed(&a->featuriser) || !fw_featuriser_is_closed(&b->featuriser) ||
+           (widen(a, b->featuriser.bits, error) && widen(b, a->featuriser.bits, error));
+}
+
 static bool are_alike(const fw_part *a, const fw_part *b)
 {
-    if (a->family != b->family || a->link != b->link || a->member_count != b->member_count ||
+    if (a->link != b->link || a->member_count != b->member_count ||
         a->class_count != b->class_count || a->input_count != b->input_count ||
         memcmp(a->classes, b->classes, a->class_count * sizeof *a->classes) != 0 ||
         memcmp(a->inputs, b->inputs, a->input_count * sizeof *a->inputs) != 0) {
@@ -64,7 +91,13 @@ bool fw_linear_fold(fw_model *model, fw_error *error)
     if (last->member_count > 1 && !fold_members(last, error)) {
         return false;
     }
-    if (model->part_count > 1 && are_alike(last - 1, last)) {
+    if (model->part_count == 1 || last[-1].family != &fw_linear_family) {
+        return true;
+    }
+    if (!match_sizes(last[-1].body, last->body, error)) {
+        return false;
+    }
+    if (are_alike(last - 1, last)) {
         blend(last - 1, last);
         fw_model_drop_last_part(model);
     }

@@ -228,7 +228,7 @@ const fw_part *fw_linear_sole_part(const fw_model *model, const char *purpose, f
     if (fw_model_member_count(model) != 1 || model->parts[0].family != &fw_linear_family) {
         fw_error_set(error, FW_BAD_USAGE,
                      "only a single linear model can be %s; `farrow merge --combine average` folds "
-                     "an ensemble into one",
+                     "linear members into one, if they have the same features and classes",
                      purpose);
         return nullptr;
     }

@@ -284,7 +284,7 @@ static bool measure_vectors(fw_supply *supply, fw_error *error)
     return true;
 }
 
-static bool measure_weights(fw_supply *supply, fw_error *error)
+static void measure_weights(fw_supply *supply)
 {
     const fw_problem *problem = supply->request.problem;
     double total = 0;
@@ -292,9 +292,6 @@ static bool measure_weights(fw_supply *supply, fw_error *error)
         total += problem->sample_targets[i].weight;
     }
     supply->profile.mean_weight = total > 0 ? total / (double)problem->sample.rows.length : 1;
-    return total > 0 || !problem->sample_is_whole ||
-           fw_fail(error, FW_BAD_INPUT,
-                   "every row has a weight of zero, so there is nothing to learn from");
 }
 
 static void plan_windows(fw_supply *supply)
@@ -339,11 +336,12 @@ fw_supply *fw_supply_open(fw_supply_request request, fw_error *error)
     supply->request = request;
     supply->cache = fw_reserve_table(supply->request.cache_budget, 1, error);
     if (!supply->cache || !open_slots(supply, error) || !measure_vectors(supply, error) ||
-        !measure_weights(supply, error) ||
+
         !fw_plan_validation(&supply->validation, request.problem, error)) {
         fw_supply_close(supply);
         return nullptr;
     }
+    measure_weights(supply);
     plan_windows(supply);
     return supply;
 }

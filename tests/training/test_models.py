@@ -117,6 +117,18 @@ def test_going_on_refuses_options_that_it_would_have_to_ignore(farrow):
         assert cause in farrow(*again, option, stdin=rows, fails=True).stderr
 
 
+def test_models_of_few_and_of_many_indices_fold_into_one(farrow):
+    rows = ["1 1:1 3:1\n0 2:1\n" * 20, "1 1:1 300:1\n0 2:1\n" * 20]
+    farrow("train", "-", "-o", "few", stdin=rows[0])
+    farrow("train", "-", "-o", "many", stdin=rows[1])
+    farrow("merge", "few", "many", "-o", "apart")
+    farrow("merge", "few", "many", "-o", "one", "--combine", "average")
+    test = "1 3:1\n1 300:1\n0 2:1 16:1\n"
+    mean = column(farrow("predict", "apart", "-", "--combine", "average", stdin=test), "score")
+    assert column(farrow("predict", "one", "-", stdin=test), "score") == pytest.approx(mean)
+    farrow("train", "-", "-o", "more", "--initial", "one", stdin=rows[1])
+
+
 def test_members_get_both_classes_of_rows_that_alternate(farrow):
     rows = "0 1:1\n1 2:1\n" * 200
     farrow("train", "-", "-o", "m", "--no-shuffle", "--ensemble", 2, stdin=rows)

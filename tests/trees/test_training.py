@@ -116,6 +116,12 @@ def test_members_get_both_classes_of_rows_that_alternate(fit):
     assert (found.label == table.label).all()
 
 
+def test_rows_that_weigh_nothing_are_refused(farrow):
+    options = ["--learner=boosted_trees", "--class-weights=0:0,1:0"]
+    result = farrow("train", "-", "-o", "m", *options, stdin="0 1:1\n1 2:1\n", fails=True)
+    assert "every row has a weight of zero" in result.stderr
+
+
 def test_indices_of_all_64_bits(farrow):
     rows = f"0 {2**64 - 1}:1\n1 {2**63}:1\n2 7:1\n" * 20
     farrow("train", "-", "-o", "m", "--learner=boosted_trees", stdin=rows)
