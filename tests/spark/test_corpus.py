@@ -12,6 +12,7 @@ pytestmark = pytest.mark.spark
 SAMPLE_EVERY = 60
 ALWAYS = (
     "combined.scalar_named_as_an_input_of_a_cross",
+    "files.json_storage_escapes",
     "numbers.remainder_after_a_join_that_drops_zero",
     "numbers.remainder_guarded_by_bincond",
 )

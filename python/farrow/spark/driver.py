@@ -8,6 +8,7 @@ import re
 import signal
 import socket
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, BinaryIO
@@ -79,6 +80,7 @@ def main() -> None:
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     logging.disable(logging.ERROR)  # PySpark would log each failure that we report
+    warnings.filterwarnings("ignore", ".*support pandas")  # no row passes through pandas
     os.set_inheritable(SOCKET, False)
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # only the script's own output goes to standard output

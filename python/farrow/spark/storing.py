@@ -82,7 +82,7 @@ def _chunks(file: BinaryIO, ending: bytes) -> Iterator[pa.RecordBatch]:
 
 def _store_files(step: Step, rows: DataFrame, folder: HadoopPath) -> dict[str, Any]:
     """Spark writes only lines. To it, a file of lzop's, which ends in NUL, is lines that do."""
-    spark, schema = rows.sparkSession, to_arrow_schema(rows.schema)
+    spark, schema = rows.sparkSession, to_arrow_schema(rows.schema, timezone="UTC")
     count = spark.sparkContext.accumulator(0)
     with _written(step, schema, []) as (local, _):
         side_files = {file.name: file.read_bytes() for file in local.glob(".*")}
@@ -136,7 +136,7 @@ def _store_parquet(step: Step, rows: DataFrame, folder: HadoopPath) -> dict[str,
 
 
 def _store_model(step: Step, rows: DataFrame, folder: HadoopPath, seed: int) -> dict[str, Any]:
-    settings, schema = step["training"], to_arrow_schema(rows.schema)
+    settings, schema = step["training"], to_arrow_schema(rows.schema, timezone="UTC")
 
     def learn(
         pieces: Iterable[pa.RecordBatch], options: Mapping[str, Any], initial: bytes | None
