@@ -1,10 +1,10 @@
 /* The progress bar, and Ctrl-C. The state here is the process's own, as the terminal is. */
 #include "cli/command.h"
+#include "core/clock.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, TICKS_A_SECOND = 10 };
@@ -16,12 +16,7 @@ static long drawn_at_tick;
 
 static void note_interrupt(int) { interrupted = true; }
 
-static long current_tick(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * TICKS_A_SECOND + now.tv_nsec / (1000000000 / TICKS_A_SECOND);
-}
+static long current_tick(void) { return (long)(fw_seconds() * TICKS_A_SECOND); }
 
 static void draw_bar(const char *stage, double fraction)
 {

@@ -3,13 +3,13 @@
 #include "cli/describe.h"
 #include "cli/output.h"
 #include "cli/print.h"
+#include "core/clock.h"
 #include "core/file.h"
 #include "core/printable.h"
 #include "engines/duckdb/input.h"
 #include "learners/recipe.h"
 
 #include <stdio.h>
-#include <time.h>
 
 typedef struct {
     const char *output;
@@ -23,13 +23,6 @@ static const fw_option options[] = {
      .letter = 'q'},
     {},
 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void print_summary(const fw_model *model, const fw_input_report *report, const char *path,
                           double seconds)
@@ -66,7 +59,7 @@ static fw_model *train(const fw_invocation *invocation, fw_recipe *recipe, fw_in
 
 static bool run(fw_invocation *invocation, fw_error *error)
 {
-    double start = now();
+    double start = fw_seconds();
     train_flags flags = {};
     fw_recipe recipe = fw_recipe_default();
     fw_input_report report = {};
@@ -88,7 +81,7 @@ static bool run(fw_invocation *invocation, fw_error *error)
          fw_output_write(&output, fw_buffer_text(&bytes), error) &&
          fw_output_commit(&output, error);
     if (ok && !flags.quiet) {
-        print_summary(model, &report, flags.output, now() - start);
+        print_summary(model, &report, flags.output, fw_seconds() - start);
     }
     fw_buffer_free(&bytes);
     fw_output_close(&output);

@@ -80,9 +80,7 @@ typedef enum {
     FW_FORM_SET_VARIABLE, /* has $T */
     FW_FORM_VARIABLE,     /* the value of the one named $1 */
 
-    /* For an engine that may run out of memory on bags or a sort, else nullptr. See
-     * fw_step.spill_sql.
-     */
+    /* Only for an engine that cannot spill bags or a wide sort; see fw_step.spill_sql. */
     FW_FORM_INSERT,
     FW_FORM_SLICE_BY_HASH, /* the slice of a row with these keys */
     FW_FORM_SORTED_SLICES, /* table, sort keys: a query for the `slice` of each `place` in it */

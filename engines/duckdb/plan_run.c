@@ -1,11 +1,10 @@
 /* The runner's life, and the walk through a plan's steps. */
 #include "engines/duckdb/plan_runner.h"
 
+#include "core/clock.h"
 #include "core/cpu.h"
 #include "core/file.h"
 #include "core/memory.h"
-
-#include <time.h>
 
 /* With less than about this, DuckDB runs out of memory before it spills. */
 enum { MEMORY_A_THREAD = 100 << 20 };
@@ -175,13 +174,6 @@ static bool perform(fw_step_run *run, const fw_plan *plan, fw_error *error)
     return true;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void gather_warnings(const fw_step_run *run, size_t scan_count, fw_buffer *warnings)
 {
     fw_session *session = run->runner->session;
@@ -241,7 +233,7 @@ static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step
     if (!run.rows_read || !run.input_reports) {
         return false;
     }
-    double start = now();
+    double start = fw_seconds();
     bool ok = fw_monitor_report(runner->settings.engine.monitor, "running", -1, error) &&
               perform(&run, plan, error);
     if (!ok) {
@@ -252,7 +244,7 @@ static bool run_step(fw_runner *runner, const fw_plan *plan, const fw_step *step
     runner->settings.report(
         runner->settings.context,
         &(fw_step_report){step, ok ? nullptr : error, !ok && can_go_on_without(runner, step, error),
-                          now() - start, run.outcome.rows, (const uint64_t *)run.rows_read,
+                          fw_seconds() - start, run.outcome.rows, (const uint64_t *)run.rows_read,
                           fw_buffer_text(&run.outcome.notes), fw_buffer_text(&warnings)});
     fw_buffer_free(&warnings);
     fw_buffer_free(&run.outcome.notes);

@@ -1,16 +1,8 @@
 /* A kernel as a DuckDB scalar function. */
 #include "engines/duckdb/binding.h"
 
+#include "core/clock.h"
 #include "core/memory.h"
-
-#include <time.h>
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 /* DuckDB keeps a loader's rows in order only on one thread. A kernel is then offered the others, as
  * far as each will have more to do than it costs to start. On a busy machine they start late and
@@ -26,9 +18,9 @@ static bool call_kernel(fw_workspace *workspace, fw_error *error)
     bool is_helped = workspace->is_alone && threads > 1 && workspace->seconds_lost == 0 &&
                      ++workspace->calls % CALLS_BETWEEN_TIMINGS != 0;
     call->spare_threads = is_helped ? threads - 1 : 0;
-    double start = seconds_now();
+    double start = fw_seconds();
     bool ok = call->function->kernel(call, &workspace->result, error);
-    double seconds = seconds_now() - start;
+    double seconds = fw_seconds() - start;
     if (is_helped) {
         workspace->seconds_lost = FW_MAX(seconds - expected, 0);
     } else {
