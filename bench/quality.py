@@ -101,7 +101,9 @@ def featurised(train: Path, test: Path) -> Iterator[Split]:
 def fit_and_score(cost: float, measure: str, split: Split) -> float:
     rows, labels, test_rows, test_labels = split
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-    model = OneVsRestClassifier(LogisticRegression(C=cost, solver="liblinear")).fit(rows, labels)
+    model = OneVsRestClassifier(LogisticRegression(alpha=1 / cost, solver="liblinear")).fit(
+        rows, labels
+    )
     if measure == "auc":
         return float(roc_auc_score(test_labels, model.decision_function(test_rows)))
     return float(model.score(test_rows, test_labels))

@@ -88,7 +88,9 @@ def test_measures_agree_with_scikit_learn(farrow, trained, classes, weighted):
 def test_calibration_agrees_with_scikit_learn(farrow, trained):
     table = trained([0, 1])
     scores = predictions(farrow).score
-    observed, stated = calibration.calibration_curve(table.label, scores, n_bins=10)
+    observed, stated = calibration.calibration_curve(
+        table.label, scores, n_bins=10, strategy="uniform"
+    )
     counts = np.histogram(scores, 10, (0, 1))[0]
     expected = np.average(abs(observed - stated), weights=counts[counts > 0])
     assert evaluation(farrow)["calibration_error"] == pytest.approx(expected, abs=1e-5)

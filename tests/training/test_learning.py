@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.svm import LinearSVC
 from training.samples import (
     accuracy,
@@ -31,13 +32,13 @@ def scores(farrow, tmp_path):
     return run
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
 @pytest.mark.parametrize("classes", [2, 5])
 def test_defaults_match_tuned_logistic_regression(scores, classes):
     x, y = sparse_rows(4000, classes=classes)
     test_x, test_y = sparse_rows(4000, classes=classes, seed=1)
-    peer = LogisticRegressionCV(Cs=[0.3, 3, 30], cv=3, max_iter=300).fit(x, y).score(test_x, test_y)
-    assert accuracy(scores(x, y, test_x), test_y) > peer - 0.01
+    peer = GridSearchCV(LogisticRegression(max_iter=300), {"alpha": [0.03, 0.3, 3]}, cv=3)
+    best = peer.fit(x, y).score(test_x, test_y)
+    assert accuracy(scores(x, y, test_x), test_y) > best - 0.01
 
 
 @pytest.mark.parametrize(
@@ -60,20 +61,21 @@ def test_each_learner_is_near_its_peer(scores, options, classes):
 @pytest.mark.parametrize("cost", [0.1, 10])
 def test_lbfgs_reaches_liblinears_objective(farrow, tmp_path, cost):
     x, y = sparse_rows(2000)
-    peer = LogisticRegression(solver="liblinear", C=cost, tol=1e-8).fit(x, y)
-    losses = np.logaddexp(0, -(2 * y - 1) * peer.decision_function(x))
-    best = (np.sum(peer.coef_**2) + peer.intercept_[0] ** 2) / 2 + cost * losses.sum()
+    with_bias = np.c_[x, np.ones(len(x))]  # LIBLINEAR penalises it like any other weight
+    peer = LogisticRegression(alpha=1 / cost, fit_intercept=False, tol=1e-10, max_iter=2000)
+    losses = np.logaddexp(0, -(2 * y - 1) * peer.fit(with_bias, y).decision_function(with_bias))
+    best = np.sum(peer.coef_**2) / 2 + cost * losses.sum()
     data = write_libsvm(tmp_path / "a.svm", x, y)
     result = farrow("train", data, "-o", "m", "--learner", "lbfgs", "--cost", cost)
     assert float(note(result, "objective")) == pytest.approx(best, rel=1e-4)
     scored = column(farrow("predict", "m", data), "score")
-    assert scored == pytest.approx(peer.predict_proba(x)[:, 1], abs=0.01)
+    assert scored == pytest.approx(peer.predict_proba(with_bias)[:, 1], abs=0.01)
 
 
 def test_l2_is_the_penalty_that_it_says(scores):
     x, y = sparse_rows(3000, density=0.1)
     x = (x > 0) * 1.0  # so that farrow's units are the data's
-    peer = LogisticRegression(C=1 / (0.01 * len(x))).fit(x, y).predict_proba(x)[:, 1]
+    peer = LogisticRegression(alpha=0.01 * len(x)).fit(x, y).predict_proba(x)[:, 1]
     ours = column(scores(x, y, x, "--l2", 0.01, "--passes", 50, "--rate", 0.05), "score")
     assert np.abs(ours - peer).mean() < 0.01
 

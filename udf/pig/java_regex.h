@@ -6,8 +6,8 @@
 /* Holds the last pattern that it was given, and its last match. For one thread at a time. */
 typedef struct fw_regex fw_regex;
 
-/* Makes `*regex`, which starts as nullptr, hold this pattern. With `whole`, all must match. */
-[[nodiscard]] bool fw_regex_use(fw_regex **regex, fw_text pattern, bool whole, fw_error *error);
+/* Makes `*place`, which starts as nullptr, hold this pattern. With `whole`, all must match. */
+[[nodiscard]] bool fw_regex_use(fw_regex **place, fw_text pattern, bool whole, fw_error *error);
 void fw_regex_destroy(void *untyped);
 
 /* Starts over on a subject. */
