@@ -23,14 +23,22 @@ static void start_group(duckdb_function_info info, duckdb_aggregate_state state)
     *(group *)state = (group){&live_mark, binding->function->aggregate, nullptr};
 }
 
-static void destroy_groups(duckdb_aggregate_state *states, idx_t count)
+static void empty_groups(duckdb_aggregate_state *states, idx_t count)
 {
     for (size_t i = 0; i < count; i++) {
         group *self = (group *)states[i];
         if (self->state) {
             self->aggregate->destroy(self->state);
         }
-        *self = (group){};
+        self->state = nullptr;
+    }
+}
+
+static void destroy_groups(duckdb_aggregate_state *states, idx_t count)
+{
+    empty_groups(states, count);
+    for (size_t i = 0; i < count; i++) {
+        *(group *)states[i] = (group){};
     }
 }
 
@@ -130,6 +138,7 @@ static void finish_groups(duckdb_function_info info, duckdb_aggregate_state *sta
     }
     fw_binding_leave(binding, workspace);
     if (!ok) {
+        empty_groups(states, count); /* DuckDB may not destroy groups that failed to finish */
         duckdb_aggregate_function_set_error(info, fw_binding_message(binding, &error));
     }
 }

@@ -59,7 +59,7 @@ def test_measures_agree_with_scikit_learn(farrow, trained, classes, weighted):
     ranked = classes[1:] if len(classes) == 2 else classes
     against_rest = [(table.label == name, chances[:, classes.index(name)]) for name in ranked]
     precision, recall, f1, support = metrics.precision_recall_fscore_support(
-        table.label, said.label, zero_division=0, **weights
+        table.label, said.label, average=None, zero_division=0, **weights
     )
     shares = np.tile(support / support.sum(), (len(table), 1))
     expected = {
