@@ -20,6 +20,7 @@ IN_SCIKIT_LEARN = {
 
 def measure_file(measure: str, path: str) -> None:
     """Reading the file counts, as it does in SQL."""
+    import pandas  # noqa: F401 (pyarrow would import it while the clock runs)
     import pyarrow.parquet
     from sklearn import metrics
 

@@ -1,6 +1,7 @@
 """What bench/pairs.py and bench/trees.py time in Python."""
 
 import duckdb
+import pandas  # noqa: F401 (pyarrow would import it while the clock runs)
 import farrow
 import numpy as np
 import pyarrow as pa

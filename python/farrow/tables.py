@@ -50,6 +50,22 @@ def _floats(values: Any) -> Any:
     return values if values.dtype == np.float32 else values.astype(np.float64, copy=False)
 
 
+def _borrow(numbers: Any) -> pa.Array:
+    """pyarrow.array would import pandas, which takes longer than most jobs."""
+    if numbers.dtype == bool:
+        kind, content = pa.bool_(), np.packbits(numbers, bitorder="little")
+    else:
+        kind = pa.from_numpy_dtype(numbers.dtype)
+        content = np.ascontiguousarray(numbers, numbers.dtype.newbyteorder("="))
+    return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(content)])
+
+
+def is_plain_numbers(values: Any) -> bool:
+    """Whether this is a NumPy vector of numbers or booleans, with none missing."""
+    is_vector = type(values) is np.ndarray and values.ndim == 1
+    return is_vector and values.dtype.kind in "biuf" and not np.isnan(values).any()
+
+
 def _sparse_column(matrix: Any) -> pa.ChunkedArray:
     matrix = matrix.tocsr()
     starts = matrix.indptr
@@ -58,8 +74,8 @@ def _sparse_column(matrix: Any) -> pa.ChunkedArray:
     for first, end in zip([0, *cuts], [*cuts, matrix.shape[0]], strict=True):
         entries = slice(starts[first], starts[end])
         offsets = (starts[first : end + 1] - starts[first]).astype(np.int32)
-        keys, values = pa.array(matrix.indices[entries]), pa.array(_floats(matrix.data[entries]))
-        chunks.append(pa.MapArray.from_arrays(offsets, keys, values))
+        keys, values = _borrow(matrix.indices[entries]), _borrow(_floats(matrix.data[entries]))
+        chunks.append(pa.MapArray.from_arrays(_borrow(offsets), keys, values))
     return pa.chunked_array(chunks)
 
 
@@ -68,7 +84,7 @@ def _matrix_table(matrix: Any) -> pa.Table:
         raise FarrowError(f"a matrix must have rows and columns, not the shape {matrix.shape}")
     if has_text(matrix):
         return pa.table({f"x{i}": column(matrix[:, i]) for i in range(matrix.shape[1])})
-    values = pa.array(_floats(matrix).ravel())
+    values = _borrow(_floats(matrix).ravel())
     return pa.table({UNNAMED: pa.FixedSizeListArray.from_arrays(values, matrix.shape[1])})
 
 
@@ -80,6 +96,8 @@ def column(values: Any) -> pa.ChunkedArray:
         raise FarrowError(
             "expected many rows, not one string; put it in a list, or if it names a file, read that"
         )
+    if is_plain_numbers(values):
+        return pa.chunked_array([_borrow(values)])
     if isinstance(values, np.ndarray) and values.dtype.kind == "T":  # which pyarrow does not know
         values = values.astype(object)
     with _converting():

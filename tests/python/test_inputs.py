@@ -160,3 +160,12 @@ def test_slips_get_advice(reviews):
         farrow.load("model\0.old")
     with pytest.raises(TypeError, match=r"farrow\.load"):
         farrow.merge([model, "model"])
+
+
+@pytest.mark.parametrize("kind", [bool, ">i4", "u1", "f4"])
+def test_labels_of_any_numpy_type_and_layout(kind):
+    x = np.random.default_rng(0).normal(size=(201, 3))
+    y = x[:, 0] > 0
+    strided = np.repeat(y, 2).astype(kind)[::2]
+    expected = farrow.train(x, y.astype(int).tolist()).predict_proba(x)
+    assert np.array_equal(farrow.train(x, strided).predict_proba(x), expected)
