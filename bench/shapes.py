@@ -96,7 +96,9 @@ def jobs() -> Iterator[Job]:
     chinese = Wabbit(shaped("tweets", 1_000_000, "--chinese"), ("--ngram", 2), split=by_character)
     yield from pair("Chinese text", chinese)
     yield from pair("dense rows", Wabbit(shaped("dense", 150_000)))
-    yield from pair("24-bit table", Wabbit(large("criteo"), ("-b", 24)), "--bits", 24)
+    # Hashed pairs of words reach all of the table, which small libsvm indices would not.
+    bigrams = Wabbit(large("tweets"), ("-b", 24, "--ngram", 2))
+    yield from pair("24-bit table", bigrams, "--ngrams", 0, "--words", "1-2", "--bits", 24)
     topics = Wabbit(shaped("tweets", 500_000, "--classes", CLASSES), ("-b", 24), classes=CLASSES)
     yield from pair(f"{CLASSES} classes", topics, *WORDS)
     yield from ensembles()
