@@ -78,8 +78,5 @@ def jobs() -> Iterator[Job]:
     ours, *peers = runs(first, SMALL_VIEWS)
     yield Job(f"{first}, 1,000 rows", "Pig", ours, peers, limit=0.1, tolerance=0)
     for name in queries("queries.pig"):
-        ours, sql, _ = runs(name, scaled(LARGE_VIEWS))
-        yield Job(f"{name}, 1 GB", "Pig", ours, [sql], tolerance=0, group="PigMix-like, 1 GB")
-    for name in queries("queries.pig"):  # Apache Pig is too slow to wait for at the full size
-        ours, _, pig = runs(name, scaled(LARGE_VIEWS // 10))
-        yield Job(f"{name}, 100 MB", "Pig", ours, [pig], tolerance=0, group="PigMix-like, 100 MB")
+        ours, *peers = runs(name, scaled(LARGE_VIEWS))
+        yield Job(f"{name}, 1 GB", "Pig", ours, peers, tolerance=0, group="PigMix-like")
