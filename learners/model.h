@@ -21,6 +21,9 @@ extern const char *const fw_combine_names[]; /* by fw_combine, then nullptr */
 
 enum { FW_MAX_MEMBERS = 4096 };
 
+/* The weight of a member that saw no rows. Weights are divided by their sum, so none is 0. */
+static constexpr double FW_IDLE_WEIGHT = 1e-30;
+
 typedef enum {
     FW_LINK_LOGISTIC,    /* two classes: a sigmoid of one margin; more: a softmax */
     FW_LINK_ONE_VS_REST, /* a sigmoid a class, divided by their sum */

@@ -156,6 +156,7 @@ typedef struct {
     const fw_part *part;
     const float *raw_margins; /* the first row's */
     double weight;
+    bool votes;
     size_t first;
     size_t count;
 } member_slice;
@@ -197,7 +198,7 @@ FW_KERNEL void add_member(fw_scorer *scorer, member_slice slice, size_t own_clas
     if (!own_classes || scorer->combine == FW_COMBINE_AVERAGE) {
         return;
     }
-    for (size_t row = 0; scorer->combine == FW_COMBINE_VOTE && row < slice.count; row++) {
+    for (size_t row = 0; slice.votes && row < slice.count; row++) {
         uint32_t *votes = FW_ITEMS(uint32_t, scorer->votes) + (slice.first + row) * classes;
         votes[part->classes[winner(own + row * outputs, own_classes)]]++;
     }
@@ -236,9 +237,15 @@ static bool add_part(fw_scorer *scorer, size_t part_number, size_t first, size_t
             return false;
         }
         for (size_t member = 0; member < part->member_count; member++) {
-            member_slice slice = {part, margins + member * outputs,
-                                  part->member_weights[member] / scorer->total_weight, done,
-                                  inputs.count};
+            double weight = part->member_weights[member];
+            member_slice slice = {
+                .part = part,
+                .raw_margins = margins + member * outputs,
+                .weight = weight / scorer->total_weight,
+                .votes = scorer->combine == FW_COMBINE_VOTE && weight > FW_IDLE_WEIGHT,
+                .first = done,
+                .count = inputs.count,
+            };
             if (part->class_count == 2 && scorer->class_count == 2) {
                 add_member(scorer, slice, 2, 2);
             } else {

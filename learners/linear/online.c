@@ -147,7 +147,7 @@ static bool store_members(fw_run *self, fw_member *members, size_t count, fw_err
     trim_table(self, key_bits);
     for (size_t i = 0; i < count; i++) {
         self->problem->model->parts[0].member_weights[i] =
-            fmax(members[i].weight * mean_weight, 1e-30);
+            fmax(members[i].weight * mean_weight, FW_IDLE_WEIGHT);
     }
     note_choices(self, members, count);
     if (count == 1 && (keep == FW_KEEP_STATE_YES ||

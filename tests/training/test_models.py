@@ -56,6 +56,12 @@ def test_a_tied_vote_goes_to_the_higher_probability(farrow, members, tmp_path):
     assert list(column(result, "label")) == list(np.array([1, 2]) / 3 @ members[:2] > 0.5)
 
 
+def test_members_that_saw_no_rows_do_not_vote(farrow):
+    rows = "1 1:1\n0 2:1\n" * 2
+    farrow("train", "-", "--ensemble", 11, "--combine", "vote", "-o", "m", stdin=rows)
+    assert list(column(farrow("predict", "m", "-", stdin=rows), "label")) == [1, 0, 1, 0]
+
+
 def test_models_with_other_classes_merge(farrow, tmp_path):
     for name, rows in [("ab", "1 1:1\n2 2:1\n"), ("bc", "3 3:1\n2 2:1\n")]:
         farrow("train", "-", "-o", name, stdin=rows * 50)
