@@ -1,9 +1,9 @@
 """What bench/pairs.py and bench/trees.py time in Python."""
 
 import duckdb
-import pandas  # noqa: F401 (pyarrow would import it while the clock runs)
 import farrow
 import numpy as np
+import pandas  # noqa: F401 (pyarrow would import it while the clock runs)
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xgboost
