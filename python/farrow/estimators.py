@@ -146,12 +146,8 @@ class FarrowClassifier(ClassifierMixin, FarrowEstimator):  # type: ignore[misc]
         labels = tables.column(targets)
         if labels.null_count:
             raise FarrowError("y contains NaN or None; drop those rows")
-        distinct = (
-            targets
-            if tables.is_plain_numbers(targets)
-            else labels.unique().to_numpy(zero_copy_only=False)
-        )
-        classes = np.unique(distinct).astype(targets.dtype)
+        distinct = labels.unique().to_pylist()  # to_numpy would import pandas
+        classes = np.unique(np.array(distinct, targets.dtype))
         assert_all_finite(classes, input_name="y")
         check_classification_targets(np.repeat(classes, 2))  # alone, they would look like row ids
         self._train(X, y, labels, sample_weight)

@@ -60,7 +60,7 @@ def _borrow(numbers: Any) -> pa.Array:
     return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(content)])
 
 
-def is_plain_numbers(values: Any) -> bool:
+def _is_plain_numbers(values: Any) -> bool:
     """Whether this is a NumPy vector of numbers or booleans, with none missing."""
     is_vector = type(values) is np.ndarray and values.ndim == 1
     return is_vector and values.dtype.kind in "biuf" and not np.isnan(values).any()
@@ -96,7 +96,7 @@ def column(values: Any) -> pa.ChunkedArray:
         raise FarrowError(
             "expected many rows, not one string; put it in a list, or if it names a file, read that"
         )
-    if is_plain_numbers(values):
+    if _is_plain_numbers(values):
         return pa.chunked_array([_borrow(values)])
     if isinstance(values, np.ndarray) and values.dtype.kind == "T":  # which pyarrow does not know
         values = values.astype(object)
